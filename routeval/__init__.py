@@ -1,0 +1,1 @@
+"""Grade free-text directions on OpenStreetMap."""

@@ -1,0 +1,1 @@
+"""The street network: extract, OSMnx graph, search index and cache."""

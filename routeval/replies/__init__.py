@@ -1,0 +1,1 @@
+"""What each reply is, and which route of a transcript is graded."""

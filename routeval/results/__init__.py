@@ -1,0 +1,1 @@
+"""Graded answers and the folder that holds them."""

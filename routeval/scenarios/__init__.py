@@ -1,0 +1,1 @@
+"""Trips to ask about: their files, and making new ones."""

@@ -1,0 +1,1 @@
+"""The rubric: findings and progress to a score."""

@@ -1,0 +1,1 @@
+"""Steps to the cheapest reading on the map, whose repairs become findings."""

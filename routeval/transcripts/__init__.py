@@ -1,0 +1,1 @@
+"""Recorded conversations, in the formats that people have them."""

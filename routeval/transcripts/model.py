@@ -1,0 +1,19 @@
+"""One recorded conversation about one scenario."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Message:
+    role: str
+    content: str
+    truncated: bool = False
+    error: str | None = None  # the provider's error, where it sent one in place of a reply
+
+
+@dataclass(frozen=True)
+class Transcript:
+    id: str
+    scenario: str
+    model: str
+    messages: tuple[Message, ...]
