@@ -1,0 +1,1 @@
+"""Reference routes and distance matrices, from the built-in router, OSRM or Valhalla."""

@@ -1,0 +1,1 @@
+"""Where maps come from: files, the cache of imported maps, and downloads."""
