@@ -1,0 +1,54 @@
+"""The `routeval` command.
+
+Each command is a module here with `register(subparsers)`, which adds its parser and calls `set_defaults(run=...)`.
+`run(args)` returns the exit status. A module imports anything heavy only when it runs.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from routeval import __version__
+from routeval.errors import RoutevalError
+
+COMMANDS: list[str] = []
+
+
+def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="routeval",
+        description="Grade free-text directions on OpenStreetMap.",
+        epilog="Exit status: 0 done, 1 some transcripts could not be graded, 2 wrong usage or unusable input.",
+    )
+    parser.add_argument("--version", action="version", version=f"routeval {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in commands:
+        importlib.import_module(f"routeval.cli.{command}").register(subparsers)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    args = build_parser(argv[:1] if argv and argv[0] in COMMANDS else COMMANDS).parse_args(argv)
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (RoutevalError, OSError) as error:
+        from routeval.cli.output import warn
+
+        named = isinstance(error, OSError) and error.filename
+        warn(f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and named else str(error))
+        return 2
+    except KeyboardInterrupt:
+        print("routeval: interrupted", file=sys.stderr)
+        return 130
