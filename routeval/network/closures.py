@@ -1,0 +1,23 @@
+"""The segments that a scenario closes."""
+
+from collections.abc import Iterable
+
+from routeval.errors import ScenarioError
+from routeval.network.index import Network
+from routeval.network.names import road_names
+from routeval.scenarios.model import Closure
+
+
+def closed_segments(network: Network, closures: Iterable[Closure]) -> frozenset[int]:
+    """Raises ScenarioError for a closure that closes nothing."""
+    closed: set[int] = set()
+    for closure in closures:
+        matches = road_names(network).match(closure.name)
+        best = min(matches.values(), default=0.0)
+        segments = {s for road, cost in matches.items() if cost == best for s in network.segments_of(road).tolist()}
+        if closure.lat is not None and closure.lon is not None:
+            segments &= {snap.segment for snap in network.snap((closure.lon, closure.lat), closure.radius_m)}
+        if not segments:
+            raise ScenarioError(f"the closed road {closure.name!r} is not on the map, or not at the point given")
+        closed |= segments
+    return frozenset(closed)
