@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from routeval import __version__
 from routeval.errors import RoutevalError
 
-COMMANDS: list[str] = []
+COMMANDS: list[str] = ["report"]
 
 
 def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:

@@ -1,0 +1,79 @@
+"""`routeval report`: draw the report again from saved results."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from routeval.cli.options import Subparsers, add_overrides
+from routeval.cli.output import console, progress, say
+from routeval.errors import InputError
+
+
+def register(subparsers: Subparsers) -> None:
+    parser = subparsers.add_parser("report", help="draw the report again from saved results")
+    parser.add_argument("results_dir", type=Path, metavar="RESULTS_DIR", help="a folder that `routeval grade` wrote")
+    add_overrides(parser)
+    add_report_options(parser)
+    parser.set_defaults(run=run)
+
+
+def add_report_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("report", "The output folder remembers these until they are given again.")
+    group.add_argument("--title", help="the report's heading")
+    group.add_argument(
+        "--style",
+        help="the online backdrop: positron (default), liberty, bright, dark, fiord, a MapLibre style's URL, or none",
+    )
+    group.add_argument(
+        "--rank-by",
+        choices=("net", "lower-bound"),
+        help="net (default), or the one-sided 95%% lower bound of the mean",
+    )
+    group.add_argument(
+        "--models", type=Path, metavar="FILE", help="a CSV file (model, released) for a chart of score against date"
+    )
+
+
+def report_choices(args: argparse.Namespace) -> dict[str, Any]:
+    """The report options that were given, checked before any long work starts. Raises InputError."""
+    from routeval.report.releases import read_releases
+    from routeval.report.settings import style_url
+
+    if args.style is not None:
+        style_url(args.style)
+    released = read_releases(args.models) if args.models else None
+    choices = {"title": args.title, "style": args.style, "rank_by": args.rank_by, "released": released}
+    return {key: value for key, value in choices.items() if value is not None}
+
+
+def remember_choices(out: Path, choices: dict[str, Any]) -> None:
+    from routeval.report.settings import load_settings, save_settings
+
+    if choices:
+        save_settings(out, replace(load_settings(out), **choices))
+
+
+def run(args: argparse.Namespace) -> int:
+    from routeval.report.site import write_report
+    from routeval.report.terminal import scoreboard_table
+    from routeval.results.store import RESULTS_FILE
+
+    out = args.results_dir.parent if args.results_dir.name == RESULTS_FILE else args.results_dir
+    if not (out / RESULTS_FILE).is_file():
+        raise InputError(f"{out}: no {RESULTS_FILE} here; give the folder that `routeval grade --out` wrote")
+    choices = report_choices(args)
+    if args.overrides:
+        from routeval.results.overrides import apply_to_folder
+
+        apply_to_folder(out, args.overrides)
+    remember_choices(out, choices)
+    with progress("Drawing") as advance:
+        board = write_report(out, advance=advance)
+    console().print(scoreboard_table(board))
+    if args.models and (
+        undated := [row.model for row in board.standings if row.rank and row.model not in choices["released"]]
+    ):
+        say(f"{args.models} gives no release date for: {', '.join(undated[:10])}")
+    say(f"Report: {out / 'index.html'}")
+    return 0

@@ -1,0 +1,1 @@
+"""Saved results to a static folder: a scoreboard, a map page per scenario, and exports."""

@@ -1,0 +1,88 @@
+"""Draw the whole report from an output folder alone."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+from routeval.files import write_text
+from routeval.report.bundle import load_scenery
+from routeval.report.saved import Shelf
+from routeval.report.scoreboard import Scoreboard, tally
+from routeval.report.settings import Settings, load_settings, save_settings
+from routeval.report.tables import write_markdown, write_results_csv, write_scoreboard_csv
+from routeval.results.store import RESULTS_FILE, read_results
+
+_DRAWN_FOLDERS = ("assets", "exports", "streets")
+
+
+def write_report(out: Path, maps: bool = True, advance: Callable[[float], None] | None = None) -> Scoreboard:
+    """Without `maps`, only `scoreboard.csv`. `advance` hears how many more answers are drawn. Raises InputError."""
+    settings = load_settings(out)
+    drawn: list[str] = []
+    if maps:
+        with tempfile.TemporaryFile() as scratch:
+            shelf = Shelf(scratch)
+            board = tally(shelf.stock(out), settings.rank_by)
+            for name, text in _site_files(out, board, shelf, settings, advance):
+                write_text(out / name, text)
+                drawn.append(name)
+        drawn += _write_exports(out, board, settings)
+    else:
+        board = tally(read_results(out / RESULTS_FILE), settings.rank_by)
+    write_scoreboard_csv(out / "scoreboard.csv", board)
+    if drawn or settings.drawn:
+        _remove_stale(out, set(settings.drawn) - set(drawn))
+        save_settings(out, replace(settings, drawn=sorted(drawn)))
+    return board
+
+
+def _site_files(
+    out: Path, board: Scoreboard, shelf: Shelf, settings: Settings, advance: Callable[[float], None] | None
+) -> Iterator[tuple[str, str]]:
+    # Imported here because --no-maps needs neither folium nor the templates.
+    from routeval.report.html import assets, model_colours
+    from routeval.report.index import ERRORS_LISTED, index_files
+    from routeval.report.pages import Listing, scenario_files
+
+    colours = model_colours(row.model for row in board.standings)
+    places = {row.model: place for place, row in enumerate(board.standings)}
+    listings = []
+    for scenario_id in {scenario for row in board.standings for scenario in row.cells if scenario}:
+        scenery = load_scenery(out, scenario_id)
+        title, city = (scenery.scenario.title, scenery.scenario.city) if scenery else (scenario_id, "")
+        slots = sorted(shelf.slots[scenario_id], key=lambda slot: places.get(slot.model, len(places)))
+        listings.append(Listing(scenario_id, title or scenario_id, city, slots))
+    listings.sort(key=lambda listing: (not listing.city, listing.city.casefold(), listing.id))
+
+    yield from assets().items()
+    for before, listing, after in zip(chain([None], listings), listings, [*listings[1:], None], strict=False):
+        yield from scenario_files(listing, (before, after), load_scenery(out, listing.id), shelf, colours, settings)
+        if advance:
+            advance(len(listing.slots))
+    failed = (result for result in read_results(out / RESULTS_FILE) if result.status == "error")
+    errors = list(islice(failed, min(ERRORS_LISTED, board.counts.errors)))
+    yield from index_files(board, listings, errors, colours, settings)
+
+
+def _write_exports(out: Path, board: Scoreboard, settings: Settings) -> list[str]:
+    from routeval.report.geodata import GEO_FILES, write_geodata
+
+    exports = out / "exports"
+    write_results_csv(exports / "results.csv", read_results(out / RESULTS_FILE))
+    write_markdown(exports / "scoreboard.md", board, settings.title)
+    write_geodata(exports, read_results(out / RESULTS_FILE))
+    return [f"exports/{name}" for name in ("results.csv", "scoreboard.md", *GEO_FILES)]
+
+
+def _remove_stale(out: Path, names: set[str]) -> None:
+    """Pages of an earlier run would show scores that are no longer in the results."""
+    # The list may come from someone else's folder, so it can only name files where we draw them.
+    home = out.resolve()
+    for name in names:
+        path = home / name
+        folder = path.parent.resolve()
+        ours = path.suffix == ".html" if folder == home else folder in (home / each for each in _DRAWN_FOLDERS)
+        if ours and path.is_file():
+            path.unlink()
