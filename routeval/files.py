@@ -67,21 +67,24 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def text_lines(file: IO[bytes], name: str, limit: int = MAX_LINE_BYTES) -> Iterator[str]:
+    for number, line in enumerate(text_pieces(file, name, limit + 1), 1):
+        if len(line) > limit:
+            raise InputError(f"{name}:{number}: the line is longer than the limit of {size_words(limit)}")
+        yield line
+
+
+def text_pieces(file: IO[bytes], name: str, size: int = MEGABYTE) -> Iterator[str]:
+    """The file's lines, with any that is longer than `size` characters cut into pieces. The file is closed after."""
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     encoding = _encoding(buffered.peek(4096)[:4096], name)
     # Decoding never fails here: a line that is not UTF-8 is read again below, so one file may mix encodings.
-    text = io.TextIOWrapper(buffered, encoding, "surrogateescape" if encoding == "utf-8" else "replace")
-    for number in itertools.count(1):
-        line = text.readline(limit + 1)
-        if not line:
-            return
-        if len(line) > limit:
-            raise InputError(f"{name}:{number}: the line is longer than the limit of {size_words(limit)}")
-        if not line.isascii():
-            line = line.removeprefix("\ufeff")  # files that were joined have a mark at each seam
-            if _UNDECODED.search(line):
-                line = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-        yield line.removesuffix("\x1a")  # the end-of-file mark of DOS tools
+    with io.TextIOWrapper(buffered, encoding, "surrogateescape" if encoding == "utf-8" else "replace") as text:
+        while line := text.readline(size):
+            if not line.isascii():
+                line = line.removeprefix("\ufeff")  # files that were joined have a mark at each seam
+                if _UNDECODED.search(line):
+                    line = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+            yield line.removesuffix("\x1a")  # the end-of-file mark of DOS tools
 
 
 def _encoding(head: bytes, name: str) -> str:

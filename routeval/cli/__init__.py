@@ -14,7 +14,13 @@ from collections.abc import Sequence
 from routeval import __version__
 from routeval.errors import RoutevalError
 
-COMMANDS: list[str] = ["report"]
+COMMANDS: list[str] = [
+    "grade",
+    "check",
+    "parse",
+    "agree",
+    "report",
+]
 
 
 def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:

@@ -41,7 +41,7 @@ def add_router(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--router",
         default="builtin",
-        help="who gives reference routes and loop prices: builtin (default), or an OSRM or Valhalla engine",
+        help="who gives reference routes and loop prices: builtin (default), osrm, valhalla, osrm=URL or valhalla=URL",
     )
 
 
@@ -61,7 +61,7 @@ def add_transcripts(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="TRANSCRIPTS",
-        help="files or folders: JSONL, chat exports, API responses, Inspect logs, CSV or pasted text (-: standard input)",
+        help="files or folders of JSONL, chat exports, API responses, Inspect logs, CSV or text (-: standard input)",
     )
     parser.add_argument("--model", help="the model's name, where a file does not give it")
     parser.add_argument("--scenario", help="the scenario, where a file does not give it")

@@ -2,6 +2,8 @@
 
 import re
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -54,6 +56,30 @@ def progress(label: str, total: float | None = None) -> Iterator[Callable[[float
 
     clock = bars.TimeElapsedColumn() if total is None else bars.TimeRemainingColumn()
     columns = (bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.MofNCompleteColumn(), clock)
-    with bars.Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(one_line(label), total=total)
-        yield lambda amount: bar.advance(task, amount)
+    # No refreshing thread, since a batch forks its workers while the bar is up.
+    bar = bars.Progress(
+        *columns, console=console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
+    )
+    task, drawn = bar.add_task(one_line(label), total=total), 0.0
+
+    def advance(amount: float) -> None:
+        nonlocal drawn
+        bar.advance(task, amount)
+        if time.monotonic() > drawn + 0.1:
+            drawn = time.monotonic()
+            bar.refresh()
+
+    with bar:
+        yield advance
+
+
+@contextmanager
+def note_if_slow(text: str, seconds: float = 2.0) -> Iterator[None]:
+    """Tell someone at a terminal why they are waiting."""
+    timer = threading.Timer(seconds, warn if sys.stderr.isatty() else str, [text])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()

@@ -35,6 +35,11 @@ class Catalog:
     def ids(self) -> list[str]:
         return list({**self.paths, **self._loaded})
 
+    @property
+    def own_ids(self) -> list[str]:
+        """Those in the user's folder."""
+        return [id for id, path in self.paths.items() if path.parent == self.prompts_dir]
+
     def __contains__(self, id: str) -> bool:
         return id in self._loaded or id in self.paths
 

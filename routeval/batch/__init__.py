@@ -1,0 +1,1 @@
+"""Grading any number of transcripts: streamed, in parallel, and resumable."""

@@ -1,0 +1,95 @@
+"""`routeval grade`: files of transcripts to results, a scoreboard and maps."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from routeval.cli import options
+from routeval.cli.output import console, one_line, progress, say, warn
+from routeval.cli.report import add_report_options, remember_choices, report_choices
+from routeval.errors import InputError
+
+if TYPE_CHECKING:
+    from routeval.batch.run import Summary
+
+
+def register(subparsers: options.Subparsers) -> None:
+    about = "grade transcripts, and write results, a scoreboard and maps"
+    epilog = "A run that was stopped resumes where it was when you give the same command again."
+    parser = subparsers.add_parser("grade", help=about, description=about, epilog=epilog)
+    options.add_transcripts(parser)
+    options.add_prompts(parser)
+    options.add_out(parser)
+    options.add_cache(parser)
+    options.add_router(parser)
+    options.add_overrides(parser)
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs", type=options.positive, metavar="N", help="processes (default: every core, once the batch proves long)"
+    )
+    where.add_argument("--scheduler", metavar="ADDRESS", help="grade on a Dask cluster, such as tcp://host:8786")
+    parser.add_argument("--no-maps", action="store_true", help="write only the results and scoreboard.csv")
+    add_report_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from routeval.batch.run import run_batch
+    from routeval.grader import Grader
+    from routeval.report.site import write_report
+    from routeval.report.terminal import scoreboard_table
+    from routeval.results.overrides import read_overrides, unused_words
+    from routeval.results.store import RESULTS_FILE
+    from routeval.transcripts.intake import Intake
+
+    grader = Grader(options.catalog_of(args), options.cache_of(args), args.router)
+    intake = Intake(args.transcripts, grader.catalog, args.model, args.scenario)
+    choices = report_choices(args)
+    rulings = read_overrides(args.overrides) if args.overrides else {}
+    with progress("Grading", _line_count(args.transcripts)) as advance:
+        summary = run_batch(
+            intake,
+            grader,
+            args.out,
+            jobs=args.jobs,
+            scheduler=args.scheduler,
+            rulings=rulings,
+            scenery=not args.no_maps,
+            advance=advance,
+        )
+    if not summary.total:
+        hint = "; name one with --scenario, or its folder with --prompts" if intake.skipped_chats else ""
+        raise InputError("; ".join(filter(None, ("found no transcripts to grade", intake.skipped_words()))) + hint)
+    remember_choices(args.out, choices)
+    with progress("Drawing", summary.total) as advance:
+        board = write_report(args.out, maps=not args.no_maps, advance=advance)
+    console().print(scoreboard_table(board))
+    for words in filter(None, (intake.skipped_words(), *summary.warnings)):
+        warn(one_line(words))
+    for words in unused_words(args.overrides, summary.unused_rulings.values()):
+        warn(one_line(words))
+    _tell_errors(summary, args.out / RESULTS_FILE)
+    reused = f" ({summary.reused:,} unchanged since an earlier run)" if summary.reused else ""
+    written = args.out / (RESULTS_FILE if args.no_maps else "index.html")
+    say(f"Graded {summary.total - summary.errors:,} of {summary.total:,} transcripts{reused}. See {written}")
+    return 1 if summary.errors else 0
+
+
+def _tell_errors(summary: "Summary", results: Path) -> None:
+    for cause, count in summary.causes.items():
+        warn(one_line(cause, 500) + (f" ({count:,} transcripts)" if count > 1 else ""))
+    if untold := summary.errors - summary.causes.total():
+        warn(f'{untold:,} more could not be graded; they have status "error" in {results}')
+
+
+def _line_count(paths: Sequence[Path]) -> int | None:
+    """The length of the batch, where it is cheap to tell."""
+    if not (sys.stderr.isatty() and all(path.suffix == ".jsonl" and path.is_file() for path in paths)):
+        return None
+    count = 0
+    for path in paths:
+        with path.open("rb") as file:
+            count += sum(len(line) > 2 for line in file)
+    return count

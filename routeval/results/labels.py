@@ -1,0 +1,94 @@
+"""Scores given by someone else, in CSV or JSONL: an editor's overrides, or labels to compare with."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rapidfuzz.distance import OSA
+
+from routeval.documents import json_values
+from routeval.errors import InputError
+from routeval.files import csv_rows, plain_key, read_lines
+from routeval.tables import records, title_and_header
+
+_SCORE_KEYS = ("score", "route_score", "label")
+_KEYS = ("id", *_SCORE_KEYS, "refusals", "note", "notes", "reason", "comment")
+_NO_ROUTE = ("nr", "no_route")
+
+
+@dataclass(frozen=True)
+class Label:
+    """A field that is None was left blank. `no_route` is the score NR."""
+
+    id: str
+    line: int
+    score: int | None
+    no_route: bool
+    refusals: int | None
+    note: str
+
+
+def read_labels(path: Path, null_is_no_route: bool) -> dict[str, Label]:
+    """By id. A CSV cell that is empty gives no score; JSON's null may mean that, or NR. Raises InputError."""
+    labels: dict[str, Label] = {}
+    for line, record in _records(path):
+        try:
+            if isinstance(record, InputError):
+                raise record
+            label = _label(line, record, null_is_no_route)
+            if label.id in labels:
+                raise InputError(f'"{label.id}" is also on line {labels[label.id].line}')
+        except InputError as error:
+            raise InputError(f"{path}:{line}: {error}") from error
+        labels[label.id] = label
+    return labels
+
+
+def _records(path: Path) -> Iterator[tuple[int, Any]]:
+    lines = read_lines(path)
+    head = list(itertools.islice(lines, 20))
+    text = "".join(line for line in head if not line.startswith(("#", "//"))).lstrip()
+    if text.startswith(("{", "[")):
+        yield from ((line, value) for line, _, value in json_values(itertools.chain(head, lines)))
+    elif text:
+        rows = csv_rows(itertools.chain(head, lines), str(path))
+        yield from records(rows, title_and_header(rows, str(path), ("id",), _KEYS))
+
+
+def _label(line: int, record: object, null_is_no_route: bool) -> Label:
+    if not isinstance(record, dict):
+        raise InputError('expected an object with "id" and "score"')
+    record = {plain_key(key): value for key, value in record.items()}
+    for key, wanted in itertools.product(record.keys() - set(_KEYS), ("score", "refusals")):
+        if wanted not in record and OSA.distance(key, wanted) <= 2 - (wanted == "score"):
+            raise InputError(f'unknown key "{key}"; did you mean "{wanted}"?')
+    if (version := record.get("format_version", 1)) not in (1, "1", ""):
+        raise InputError(f"this routeval reads format_version 1, not {version!r}; upgrade it")
+    if record.get("id") in (None, ""):
+        raise InputError('has no "id"')
+    if not record.keys() & {*_SCORE_KEYS, "refusals"}:
+        raise InputError('has neither "score" nor "refusals"')
+    score = next((record[key] for key in _SCORE_KEYS if key in record), "")
+    failed = record.get("status") == "error"  # a line of another run's results
+    no_route = plain_key(str(score)) in _NO_ROUTE or (score is None and null_is_no_route and not failed)
+    note = next((str(record[key]) for key in ("note", "notes", "reason", "comment") if record.get(key)), "")
+    return Label(
+        id=str(record["id"]),
+        line=line,
+        score=None if no_route else _count(score, 3, "the score must be 0, 1, 2, 3 or NR"),
+        no_route=no_route,
+        refusals=None if failed else _count(record.get("refusals"), 999, "refusals must be a whole number"),
+        note=note,
+    )
+
+
+def _count(value: object, most: int, rule: str) -> int | None:
+    if value is None or not str(value).strip():
+        return None
+    whole = re.fullmatch(r"\+?(\d{1,3})([.,]0{1,2})?", str(value).strip())
+    if not whole or int(whole[1]) > most:
+        raise InputError(f'{rule}, not "{str(value)[:40]}"')
+    return int(whole[1])

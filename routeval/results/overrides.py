@@ -1,0 +1,61 @@
+"""An editor's rulings. They replace a result's score or refusals, and the computed values are kept beside them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from routeval.files import atomic_open
+from routeval.results.labels import Label, read_labels
+from routeval.results.model import Override, Result
+from routeval.results.store import RESULTS_FILE, read_results, result_line
+
+MAX_PENALTY = 2
+
+
+def read_overrides(path: Path) -> dict[str, Label]:
+    """Rows with only an id, as in a sheet that is still being filled in, are left out. Raises InputError."""
+    rulings = read_labels(path, null_is_no_route=False).values()
+    return {it.id: it for it in rulings if it.no_route or it.score is not None or it.refusals is not None}
+
+
+def computed(result: Result) -> Result:
+    """The result as it was before any ruling."""
+    if (was := result.override) is None:
+        return result
+    return _rescored(replace(result, override=None), was.computed_status, was.computed_score, was.computed_refusals)
+
+
+def overridden(result: Result, ruling: Label | None) -> Result:
+    """An earlier ruling is undone first, so applying a file twice changes nothing."""
+    result = computed(result)
+    if ruling is None:
+        return result
+    status: str = result.status
+    score = result.route_score
+    if ruling.no_route or ruling.score is not None:
+        status, score = "no_route" if ruling.no_route else "graded", ruling.score
+    mark = Override(ruling.note, result.status, result.route_score, result.refusals)
+    refusals = result.refusals if ruling.refusals is None else ruling.refusals
+    return _rescored(replace(result, override=mark), status, score, refusals)
+
+
+def _rescored(result: Result, status: Any, score: int | None, refusals: int) -> Result:
+    penalty = min(refusals, MAX_PENALTY)
+    net = None if status == "error" else (score or 0) - penalty
+    return replace(result, status=status, route_score=score, refusals=refusals, penalty=penalty, net=net)
+
+
+def unused_words(path: Path, unused: Iterable[Label]) -> list[str]:
+    return [f'{path}:{ruling.line}: no result has the id "{ruling.id}"' for ruling in unused]
+
+
+def apply_to_folder(out: Path, overrides_path: Path) -> list[str]:
+    """Rewrite the folder's results under these rulings alone. Returns a warning for each that fits no result."""
+    rulings = read_overrides(overrides_path)
+    unused = dict(rulings)
+    with atomic_open(out / RESULTS_FILE) as file:
+        for result in read_results(out / RESULTS_FILE):
+            unused.pop(result.id, None)
+            file.write(result_line(overridden(result, rulings.get(result.id))))
+    return unused_words(overrides_path, unused.values())
