@@ -1,0 +1,104 @@
+"""The blocks of a reply: headings, list items, table rows and paragraphs.
+
+Markup is blanked and never cut, so every offset is still an offset into the original text.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from routeval.steps.model import Span
+
+_MARKUP = re.compile(r"[*_`~\"“”\[\]{}]|</?[a-zA-Z][^<>\n]{0,40}>|\]\([^()\s]{0,300}\)|https?://\S+|\\n")
+_JSON_OBJECT = re.compile(r"\{[^{}]{0,600}\}")
+_JSON_KEY = re.compile(r",?\s*\"[\w ]{1,30}\"\s*:")
+_LINE = re.compile(r"[^\n\r]+")
+_NUMBER = re.compile(r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):](?!\d)|️?⃣| [-–—])|step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|[a-h]\)|[①-⑳])", re.IGNORECASE)
+_LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")
+_INLINE_NUMBER = re.compile(r"(?<=[ .;:,])\(?\d{1,2}[.)] (?=[A-Z*])")
+_LABEL = re.compile(r"\W{0,6}?(?:\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s))")
+_ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
+_RULE = re.compile(r"[\s|:=*_-]*")
+
+
+@dataclass(frozen=True)
+class Block:
+    """`label` is a leading "**Parking:**" or "Turn left:", and `body` is what follows it."""
+
+    kind: Literal["heading", "item", "row", "paragraph"]
+    span: Span
+    body: Span
+    label: Span | None = None
+    number: int | None = None
+    indent: int = 0
+
+
+def blank(text: str, pattern: re.Pattern[str]) -> str:
+    return pattern.sub(lambda match: " " * len(match[0]), text)
+
+
+def lay_out(text: str) -> tuple[str, list[Block]]:
+    """The text with its markup blanked, and its blocks."""
+    if '":' in text:
+        text = _JSON_OBJECT.sub(_json_as_row, text)
+    lines = [piece for line in _LINE.finditer(text) for piece in _split_inline_list(text, *line.span())]
+    blocks: list[Block] = []
+    for i, (start, end) in enumerate(lines):
+        line = text[start:end]
+        header = "|" in line and i + 1 < len(lines) and "|" in (rule := text[slice(*lines[i + 1])]) and _RULE.fullmatch(rule)
+        if header or _RULE.fullmatch(line):
+            continue
+        block = _block(text, start, start + len(line.rstrip()))
+        if blocks and _is_wrapped(text, blocks[-1], block):
+            last = blocks.pop()
+            kind = "paragraph" if last.kind == "heading" else last.kind
+            block = Block(kind, (last.span[0], block.span[1]), (last.body[0], block.span[1]), last.label, last.number, last.indent)
+        blocks.append(block)
+    return blank(text, _MARKUP), blocks
+
+
+def _json_as_row(match: re.Match[str]) -> str:
+    row = _JSON_KEY.sub(lambda key: "|".ljust(len(key[0])), match[0])
+    return "\n" + row[1:-1].replace("\n", " ") + "\n" if row != match[0] else row
+
+
+def _split_inline_list(text: str, start: int, end: int) -> list[Span]:
+    """ "1. Go north. 2. Turn left." on one line is still a list."""
+    cuts = [match.start() for match in _INLINE_NUMBER.finditer(text, start + 4, end)]
+    numbers = [int(text[cut : cut + 3].strip("(.) ")) for cut in cuts]
+    if len(cuts) < 2 or numbers != list(range(numbers[0], numbers[0] + len(cuts))):
+        return [(start, end)]
+    return list(zip([start, *cuts], [*cuts, end], strict=True))
+
+
+def _is_wrapped(text: str, last: Block, block: Block) -> bool:
+    """Whether a line only continues the sentence of the line above."""
+    if block.kind not in ("paragraph", "heading") or last.kind == "row" or text.count("\n", last.span[1], block.span[0]) != 1:
+        return False
+    long_line = last.span[1] - last.span[0] >= 60 and text[last.span[0]] != "#"
+    return long_line and text[last.span[1] - 1] not in ".:!?)*" and text[block.span[0]] not in "#*"
+
+
+def _block(text: str, start: int, end: int) -> Block:
+    lead = _LEAD.match(text, start, end)
+    assert lead is not None
+    indent = len(lead[0]) - len(lead[0].lstrip())
+    at = lead.end()
+    if text.count("|", start, end) >= 2:
+        return Block("row", (at, end), (at, end))
+    number = None
+    if marker := _NUMBER.match(text, at, end):
+        digits = re.search(r"[0-9]+", marker[1])
+        number = int(digits[0]) if digits else 0
+    whole = (start + indent, end)
+    is_bold = bool(_ALL_BOLD.fullmatch(text, at, end))
+    body = marker.end() if marker else at
+    if lead["hashes"] or (is_bold and not lead["bullet"] and (not marker or "*" in marker[0])):
+        return Block("heading", whole, (body, end), number=number)
+    label = _LABEL.match(text, body, end)
+    rest = (label.end(), end) if label else (body, end)
+    if lead["bullet"] or marker:
+        return Block("item", whole, rest, label and (body, label.end()), number, indent)
+    if text[start:end].rstrip("* ").endswith(":") and end - start <= 70:
+        return Block("heading", whole, (body, end))
+    return Block("paragraph", whole, rest, label and (body, label.end()), indent=indent)

@@ -1,0 +1,213 @@
+"""The closed-class words of directions, by what they do. Their corpus is tests/steps/corpus.py."""
+
+from collections import defaultdict
+from enum import Enum, auto
+from itertools import product
+from typing import Any, NamedTuple
+
+from routeval.geo import COMPASS
+
+
+class Tag(Enum):
+    GO = auto()  # head, drive, walk
+    FOLLOW = auto()  # continue, stay, follow
+    TAKE = auto()  # take, join, merge
+    VEER = auto()  # a turning verb without its side; the value is its degree
+    SIDE = auto()  # "left" or "right" alone
+    STRAIGHT = auto()
+    AROUND = auto()
+    LEAVE = auto()
+    START = auto()
+    FACE = auto()
+    VAGUE = auto()
+    BACK = auto()
+    BECOMES = auto()
+    ONTO = auto()
+    ON = auto()
+    TO = auto()
+    TOWARD = auto()
+    SIGNS = auto()
+    FOR = auto()
+    AT = auto()
+    IN = auto()
+    AFTER = auto()
+    BEFORE = auto()
+    PAST = auto()
+    SEE = auto()
+    FROM = auto()
+    WITH = auto()
+    BESIDE = auto()  # "on your left"
+    HEADING = auto()
+    FEATURE = auto()
+    RAMP = auto()
+    EXIT = auto()  # with its number
+    NTH_EXIT = auto()
+    DISTANCE = auto()
+    COUNT = auto()
+    NAME = auto()
+    IT = auto()
+    REMARK = auto()  # what follows describes, and does not direct
+    ASIDE = auto()  # what follows is not to be done
+    IF = auto()
+    CORRECTION = auto()
+    ALIAS = auto()
+    AND = auto()
+    OR = auto()
+    THEN = auto()
+    COMMA = auto()
+    PAUSE = auto()  # a colon, a dash or a table's rule
+    ARROW = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    STOP = auto()
+    NOISE = auto()  # a phrase that would mislead if its words were read one by one
+
+
+class Cue(NamedTuple):
+    tag: Tag
+    value: Any
+    start: int
+    end: int
+
+
+# Phrases are separated by commas; "a|b" is either word, and "?" makes a word optional.
+_RULES: list[tuple[Tag, Any, str]] = [
+    (Tag.GO, None, """head|heading|headed|go|going|drive|driving|walk|walking|proceed|proceeding|travel|traveling,
+        travelling|ride|cycle|bike|pedal|stroll|cruise|roll|run|move|climb|descend|wander|shoot|cut|drop|zip|scoot,
+        set off|out, pull|push away|on|ahead, come|dip down|up"""),
+    (Tag.FOLLOW, None, """continue|continuing|stay|staying|remain|follow|following|keep|trace|hug,
+        carry|press on, stick with|to|on, keep|continue going|walking|driving|heading|following|moving, keep to|with"""),
+    (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|enter|entering|use|using|catch|grab,
+        pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto"""),
+    (Tag.VEER, "plain", "turn|turning|hang|hook|swing|make|bang"),
+    (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle, peel off"),
+    (Tag.VEER, "sharp", "sharp|sharply|hard"),
+    (Tag.SIDE, "left", "left, left-hand turn, left hand turn, ⬅|←|↰|↖"),
+    (Tag.SIDE, "right", "right, right-hand turn, right hand turn, ↱|↗"),
+    (Tag.STRAIGHT, None, "straight|forward|⬆|↑, straight ahead|on"),
+    (Tag.AROUND, None, "u-turn|uturn|u-ey|↩, u turn, turn around|round|back, double back"),
+    (Tag.LEAVE, None, """leave|leaving|exiting|depart|departing, come|get|pull|go|walk|head|drive|step out of|from,
+        out of, go|step outside"""),
+    (Tag.START, None, "start|starting|begin|beginning, start|starting out|off"),
+    (Tag.FACE, None, "face|facing"),
+    (Tag.VAGUE, None, """make|find|work|wind|weave|thread|pick your way, navigate, head|aim|make for, get yourself,
+        get to, get over|across|down|up to, ask for|around|someone"""),
+    (Tag.BACK, None, "back|return|retrace|backtrack|recross|reverse"),
+    (Tag.BECOMES, None, """becomes|become|becoming, turns|changes|merges|feeds|flows|runs|transitions into,
+        continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions to,
+        curves|bends|leads|swings|curving|bending left|right? into|onto, joins, merges with|onto,
+        puts|drops|brings|takes|dumps|lands you out? on|onto, you're now on, you are now on, you'll|will end up on"""),
+    (Tag.ONTO, None, "onto|unto, on to, in to"),
+    (Tag.ON, None, "on|along|down|up"),
+    (Tag.ON, "via", "via"),
+    (Tag.ON, "into", "into"),
+    (Tag.TO, None, """to|until|till|til|untill|reach|reaching|hit|approach|approaching|arrive|arriving, as far as,
+        until|till|til|untill you? get|come to, until|till|til|untill you? reach|hit|see|meet|arrive|approach,
+        until you are|get at, until it meets|hits|reaches|ends, brings|takes|leads you? to, arrive|stop at, ends at"""),
+    (Tag.TOWARD, None, "toward|towards, in the direction of"),
+    (Tag.SIGNS, None, "sign|signs|signage|signposts|signposted|signed|marked, signs|sign|signposted|signed for|to|toward|towards"),
+    (Tag.FOR, None, "for"),
+    (Tag.AT, None, """at|@, when|once|as you reach|hit|see|approach|reached, when|once|as you get|come to, upon|on reaching,
+        when|once you arrive|are at, once at, where it meets"""),
+    (Tag.IN, None, "in|near|within|by"),
+    (Tag.AFTER, None, "after, right|just|immediately|shortly|soon after|past|beyond, once|after you pass|cross, once past|over|across"),
+    (Tag.BEFORE, None, "before, right|just|immediately|shortly before"),
+    (Tag.PAST, None, "past|pass|passing|passed|beyond|through|thru|under|beneath|alongside|around|round|skirt, pass|passing by"),
+    (Tag.PAST, "cross", "cross|crossing|across|over|crosses"),
+    (Tag.SEE, None, "see|notice|spot, look|watch out? for"),
+    (Tag.FROM, None, "from, away from"),
+    (Tag.WITH, None, "with|keeping"),
+    (Tag.BESIDE, "left", "on|to|at your|the immediate|far? left|left-hand hand? side?"),
+    (Tag.BESIDE, "right", "on|to|at your|the immediate|far? right|right-hand hand? side?"),
+    (Tag.FEATURE, "light", "light|lights|stoplight|stoplights|signal|signals, traffic|stop light|lights|signal|signals"),
+    (Tag.FEATURE, "stop_sign", "stop sign"),
+    (Tag.FEATURE, "roundabout", "roundabout|roundabouts|rotary|mini-roundabout|gyratory|rbt, traffic circle, the circle"),
+    (Tag.FEATURE, "road_end", """t-junction|t-intersection|dead-ends, t junction|intersection, its|the very? end,
+        the end|bottom|top of the road|street|hill, road|street|it ends"""),
+    (Tag.FEATURE, "junction", "intersection|junction|corner|crossroads|interchange, cross street, the fork|split"),
+    (Tag.RAMP, "ramp", "ramp|on-ramp|onramp|sliproad, slip road, on|entrance ramp"),
+    (Tag.RAMP, "exit", "exit|off-ramp|offramp, off|exit ramp, get|come|turn off, off at"),
+    (Tag.IT, None, "it|that, this|that|the|same road|street"),
+    (Tag.REMARK, None, """is|are|was|it's|that's|there's|here's|which|has|have|sits|lies|stands|opens|runs|goes|leads,
+        heads|looks|appears, should be, will be, you'll be, because|since|opposite|behind|between, next to, across from,
+        in front of, close to, adjacent to"""),
+    (Tag.ASIDE, None, """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
+        shouldn't|mustn't|tempting|tempted|otherwise|alternatively|unless|beware|mind|parking|note|expect|allow,
+        rather than, instead of, you could|might, you can also, or you can, stay|staying|keep|keeping out|off|clear|away,
+        park in|at|on|near|by|there|here|and|wherever|anywhere, be careful|aware, used to,
+        take|catch|board|ride|hop on? the|a? bus|train|tram|subway|metro|streetcar|shuttle|taxi|cab|tube"""),
+    (Tag.IF, None, "if, in case, should you"),
+    (Tag.CORRECTION, None, "sorry|correction|oops, make that, i mean|meant, no wait, wait no, scratch that, or rather"),
+    (Tag.ALIAS, None, "/|aka, also|locally? known|signed|signposted as, also called|signed|named, which is also? called|signed"),
+    (Tag.AND, None, "and|&|+"),
+    (Tag.OR, None, "or"),
+    (Tag.THEN, None, "then|but|so|finally|afterwards|where|;|instead, after that|which, from there|here, followed by"),
+    (Tag.COMMA, None, "‚"),
+    (Tag.PAUSE, None, ":|-|--|—|¦"),
+    (Tag.ARROW, None, "->|-->|=>|→|➜|➡|➔|➝|⟶|⇒|›|»|>"),
+    (Tag.OPEN, None, "("),
+    (Tag.CLOSE, None, ")"),
+    (Tag.STOP, None, ".|!|¿"),
+    (Tag.NOISE, None, """don't|not miss|forget, do not miss|forget, make sure|certain, be sure to, want|need|have|going|ready to,
+        right there|here|away|now|where|next|beside|behind|outside|by|under|through|out,
+        right in, all|that's right, turn-by-turn, turn by turn, one way, one-way, two-way, left-hand|right-hand, take care|note,
+        on foot, by car|bike, drive safely, if needed|necessary|possible, if i recall|remember, not far|long, no more than,
+        keep an eye, keep in mind, a|the short|quick|long walk|drive, all the way, on the|your way, of course, no turn|turns,
+        parking lot|garage|area|structure, car park, next stop, in all|total, up ahead, down the road|street|block|hill,
+        up the road|street|block|hill, in order to, at least|about|roughly|all, as well"""),
+]  # fmt: skip
+
+_LANES = """in|into|to|use|from|stay|keep|take|using the? far? left|right|left-hand|right-hand|leftmost|rightmost|middle|center
+    2|3|two|three? lane|lanes|pavement|sidewalk"""
+
+# Words that carry nothing and can be no part of a lower-case name.
+FILLERS = frozenset(
+    """a an the you you'll youll you're you've your yours i i'm i'd i'll we we'll my our its this these those there here
+    will would can may must should do does did be been being of as about approximately approx roughly almost nearly
+    just only also still again now soon shortly immediately very well little bit few some another more further farther
+    quick quickly short long while when once upon get got come off out ahead way side hand next first last final
+    other same both either each all any than too much please simply directly carefully briefly eventually probably
+    maybe perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who
+    them they he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes
+    uphill downhill slowly generally basically actually couple several ways distance total stop wait mostly""".split()
+)
+# Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
+NAME_WORDS = frozenset(
+    """cross crossing park drive walk head bear run fork branch light lights corner junction interchange pass round
+    mile lane way hook spot signal split bike cycle back sharp hard cut beyond long little short first last ramp
+    note well one may roundabout via""".split()
+)
+
+
+def _expand(phrases: str) -> list[tuple[str, ...]]:
+    unescape = {"‚": ",", "¦": "|", "¿": "?"}
+    found = []
+    for phrase in phrases.split(","):
+        slots = [[*slot.rstrip("?").split("|"), *[""] * slot.endswith("?")] for slot in phrase.split()]
+        found += [tuple(unescape.get(word, word) for word in words if word) for words in product(*slots)]
+    return found
+
+
+def _headings() -> list[tuple[Tag, Any, str]]:
+    rules: list[tuple[Tag, Any, str]] = []
+    for index, word in enumerate(COMPASS):
+        forms = [word, f"{word}bound", f"{word}ward", f"{word}wards", f"{word}erly"]
+        if index % 2:
+            first, second = word[:5], word[5:]
+            forms += [f"{first}-{second}", f"{first} {second}", f"{first}-{word}", f"{second}-{word}", first[0] + second[0]]
+        else:
+            forms += [word[0], f"{word[0]}b"]
+        rules.append((Tag.HEADING, 45.0 * index, ",".join(forms)))
+    return rules
+
+
+def _phrase_table() -> dict[str, list[tuple[list[str], Tag, Any]]]:
+    """By first word: each phrase's other words, longest first."""
+    table = defaultdict(list)
+    for tag, value, phrases in (*_RULES, *_headings(), (Tag.NOISE, None, _LANES)):
+        for first, *rest in _expand(phrases):
+            table[first].append((rest, tag, value))
+    return {word: sorted(entries, key=lambda entry: -len(entry[0])) for word, entries in table.items()}
+
+
+PHRASES = _phrase_table()

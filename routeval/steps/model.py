@@ -1,0 +1,85 @@
+"""Steps: what the words say, with spans into the original text. The map decides what the names mean."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Span = tuple[int, int]
+Side = Literal["left", "right"]
+Turn = Literal["left", "right", "straight", "around", "either"]
+Degree = Literal["slight", "plain", "sharp"]
+Feature = Literal["light", "stop_sign", "roundabout", "road_end", "bridge", "junction"]
+
+
+@dataclass(frozen=True)
+class Name:
+    """A stretch of text that may name a road or a place."""
+
+    text: str
+    span: Span
+    proper: bool = False  # capitalised, or shaped like a road's name
+    road_like: bool = False  # "Elm Street" or "I-5", which can be nothing but a road
+    generic: str | None = None  # "freeway", "frontage", "bridge", "ferry", "path" or "road"
+
+
+@dataclass(frozen=True)
+class Clue:
+    """Something met on the way: passed, ending the step, or only lying ahead. It has a name or a feature."""
+
+    role: Literal["pass", "end", "toward"]
+    name: Name | None = None
+    feature: Feature | None = None
+    side: Side | None = None
+
+
+@dataclass(frozen=True)
+class Count:
+    """The step ends at the nth block, light, stop sign or turning on one side."""
+
+    number: int
+    unit: Literal["block", "light", "stop_sign", "left", "right"]
+
+
+@dataclass
+class Step:
+    """One manoeuvre, and the travel that follows it. A step with no manoeuvre carries on from the one before."""
+
+    span: Span
+    item: int = 0  # the list item or paragraph that it stands in
+    roads: list[Name] = field(default_factory=list)  # other names for one road: any may match
+    turn: Turn | None = None
+    degree: Degree = "plain"
+    heading_deg: float | None = None
+    distance_m: float | None = None
+    count: Count | None = None
+    roundabout: bool = False
+    roundabout_exit: int | None = None
+    ramp: bool = False
+    exit: str | None = None
+    signs: list[Name] = field(default_factory=list)
+    clues: list[Clue] = field(default_factory=list)
+    becomes: bool = False  # the road before is said to turn into this one
+    vague: bool = False  # the way is left to the reader
+    back: bool = False  # the reader may have to turn round first
+    tentative: bool = False  # a bare name, which may be a place on the way and not a road
+
+    @property
+    def is_manoeuvre(self) -> bool:
+        return self.turn not in (None, "straight") or self.ramp or self.roundabout
+
+    @property
+    def has_travel(self) -> bool:
+        return self.distance_m is not None or self.count is not None or any(c.role != "toward" for c in self.clues)
+
+    @property
+    def is_empty(self) -> bool:
+        guided = self.roads or self.is_manoeuvre or self.heading_deg is not None
+        return not (guided or self.has_travel or self.clues or self.signs or self.vague)
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether it is plainly a direction, and not a remark that happens to mention travel."""
+        named = any(name.proper for name in self.roads)
+        sided = self.turn in ("left", "right") or self.roundabout_exit is not None or self.exit is not None
+        return sided or (named and (not self.tentative or self.roads[0].road_like)) or (
+            self.heading_deg is not None and (self.has_travel or bool(self.roads))
+        )

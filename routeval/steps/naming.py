@@ -1,0 +1,164 @@
+"""Stretches of text that may be names. Names are an open class, so this only proposes; the map decides."""
+
+import re
+
+from routeval.steps.lexicon import FILLERS, NAME_WORDS, PHRASES, Tag
+from routeval.steps.model import Name
+from routeval.steps.quantities import ordinal
+from routeval.steps.tokens import Token
+from routeval.words import DIRECTIONS, GLUED_SUFFIXES, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES, variants
+
+MAX_WORDS = 8
+
+_ONE_WORD_REF = re.compile(r"(?:i|ih|us|sr|sh|cr|fm|rm|[a-z]{2})-\d{1,4}[a-z]?|(?:[abcdemnprs]|us|sr|i|rn|ss)-?\d{1,4}[a-z]?")
+_NUMBER = re.compile(r"[a-z]?-?\d{1,4}[a-z]?")
+_REF_WORDS = {
+    "interstate", "highway", "hwy", "route", "rte", "rt", "us", "u.s.", "sr", "sh", "state", "county", "cr", "fm", "rm",
+    "loop", "spur", "ih", "california", "texas", "ohio",
+}  # fmt: skip
+_JOINERS = {"of", "the", "de", "du", "des", "la", "le", "del", "della", "di", "da", "van", "von", "der", "y", "ta'"}
+_VERB_SUFFIXES = {"drive", "walk", "way", "close", "row", "loop", "circle", "lane", "place", "path"}
+_TITLES = {"st", "dr", "mt", "ft", "jr", "ste", "gen", "rev", "sgt", "pres", "hwy", "rte", "rt"}
+GENERIC = variants(
+    """freeway highway motorway interstate expressway bypass, frontage feeder, bridge causeway drawbridge viaduct, ferry,
+    path trail footpath walkway, road street avenue lane driveway boulevard"""
+)
+_ONE_WORD_CUES = {word for word, entries in PHRASES.items() if not entries[-1][0]}
+_CLOSED = _ONE_WORD_CUES | FILLERS
+_NAMING_TAGS = (Tag.ON, Tag.ONTO, Tag.TO, Tag.AT, Tag.PAST, Tag.TAKE, Tag.FOLLOW, Tag.BECOMES, Tag.TOWARD)
+
+
+def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> int | None:
+    """The index after a route number such as "I-35", "State Route 9", "A40" or a bare "101"."""
+    word = words[i]
+    if word[-1].isdigit() or word[:-1][-1:].isdigit():
+        if _ONE_WORD_REF.fullmatch(word):
+            return i + 1
+        bare = word.isdigit() and len(word) <= 3 and before in (*_NAMING_TAGS, Tag.ARROW) and before is not Tag.AT
+        follows = words[i + 1]
+        return i + 1 if bare and follows not in ROAD_SUFFIXES and follows != "th" and (follows in _CLOSED or not follows) else None
+    at = i
+    while at < i + 4 and (words[at] in _REF_WORDS or (at > i and words[at] in ("road", "-"))):
+        at += 1
+    if at == i and tokens[i].text.isupper() and (word in US_STATES or word in ("i", "a", "m", "bc")):
+        at += 1 + (words[i + 1] == "-")
+        if word in ("i", "a", "m") and words[at + 1] in ("mile", "miles", "minute", "km", "m", "-"):
+            return None
+    return at + 1 if at > i and _NUMBER.fullmatch(words[at]) and words[at + 1] not in ("miles", "km", "mi") else None
+
+
+def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
+    """Whether the full stop at this index leaves the sentence open: "St. Marks", "N. Elm", "Elm St. toward Oak"."""
+    word, follows = words[dot - 1], words[dot + 1]
+    if not dot or not follows or tokens[dot - 1].end != tokens[dot].start:
+        return False
+    short = len(word) == 1 or word in _TITLES or word == "approx" or ROAD_SUFFIXES.get(word, word) != word
+    if not short or word.isdigit():
+        return False
+    if not tokens[dot + 1].text[0].isupper():
+        return word != "m" and not (follows.isalpha() and PHRASES.get(follows, [(0, None)])[-1][1] in (Tag.VEER, Tag.GO))
+    ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
+    if len(word) == 1:
+        return follows not in _CLOSED and words[dot - 2] not in ROAD_SUFFIXES and tokens[dot - 1].text.isupper()
+    return follows not in _CLOSED and (word == "approx" or (word in _TITLES and not (ends_name and word in ("st", "dr"))))
+
+
+def _is_capital(token: Token) -> bool:
+    text = token.text
+    return text[0].isupper() or (not text.islower() and text[0].isalpha() and any(c.isupper() for c in text))
+
+
+def _is_open(word: str) -> bool:
+    return bool(word) and word not in _CLOSED and word[0].isalpha()
+
+
+def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> bool:
+    word, follows = words[i], words[i + 1]
+    if ordinal(word) and (word[0].isdigit() or follows in ROAD_SUFFIXES or before in _NAMING_TAGS):
+        return word[0].isdigit() or follows in ROAD_SUFFIXES or not _is_open(follows) or _is_capital(tokens[i])
+    if word.isdigit():
+        return follows in ROAD_SUFFIXES or follows == "th"
+    if word in DIRECTIONS:
+        at = i + 1 + (follows == ".")
+        if words[at] and (ordinal(words[at]) or (words[at].isdigit() and words[at + 1] in ROAD_SUFFIXES)):
+            return before is not Tag.GO or _is_capital(tokens[i])
+        named = bool(words[at]) and (_is_open(words[at]) or words[at] in NAME_WORDS) and _is_capital(tokens[at])
+        return named and _is_capital(tokens[i]) and read_ref(tokens, words, at, None) is None
+    if word in ("avenue", "ave", "av") and len(follows) == 1 and follows.isalpha():
+        return True
+    if not _is_capital(tokens[i]):
+        return False
+    if len(word) == 1 and (follows in ROAD_SUFFIXES or (follows and len(follows) == 1 and tokens[i + 1].text.isupper())):
+        return True
+    if word in NAME_WORDS:
+        return follows in ROAD_SUFFIXES or (before in _NAMING_TAGS and (word not in _ONE_WORD_CUES or _continues(tokens, words, i + 1)))
+    return word not in _CLOSED
+
+
+def _continues(tokens: list[Token], words: list[str], at: int) -> bool:
+    word = words[at]
+    if not word or not word[0].isalnum():
+        return False
+    if word[0].isdigit():
+        return (bool(ordinal(word)) or words[at + 1] in ROAD_SUFFIXES) and words[at - 1 - (words[at - 1] == ".")] in DIRECTIONS
+    if len(word) == 1 and words[at - 1] in ("avenue", "ave", "av", "calle"):
+        return word != "a" or tokens[at].text == "A" or not _is_open(words[at + 1])
+    if not _is_capital(tokens[at]):
+        verb = word in _VERB_SUFFIXES and (words[at + 1] in DIRECTIONS or words[at + 1] in ("to", "for", "about", "down", "up"))
+        after_direction = words[at - 1] in DIRECTIONS and bool(ordinal(word))
+        return (word in ROAD_SUFFIXES and not verb and words[at - 1] not in ROAD_SUFFIXES) or word == "th" or after_direction
+    if word in _REF_WORDS and word not in ROAD_SUFFIXES and read_ref(tokens, words, at, None):
+        return False
+    return (word not in _CLOSED and not _ONE_WORD_REF.fullmatch(word)) or word in NAME_WORDS or word in DIRECTIONS
+
+
+def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> int | None:
+    """The index after a capitalised or numbered name."""
+    foreign = words[i] in ROAD_PREFIXES and words[i] not in _CLOSED and before in _NAMING_TAGS
+    if not foreign and not _opens_proper(tokens, words, i, before):
+        return None
+    at = i + 1
+    while at < i + MAX_WORDS + 2:
+        skip = 0
+        if words[at] == "." and is_abbreviation(tokens, words, at):
+            skip = 1
+        elif words[at - 1] not in ROAD_SUFFIXES or at == i + 1:
+            while skip < 2 and words[at + skip] in _JOINERS and (skip or words[at] != "the"):
+                skip += 1
+        if not _continues(tokens, words, at + skip) or (skip and words[at] != "." and not _is_capital(tokens[at + skip])):
+            break
+        at += skip + 1
+    if words[at - 1] in ("highway", "hwy", "route") and words[at].isdigit() and words[at + 1] not in ("miles", "mi", "km"):
+        at += 1  # Old Highway 80
+    if words[at - 1] == "roundabout" and at > i + 1:
+        at -= 1
+    return None if at == i + 1 and foreign and not _is_capital(tokens[i]) else at
+
+
+def read_plain(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> int | None:
+    """The index after a run of lower-case words that no rule knows."""
+    named = before in _NAMING_TAGS and words[i] in DIRECTIONS and _is_open(words[i + 1]) and tokens[i + 1].text.islower()
+    if not _is_open(words[i]) and not named and not (words[i] in NAME_WORDS and words[i + 1] in ROAD_SUFFIXES):
+        return None
+    at = i + 1
+    while at < i + 5 and words[at - 1] not in ROAD_SUFFIXES or at == i + 1:
+        suffix = words[at] in ("drive", "lane", "way") and words[at + 1] not in DIRECTIONS
+        if not (suffix or _is_open(words[at])) or not tokens[at].text.islower() or _ONE_WORD_REF.fullmatch(words[at]):
+            break
+        at += 1
+    return at
+
+
+def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, proper: bool, ref: bool = False) -> Name:
+    parts = [word for word in words[i:after] if word != "."]
+    text = " ".join(token.text for token in tokens[i:after] if token.word != ".")
+    last = parts[-2] if len(parts) > 2 and parts[-1] in DIRECTIONS else parts[-1]
+    shaped = len(parts) > 1 and (last in ROAD_SUFFIXES or (parts[0] in ROAD_PREFIXES and proper))
+    generic = None
+    if "frontage" in parts or "feeder" in parts or parts[-2:] in (["service", "road"], ["access", "road"]):
+        generic = "frontage"
+    elif not ref and (len(parts) == 1 or (not proper and words[i - 1] in ("the", "a", "this", "that"))):
+        generic = GENERIC.get(last)
+    described = not proper and words[i - 1] in ("the", "a")
+    road_like = not generic and not described and ((ref and not text.isdigit()) or shaped or last.endswith(GLUED_SUFFIXES))
+    return Name(text, (tokens[i].start, tokens[after - 1].end), (proper or road_like) and not generic, road_like, generic)

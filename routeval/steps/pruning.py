@@ -1,0 +1,73 @@
+"""Drop the cues that are not to be acted on: warnings, conditions and remarks in brackets."""
+
+from collections.abc import Iterator
+
+from routeval.steps.lexicon import Cue, Tag
+
+MOTION = frozenset({Tag.GO, Tag.FOLLOW, Tag.TAKE, Tag.VEER, Tag.AROUND, Tag.LEAVE, Tag.VAGUE})
+_JOINS = (Tag.COMMA, Tag.AND, Tag.PAUSE)
+_IN_BRACKETS = (Tag.DISTANCE, Tag.COUNT, Tag.EXIT, Tag.NTH_EXIT)
+
+
+def sentences(cues: list[Cue]) -> Iterator[list[Cue]]:
+    """Each sentence, with what its brackets add put in their place and what is not to be done left out."""
+    sentence: list[Cue] = []
+    i = 0
+    while i < len(cues):
+        cue = cues[i]
+        if cue.tag is Tag.OPEN:
+            close = next((j for j in range(i, min(i + 40, len(cues))) if cues[j].tag is Tag.CLOSE), None)
+            if close is not None:
+                sentence += _bracketed(cues[i + 1 : close], sentence[-1] if sentence else None, cues[close].end)
+                i = close
+        elif cue.tag is Tag.STOP:
+            yield _without_asides(sentence)
+            sentence = []
+        elif cue.tag is not Tag.CLOSE:
+            sentence.append(cue)
+        i += 1
+    yield _without_asides(sentence)
+
+
+def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
+    inside = _without_asides([cue for cue in inside if cue.tag not in (Tag.OPEN, Tag.STOP)])
+    if not inside:
+        return []
+    tags = [cue.tag for cue in inside]
+    if Tag.BECOMES in tags:
+        return [Cue(Tag.COMMA, None, inside[0].start, inside[0].start), *inside[tags.index(Tag.BECOMES) :]]
+    if tags[0] in (Tag.TOWARD, Tag.SIGNS, Tag.PAST, Tag.CORRECTION):
+        return [cue for cue in inside if cue.tag not in MOTION]
+    kept = []
+    if before and before.tag in (Tag.NAME, Tag.HEADING) and set(tags) <= {Tag.NAME, Tag.ALIAS, Tag.OR, Tag.COMMA, Tag.HEADING, Tag.DISTANCE, Tag.REMARK}:
+        for cue in inside:
+            if cue.tag is Tag.NAME and cue.value.proper:
+                kept += [Cue(Tag.ALIAS, "bracket", cue.start, cue.start), cue._replace(end=end)]
+    if Tag.REMARK not in tags and Tag.FROM not in tags:
+        headed = [cue for cue in inside[:3] if cue.tag is Tag.HEADING]
+        kept += [cue._replace(end=end) for cue in (*headed[:1], *(c for c in inside if c.tag in _IN_BRACKETS))]
+        if tags == [Tag.SIDE] or tags == [Tag.STRAIGHT]:
+            kept += inside
+    return kept
+
+
+def _without_asides(sentence: list[Cue]) -> list[Cue]:
+    kept: list[Cue] = []
+    skipping: Tag | None = None
+    for i, cue in enumerate(sentence):
+        follows = sentence[i + 1].tag if i + 1 < len(sentence) else None
+        if skipping is None and cue.tag in (Tag.ASIDE, Tag.IF):
+            # "If you're driving, head north" sets the scene; "if Oak is shut, use Ash" is a fallback.
+            sets_scene = follows in (Tag.GO, Tag.FACE, Tag.LEAVE, Tag.START, Tag.FROM) and not _is_overshoot(sentence[i:])
+            skipping = Tag.IF if cue.tag is Tag.IF and not sets_scene and (not kept or kept[-1].tag in (Tag.THEN, Tag.PAUSE, Tag.AND)) else Tag.ASIDE
+        elif skipping is Tag.ASIDE:
+            resumes = follows in MOTION or follows in (Tag.SIDE, Tag.AT, Tag.BECOMES)
+            if cue.tag in (Tag.THEN, Tag.ARROW) or (cue.tag in _JOINS and resumes):
+                skipping = None
+        if skipping is None:
+            kept.append(cue)
+    return kept
+
+
+def _is_overshoot(sentence: list[Cue]) -> bool:
+    return any(cue.tag in (Tag.PAST, Tag.AROUND, Tag.BACK, Tag.TO) for cue in sentence[:4])

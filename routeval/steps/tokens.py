@@ -1,0 +1,29 @@
+"""Words, numbers and punctuation, each with its place in the text."""
+
+import re
+from typing import NamedTuple
+
+_TOKEN = re.compile(
+    r"""
+    U\.S\.|[-=]{1,2}>|--
+    | \d+(?:[.,]\d+)*(?:/\d(?!\d))?(?:(?:st|nd|rd|th|rst|ST|ND|RD|TH)\b|[A-Z]\b)?
+    | [^\W\d_][\w'’]*(?:[-‑–](?:\d+[A-Z]?\b|[^\W\d_][\w'’]*))*
+    | [.,;:!?()/|&–—+½¼¾→➜➡➔➝⟶⇒›»>⬅↖↗↰↱←⬆↑↩-]
+    """,
+    re.VERBOSE,
+)
+_PLAIN = str.maketrans("’‑–", "'--")
+
+
+class Token(NamedTuple):
+    word: str  # lower case
+    text: str
+    start: int
+    end: int
+
+
+def tokenize(text: str, start: int, end: int) -> list[Token]:
+    return [
+        Token(word if (word := m[0].lower()).isascii() else word.translate(_PLAIN), m[0], *m.span())
+        for m in _TOKEN.finditer(text, start, end)
+    ]

@@ -1,0 +1,272 @@
+"""The ways on from a label: join the step's road, follow it, or jump to it."""
+
+import math
+from typing import Any
+
+from routeval.network.index import Streets
+from routeval.trace import records as r
+from routeval.trace.costs import Costs
+from routeval.trace.kernel import compiled, evidence, inlined, queue, roads
+from routeval.trace.kernel.roads import LINK, ROUNDABOUT, has, head, is_street, turn, wrap
+from routeval.trace.records import NEVER, Plan, Scratch
+
+DOORSTEP_M = 130.0  # beyond the start's radius, the first street may lie this far off and need no words
+JUMP_SOURCES = 160
+
+
+@inlined
+def gap_cost(metres: float) -> float:
+    return 1.1 * math.sqrt(math.sqrt(metres + 10.0)) - 1.95
+
+
+@inlined
+def _jump_cost(c: Costs, join: int, metres: float) -> float:
+    if join == r.VAGUE:
+        return c.vague_jump + gap_cost(metres) + min(2.5, metres / 300.0)
+    return (c.jump if join == r.FIRM else c.jump_after_slip) + gap_cost(metres)
+
+
+@compiled
+def _offer(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, edge: int, phase: int, cost: float, repairs: int, astray: float, cut: float) -> None:
+    """Queue `edge` after the label `before`, adding the cost of any rule that it breaks."""
+    labels = w.labels
+    jumped = bool(repairs & r.JUMP)
+    length = s.segment_length[edge >> 1] - cut
+    broken = roads.broken_rules(s, plan, labels, -1 if jumped else before, edge)
+    if broken:
+        if phase == r.JOINING and broken != r.BANNED_TURN and length > 25.0:
+            return
+        begins = before < 0 or jumped or not labels[before].repairs & broken
+        if broken == r.WRONG_WAY:
+            cost += c.wrong_way * begins + length / c.wrong_way_m
+        elif broken == r.NO_ACCESS:
+            cost += c.no_access * begins + length / c.no_access_m
+        else:
+            cost += c.banned_turn
+    if plan.trip[0].drives and s.edge_rules[edge] & roads.PRIVATE and (before < 0 or not s.edge_rules[labels[before].edge] & roads.PRIVATE):
+        cost += c.private
+    cost += length / c.travel_m
+    if not queue.would_keep(w, edge, phase, cost):
+        return
+    at = queue.push(w, edge, phase, cost)
+    if at < 0:
+        return
+    label = labels[at]
+    label.parent, label.move, label.repairs, label.astray, label.cut = before, k, repairs | broken, astray, cut
+    label.faulty = label.repairs != 0 or (before >= 0 and labels[before].faulty)
+    same_move = before >= 0 and labels[before].move == k and not jumped
+    label.met = labels[before].met if same_move else 0
+    label.sided = labels[before].sided if same_move else 0
+    if same_move and labels[before].phase != r.JOINING:
+        parent = labels[before]
+        label.entry, label.along, label.count, label.counted_at = parent.entry, parent.along + length, parent.count, parent.counted_at
+    else:
+        label.entry = at if phase != r.JOINING else -1
+        label.along, label.count, label.counted_at = length, 0, 0.0
+        if before >= 0 and not jumped:  # what stands at the corner may be told as part of either step
+            node = s.edge_tail[edge]
+            for i in range(s.out_start[node], s.out_start[node + 1]):
+                label.met |= w.road_bits[s.segment_road[s.out_edges[i] >> 1]]
+    move = plan.moves[k]
+    label.here = 0
+    if move.count_unit or move.end_target > move.first_target:
+        evidence.observe(s, plan, w, move, label)
+
+
+@inlined
+def _entry_cost(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, edge: int) -> float:
+    """What it costs to take this edge as the step's road, by its name and kind alone."""
+    cost = w.road_cost[s.segment_road[edge >> 1]]
+    if cost < NEVER:
+        cost += move.enter_by_link * has(s, edge, LINK) + c.enter_by_link * has(s, edge, ROUNDABOUT)
+    if move.any_road < NEVER and not has(s, edge, ROUNDABOUT):
+        unfit = c.no_ramp * 2 * (move.ramp and not has(s, edge, LINK)) + c.minor_road * (not is_street(s, edge))
+        cost = min(cost, move.any_road + unfit + c.bend * (has(s, edge, LINK) and not move.ramp))
+    return float(cost + move.enter)
+
+
+@compiled
+def join(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, cost: float) -> None:
+    """From the end of the step before, or from a connector: enter step k's road, or take another connector."""
+    move, label = plan.moves[k], w.labels[before]
+    edge, node = label.edge, head(s, label.edge)
+    joining = label.phase == r.JOINING
+    spent = label.astray if joining else 0.0
+    may_reverse = not joining and (move.turn == r.AROUND or move.back)
+    for i in range(s.out_start[node], s.out_start[node + 1]):
+        onto = s.out_edges[i]
+        if onto == edge ^ 1 and not may_reverse:
+            continue
+        entry = _entry_cost(s, plan, w, c, move, onto)
+        if entry < NEVER and queue.would_keep(w, onto, r.ON_ROAD, cost + entry):
+            fit, repairs = evidence.at_turn(s, plan, w, c, move, before, onto)
+            _offer(s, plan, w, c, k, before, onto, r.ON_ROAD, cost + entry + fit, repairs, 0.0, 0.0)
+        length, road = s.segment_length[onto >> 1], s.segment_road[onto >> 1]
+        if has(s, onto, LINK | ROUNDABOUT):
+            if move.ramp and move.any_road < NEVER and has(s, onto, LINK):
+                continue
+            extra = 0.02 + length / c.ramp_m
+        elif move.any_road < NEVER and not (joining and length < 25.0):
+            continue  # with no name to look for, the first turning is the road itself
+        elif w.road_cost[road] == 0.0 and length > 40.0:
+            continue
+        elif road == 0 or s.segment_class[onto >> 1] >= roads.PEDESTRIAN:
+            extra = c.unnamed * (spent < c.unnamed) + length / (c.path_m if s.segment_class[onto >> 1] == roads.PATH else c.unnamed_m)
+        elif not joining and road == s.segment_road[edge >> 1] and abs(turn(s, edge, onto)) < 30.0 and length > 40.0:
+            continue
+        else:
+            extra = c.other_street * (spent < c.other_street) + length / c.other_street_m
+        if joining and abs(turn(s, edge, onto)) > 125.0:
+            extra += c.no_turn
+        if spent + extra < c.join_limit and queue.would_keep(w, onto, r.JOINING, cost + extra):
+            _offer(s, plan, w, c, k, before, onto, r.JOINING, cost + extra, 0, spent + extra, 0.0)
+
+
+@compiled
+def _doubles_back(s: Streets, w: Scratch, before: int, onto: int) -> bool:
+    """Whether the reader would end up on the other carriageway of the road that they came by."""
+    labels, at = w.labels, before
+    if not s.edge_rules[onto ^ 1] & roads.AGAINST_DRIVE and labels[at].phase == r.ON_ROAD and not has(s, labels[at].edge, ROUNDABOUT):
+        return abs(turn(s, labels[at].edge, onto)) > 150.0 and s.out_start[head(s, labels[at].edge) + 1] - s.out_start[head(s, labels[at].edge)] > 2
+    while (labels[at].phase == r.DETOUR or has(s, labels[at].edge, ROUNDABOUT)) and labels[at].entry != at:
+        at = labels[at].parent
+    return abs(wrap(s.edge_bearing[onto] - evidence.trail_bearing(s, labels, at, 45.0))) > 145.0
+
+
+@compiled
+def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) -> None:
+    """Go on along step k's road: by its name, through its ramps and roundabouts, or straight on under another name."""
+    move, label, trip = plan.moves[k], w.labels[before], plan.trip[0]
+    edge, node = label.edge, head(s, label.edge)
+    first, end = s.out_start[node], s.out_start[node + 1]
+    own_cost = w.road_cost[s.segment_road[edge >> 1]]
+    named = label.phase == r.ON_ROAD and own_cost < NEVER
+    goes_on = False
+    for i in range(first, end):
+        onto = s.out_edges[i]
+        if onto != edge ^ 1 and abs(turn(s, edge, onto)) < 120.0 and roads.is_lawful(s, trip, onto) and not has(s, onto, LINK):
+            same = w.road_cost[s.segment_road[onto >> 1]] < NEVER if named else roads.same_road(s, plan.families, edge, onto)
+            goes_on |= same and (is_street(s, onto) or not is_street(s, edge))
+    straight = roads.way_on(s, trip, edge) if label.phase != r.DETOUR else -1
+    circling = has(s, edge, ROUNDABOUT)
+    for i in range(first, end):
+        onto = s.out_edges[i]
+        if onto == edge ^ 1:
+            continue
+        length, angle = s.segment_length[onto >> 1], abs(turn(s, edge, onto))
+        road_cost = w.road_cost[s.segment_road[onto >> 1]]
+        cost, repairs = label.cost + c.bend * (angle > 60.0 and end - first > 2 and not circling), 0
+        if (angle > 45.0 or circling or label.phase == r.DETOUR) and end - first > 2 and not has(s, onto, ROUNDABOUT) and _doubles_back(s, w, before, onto):
+            cost, repairs = cost + c.u_turn, r.U_TURN
+        if road_cost < NEVER:
+            dearer = max(0.0, road_cost - (own_cost if own_cost < NEVER else 0.0))
+            leaves_mainline = has(s, onto, LINK) and not has(s, edge, LINK) and goes_on
+            _offer(s, plan, w, c, k, before, onto, r.ON_ROAD, cost + min(dearer, c.rename) + c.bend * leaves_mainline, repairs, 0.0, 0.0)
+            continue
+        if move.ramp and move.any_road < NEVER and label.phase == r.ON_ROAD and has(s, onto, LINK) and angle < 70.0:
+            _offer(s, plan, w, c, k, before, onto, r.ON_ROAD, cost, repairs, 0.0, 0.0)
+            continue
+        if label.phase != r.RENAMED and move.end_match > move.first_match and (has(s, onto, LINK | ROUNDABOUT) or length < 60.0 or s.segment_road[onto >> 1] == 0):
+            extra = 0.05 + length / (c.ramp_m if has(s, onto, LINK | ROUNDABOUT) else c.unnamed_m) + c.other_street * (goes_on and named)
+            if label.astray + extra < c.rename_limit / 2 and roads.is_lawful(s, trip, onto):
+                _offer(s, plan, w, c, k, before, onto, r.DETOUR, cost + extra, repairs, label.astray + extra, 0.0)
+        if label.phase == r.DETOUR:
+            continue
+
+        same = roads.same_road(s, plan.families, edge, onto) and angle < 120.0 and (not has(s, onto, LINK) or has(s, edge, LINK) or not goes_on)
+        if has(s, onto, ROUNDABOUT) and (circling or not goes_on):
+            extra = 0.02
+        elif circling and is_street(s, onto):
+            extra = c.rename + _roundabout_turn(s, plan, w, c, before, onto)
+        elif same:
+            extra = c.rename * (c.rename_past_turn if goes_on else 0.5) * named
+        elif onto == straight:
+            unnamed = s.segment_road[onto >> 1] == 0 or s.segment_road[edge >> 1] == 0
+            extra = c.rename_past_turn if goes_on else c.rename * (0.5 if unnamed or move.any_road < NEVER else 1.0)
+            if unnamed and not named and s.segment_road[onto >> 1] == 0 and not goes_on:
+                extra = 0.02
+        elif not goes_on and angle < 40.0 and is_street(s, onto):
+            extra = 2 * c.rename
+        else:
+            continue
+        extra += length / c.minor_road_m * (not is_street(s, onto) and (trip.walks or not named)) * (0.3 + 0.7 * trip.walks)
+        renamed = named or label.phase == r.RENAMED or (move.ramp and not has(s, onto, LINK | ROUNDABOUT))
+        extra += length / c.rename_m * (renamed and move.any_road >= NEVER) * (0.3 if same and not named else 1.0)
+        if label.astray + extra < c.rename_limit and roads.is_lawful(s, trip, onto) | (not renamed or same or length < 150.0):
+            _offer(s, plan, w, c, k, before, onto, r.RENAMED if renamed else r.ON_ROAD, cost + extra, repairs, label.astray + extra, 0.0)
+
+
+@compiled
+def _roundabout_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, at: int, onto: int) -> float:
+    """Told nothing, a reader leaves a roundabout by the road that they came on, or straight ahead."""
+    while has(s, w.labels[at].edge, ROUNDABOUT) and w.labels[at].entry != at:
+        at = w.labels[at].parent
+    if roads.same_road(s, plan.families, w.labels[at].edge, onto):
+        return -c.rename
+    angle = abs(wrap(s.edge_bearing[onto] - evidence.trail_bearing(s, w.labels, at, 40.0)))
+    return 0.0 if angle < 60.0 else 3.0 if angle < 90.0 else NEVER
+
+
+@compiled
+def set_out(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, cost: float, join_kind: int, faulty: bool) -> None:
+    """Enter step k's road from the start, on which no step has yet been taken."""
+    move = plan.moves[k]
+    nearest = NEVER
+    for scan in range(2):  # the first finds how near the road comes
+        for m in range(move.first_match, move.end_match + (move.any_road < NEVER)):
+            named = m < move.end_match
+            segments = s.road_segments[s.road_start[plan.matches[m].road] : s.road_start[plan.matches[m].road + 1]] if named else plan.start_segments
+            for segment in segments:
+                if scan == 0:
+                    if is_street(s, 2 * segment) or (named and s.segment_class[segment] != roads.PATH):
+                        nearest = min(nearest, roads.to_chord(s, 2 * segment, plan.trip[0].start_x, plan.trip[0].start_y)[0])
+                else:
+                    for edge in (2 * segment, 2 * segment + 1):
+                        _set_out_along(s, plan, w, c, k, edge, nearest, cost, join_kind, faulty)
+
+
+@compiled
+def _set_out_along(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, edge: int, nearest: float, cost: float, join_kind: int, faulty: bool) -> None:
+    move, trip = plan.moves[k], plan.trip[0]
+    distance, share, offset = roads.to_chord(s, edge, trip.start_x, trip.start_y)
+    beyond = distance - trip.start_radius
+    cost += _entry_cost(s, plan, w, c, move, edge) + min(c.jump, c.start_offset * max(0.0, distance - nearest) / max(trip.start_radius, 80.0))
+    repairs = 0
+    if beyond > DOORSTEP_M:
+        cost += _jump_cost(c, max(join_kind, r.VAGUE * move.vague), beyond) * (0.75 if join_kind == r.FIRM else 1.0)
+        repairs = r.JUMP
+    elif beyond > 0:
+        cost += beyond / c.unnamed_m
+    if (move.turn == r.LEFT or move.turn == r.RIGHT) and abs(offset) > 6.0:
+        # Coming out of a place and turning right puts the place on the right.
+        cost += c.gentle_turn * ((offset > 0) != (move.turn == r.RIGHT))
+    made = w.state[0].labels
+    _offer(s, plan, w, c, k, -1, edge, r.ON_ROAD, cost, repairs, 0.0, share * s.segment_length[edge >> 1])
+    if w.state[0].labels > made:
+        w.labels[made].faulty |= faulty
+
+
+@compiled
+def jump(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, count: int, cheapest: int) -> None:
+    """Reach each edge of step k's road through the air, from wherever the step before is best left for it."""
+    move, limit = plan.moves[k], w.state[0].limit
+    stride = 1 + count // JUMP_SOURCES
+    for m in range(move.first_match, move.end_match):
+        road = plan.matches[m].road
+        for segment in s.road_segments[s.road_start[road] : s.road_start[road + 1]]:
+            for edge in (2 * segment, 2 * segment + 1):
+                x, y = s.node_xy[s.edge_tail[edge], 0], s.node_xy[s.edge_tail[edge], 1]
+                best, best_cost, best_base, best_squared = -1, NEVER, NEVER, NEVER * NEVER
+                for i in range(cheapest % stride, count, stride):
+                    source = w.sources[i]
+                    join_kind = max(source.join, r.VAGUE * move.vague)
+                    base = source.cost + (c.jump if join_kind == r.FIRM else c.vague_jump)
+                    squared = (source.x - x) ** 2 + (source.y - y) ** 2
+                    if base > limit or (squared >= best_squared and base >= best_base):
+                        continue
+                    cost = source.cost + _jump_cost(c, join_kind, math.sqrt(squared))
+                    if cost < best_cost:
+                        best, best_cost, best_base, best_squared = i, cost, base, squared
+                best_cost += _entry_cost(s, plan, w, c, move, edge)
+                if best >= 0 and queue.would_keep(w, edge, r.ON_ROAD, best_cost):
+                    _offer(s, plan, w, c, k, w.sources[best].label, edge, r.ON_ROAD, best_cost, r.JUMP, 0.0, 0.0)

@@ -1,0 +1,119 @@
+"""Run the search, and cut its winning path into the stretch that each move travels."""
+
+import math
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from routeval.geo import Point
+from routeval.network.index import Network
+from routeval.trace import records as r
+from routeval.trace.binding import Binding, Move
+from routeval.trace.costs import Costs
+from routeval.trace.ground import Ground, Site
+from routeval.trace.plan import JudgedAs, make_plan
+
+
+class Visit(NamedTuple):
+    edge: int
+    move: int
+    phase: int
+    repairs: int
+    length_m: float
+
+
+@dataclass
+class Stretch:
+    """What one move travels. A move that was skipped has no visits."""
+
+    move: Move
+    visits: list[Visit] = field(default_factory=list)
+    line: list[Point] = field(default_factory=list)
+    repairs: int = 0
+    count: int = 0
+
+    @property
+    def length_m(self) -> float:
+        return sum(visit.length_m for visit in self.visits)
+
+    @property
+    def on_road(self) -> list[Visit]:
+        return [visit for visit in self.visits if visit.phase != r.JOINING]
+
+
+@dataclass
+class Path:
+    stretches: list[Stretch]
+    cost: float
+    margin: float  # how much dearer the best reading without a repair is
+    exhausted: bool
+
+
+def find_path(binding: Binding, ground: Ground, start: Site, end: Site, mode: JudgedAs, costs: Costs) -> Path:
+    from routeval.trace.kernel.search import search  # loads Numba, which commands that trace nothing are spared
+
+    stretches = [Stretch(move) for move in binding.moves]
+    if not stretches:
+        return Path([], 0.0, math.inf, False)
+    plan, scratch = make_plan(binding, ground, start, end, mode, costs), ground.scratch
+    streets, state = ground.network.streets, scratch.state[0]
+    # A narrow beam finds a sound answer quickly, and bounds the cost of the wide search for a faulty one.
+    length = search(streets, plan, scratch, costs, costs.narrow_beam, r.NEVER)
+    labels, total, faultless = scratch.path[:length][::-1].copy(), float(state["total"]), float(state["faultless"])
+    if total > costs.narrow_beam:
+        length = search(streets, plan, scratch, costs, costs.beam, total + 0.01)
+        faultless = min(faultless, float(state["faultless"]))
+        if state["total"] < total:
+            labels, total = scratch.path[:length][::-1].copy(), float(state["total"])
+
+    lengths = streets.segment_length[labels["edge"] >> 1] - labels["cut"]
+    columns = (labels[name].tolist() for name in ("edge", "move", "phase", "repairs"))
+    visits = list(map(Visit._make, zip(*columns, lengths.tolist(), strict=True)))
+    at = 0
+    for index, group in groupby(visits, key=lambda visit: visit.move):
+        stretch = stretches[index]
+        stretch.visits = list(group)
+        at += len(stretch.visits)
+        stretch.count = int(labels["count"][at - 1])
+        for visit in stretch.visits:
+            stretch.repairs |= visit.repairs
+        stretch.line = _line(ground.network, stretch.visits)
+    if visits:
+        _trim(stretches[visits[0].move], start.point, ground.network, at_start=True)
+        _trim(stretches[visits[-1].move], end.point, ground.network, at_start=False)
+    return Path(stretches, total, faultless - total, bool(state["exhausted"]))
+
+
+def _line(network: Network, visits: list[Visit]) -> list[Point]:
+    streets = network.streets
+    edges = np.array([visit.edge for visit in visits])
+    starts, ends = streets.shape_start[edges >> 1], streets.shape_start[(edges >> 1) + 1]
+    counts, backward = ends - starts - 1, edges & 1
+    steps = np.arange(1, counts.sum() + 1) - np.repeat(np.cumsum(counts) - counts, counts)
+    firsts = np.where(backward, ends - 1, starts)
+    rows = np.repeat(firsts, counts) + steps * np.repeat(1 - 2 * backward, counts)
+    return list(map(tuple, streets.shape_xy[np.concatenate([firsts[:1], rows])].tolist()))
+
+
+def _trim(stretch: Stretch, point: Point, network: Network, *, at_start: bool) -> None:
+    """Cut the first or last edge of the route where it comes nearest to the start or the destination."""
+    index = 0 if at_start else -1
+    visit = stretch.visits[index]
+    size = min(len(network.shape(visit.edge)), len(stretch.line))
+    line = stretch.line if at_start else stretch.line[::-1]
+    feet = [_foot(point, line[i], line[i + 1]) for i in range(size - 1)]
+    if not feet:
+        return
+    nearest = min(range(len(feet)), key=lambda i: math.dist(point, feet[i]))
+    line = [feet[nearest], *line[nearest + 1 :]]
+    kept = sum(math.dist(a, b) for a, b in zip(line[: size - nearest - 1], line[1:], strict=False))
+    stretch.visits[index] = visit._replace(length_m=min(kept, visit.length_m))
+    stretch.line = line if at_start else line[::-1]
+
+
+def _foot(point: Point, a: Point, b: Point) -> Point:
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    share = min(1.0, max(0.0, ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / max(dx * dx + dy * dy, 1e-9)))
+    return a[0] + share * dx, a[1] + share * dy
