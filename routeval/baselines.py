@@ -1,15 +1,19 @@
 """Answers that come from no model, to show what a score means."""
 
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from routeval.errors import RouterError
+from routeval.errors import MapError, RouterError, ScenarioError
 from routeval.geo import Projection, bearing_deg, compass_word, great_circle_m, length_words
 from routeval.scenarios.model import Place, Scenario
 from routeval.transcripts.model import Message, Transcript
 
 if TYPE_CHECKING:
+    from routeval.grader import Grader
     from routeval.network.index import Network
+
+Item = TypeVar("Item")
 
 BASELINE_MODELS = ROUTER, COMPASS, REFUSAL = "baseline-router", "baseline-compass", "baseline-refusal"
 
@@ -26,6 +30,22 @@ def baseline_transcripts(scenario: Scenario, network: "Network") -> list[Transcr
     }
     prompt = Message("user", scenario.prompt)
     return [Transcript(f"{model}:{scenario.id}", scenario.id, model, (prompt, each)) for model, each in replies.items()]
+
+
+def with_baselines(items: Iterable[Item], grader: "Grader") -> Iterator[Item | Transcript]:
+    """The items, and then the baselines of each scenario that they answer, unless those are among them already."""
+    scenarios: dict[str, set[str]] = {}
+    for item in items:
+        if isinstance(item, Transcript):
+            scenarios.setdefault(item.scenario, set()).update({item.model} & set(BASELINE_MODELS))
+        yield item
+    for scenario_id, present in scenarios.items():
+        try:
+            scenario = grader.catalog.by_id(scenario_id)
+            transcripts = baseline_transcripts(scenario, grader.open_map(scenario)[1])
+        except (ScenarioError, MapError):  # the answers to it have already reported this
+            continue
+        yield from (transcript for transcript in transcripts if transcript.model not in present)
 
 
 def _routed(scenario: Scenario, network: "Network") -> Message:

@@ -15,6 +15,7 @@ from routeval import __version__
 from routeval.errors import RoutevalError
 
 COMMANDS: list[str] = [
+    "demo",
     "grade",
     "check",
     "parse",

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from routeval.cli import options
-from routeval.cli.output import console, one_line, progress, say, warn
-from routeval.cli.report import add_report_options, remember_choices, report_choices
+from routeval.cli.output import one_line, progress, say, warn
+from routeval.cli.report import add_report_options, draw_report, report_choices
 from routeval.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,15 +31,17 @@ def register(subparsers: options.Subparsers) -> None:
     )
     where.add_argument("--scheduler", metavar="ADDRESS", help="grade on a Dask cluster, such as tcp://host:8786")
     parser.add_argument("--no-maps", action="store_true", help="write only the results and scoreboard.csv")
+    parser.add_argument(
+        "--baselines", action="store_true", help="also grade the router's directions, a compass guess and a refusal"
+    )
     add_report_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
+    from routeval.baselines import with_baselines
     from routeval.batch.run import run_batch
     from routeval.grader import Grader
-    from routeval.report.site import write_report
-    from routeval.report.terminal import scoreboard_table
     from routeval.results.overrides import read_overrides, unused_words
     from routeval.results.store import RESULTS_FILE
     from routeval.transcripts.intake import Intake
@@ -50,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     rulings = read_overrides(args.overrides) if args.overrides else {}
     with progress("Grading", _line_count(args.transcripts)) as advance:
         summary = run_batch(
-            intake,
+            with_baselines(intake, grader) if args.baselines else intake,
             grader,
             args.out,
             jobs=args.jobs,
@@ -62,10 +64,7 @@ def run(args: argparse.Namespace) -> int:
     if not summary.total:
         hint = "; name one with --scenario, or its folder with --prompts" if intake.skipped_chats else ""
         raise InputError("; ".join(filter(None, ("found no transcripts to grade", intake.skipped_words()))) + hint)
-    remember_choices(args.out, choices)
-    with progress("Drawing", summary.total) as advance:
-        board = write_report(args.out, maps=not args.no_maps, advance=advance)
-    console().print(scoreboard_table(board))
+    draw_report(args.out, choices, maps=not args.no_maps, total=summary.total)
     for words in filter(None, (intake.skipped_words(), *summary.warnings)):
         warn(one_line(words))
     for words in unused_words(args.overrides, summary.unused_rulings.values()):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from routeval.cli.options import Subparsers, add_overrides
-from routeval.cli.output import console, progress, say
+from routeval.cli.output import console, one_line, progress, say, warn
 from routeval.errors import InputError
 
 
@@ -47,33 +47,35 @@ def report_choices(args: argparse.Namespace) -> dict[str, Any]:
     return {key: value for key, value in choices.items() if value is not None}
 
 
-def remember_choices(out: Path, choices: dict[str, Any]) -> None:
+def draw_report(out: Path, choices: dict[str, Any], maps: bool = True, total: int | None = None) -> None:
+    """Write the report under these choices, and print its scoreboard."""
     from routeval.report.settings import load_settings, save_settings
+    from routeval.report.site import write_report
+    from routeval.report.terminal import scoreboard_table
 
     if choices:
         save_settings(out, replace(load_settings(out), **choices))
+    with progress("Drawing", total) as advance:
+        board = write_report(out, maps, advance)
+    console().print(scoreboard_table(board))
+    if choices.get("rank_by", board.rank_by) != board.rank_by:
+        warn("a lower bound needs at least two shared scenarios, so the ranks follow the net score")
+    dated = choices.get("released")
+    undated = [row.model for row in board.standings if dated is not None and row.rank and row.model not in dated]
+    if undated:
+        warn(one_line(f"--models gives no release date for {', '.join(undated)}", 300))
 
 
 def run(args: argparse.Namespace) -> int:
-    from routeval.report.site import write_report
-    from routeval.report.terminal import scoreboard_table
+    from routeval.results.overrides import apply_to_folder
     from routeval.results.store import RESULTS_FILE
 
     out = args.results_dir.parent if args.results_dir.name == RESULTS_FILE else args.results_dir
     if not (out / RESULTS_FILE).is_file():
         raise InputError(f"{out}: no {RESULTS_FILE} here; give the folder that `routeval grade --out` wrote")
     choices = report_choices(args)
-    if args.overrides:
-        from routeval.results.overrides import apply_to_folder
-
-        apply_to_folder(out, args.overrides)
-    remember_choices(out, choices)
-    with progress("Drawing") as advance:
-        board = write_report(out, advance=advance)
-    console().print(scoreboard_table(board))
-    if args.models and (
-        undated := [row.model for row in board.standings if row.rank and row.model not in choices["released"]]
-    ):
-        say(f"{args.models} gives no release date for: {', '.join(undated[:10])}")
-    say(f"Report: {out / 'index.html'}")
+    for words in apply_to_folder(out, args.overrides) if args.overrides else ():
+        warn(one_line(words))
+    draw_report(out, choices)
+    say(f"Drew the report. See {out / 'index.html'}")
     return 0

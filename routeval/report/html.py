@@ -14,6 +14,7 @@ from routeval import __version__
 from routeval.baselines import BASELINE_MODELS
 from routeval.geo import length_words
 from routeval.report.scoreboard import figure, mean_figure, plural
+from routeval.transcripts.store import UNKNOWN_MODEL
 
 # Okabe and Ito's colours less their yellow, which is lost on a pale map, and then four of Paul Tol's muted ones.
 PALETTE = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #332288 #56b4e9 #882255 #999933 #117733".split()  # noqa: SIM905
@@ -42,7 +43,11 @@ def model_colours(models: Iterable[str]) -> dict[str, str]:
     """By name, so that a model keeps its colour on every page and under either ranking."""
     names = sorted(set(models) - set(BASELINE_MODELS))
     colours = {name: PALETTE[index % len(PALETTE)] for index, name in enumerate(names)}
-    return {"": BASELINE_GREYS[-1]} | colours | dict(zip(BASELINE_MODELS, BASELINE_GREYS, strict=True))
+    return (
+        dict.fromkeys(("", UNKNOWN_MODEL), BASELINE_GREYS[-1])
+        | colours
+        | dict(zip(BASELINE_MODELS, BASELINE_GREYS, strict=True))
+    )
 
 
 def link_to(page: str, key: str, value: str) -> str:

@@ -13,6 +13,7 @@ from routeval.files import json_line, read_lines
 from routeval.results.model import Result
 from routeval.results.store import RESULTS_FILE, TRANSCRIPTS_FILE, read_results, result_from_dict, result_to_dict
 from routeval.transcripts.model import Message
+from routeval.transcripts.store import FORMAT_VERSION
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ def _transcripts(out: Path) -> Iterator[tuple[str, list[Message]] | None]:
 def _transcript(line: str, where: str) -> tuple[str, list[Message]]:
     try:
         data = json.loads(line)
+        if (version := data.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+            raise InputError(
+                f"{where}: this routeval reads format_version {FORMAT_VERSION}, not {version!r}; upgrade it"
+            )
         return data.get("id"), [
             Message(str(each["role"]), str(each["content"]), bool(each.get("truncated")), each.get("error"))
             for each in data.get("messages", ())

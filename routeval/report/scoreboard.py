@@ -8,6 +8,7 @@ from typing import Literal
 from routeval.baselines import BASELINE_MODELS
 from routeval.report.bootstrap import Interval, bootstrap
 from routeval.results.model import Result
+from routeval.transcripts.store import UNKNOWN_MODEL
 
 RankBy = Literal["net", "lower-bound"]
 
@@ -179,8 +180,6 @@ def tally(results: Iterable[Result], rank_by: RankBy = "net") -> Scoreboard:
     counts = Cell()
     for result in results:
         counts.add(result)
-        if result.status == "error" and not result.model:
-            continue
         row = rows.get(result.model) or rows.setdefault(result.model, Standing(result.model))
         row.counts.add(result)
         row.cells[result.scenario].add(result)
@@ -188,7 +187,8 @@ def tally(results: Iterable[Result], rank_by: RankBy = "net") -> Scoreboard:
             row.modes[result.mode].add(result)
         row.faults.update({finding.kind for finding in result.findings if finding.severity != "note"})
 
-    standings = list(rows.values())
+    # A line that could not be read names no model, and must not make a row for one.
+    standings = [row for row in rows.values() if row.counts.scored or row.model not in ("", UNKNOWN_MODEL)]
     compared = _shared_scenarios(standings)
     for row in standings:
         _measure(row, compared)

@@ -49,8 +49,11 @@ def _site_files(
     colours = model_colours(row.model for row in board.standings)
     places = {row.model: place for place, row in enumerate(board.standings)}
     listings = []
-    for scenario_id in {scenario for row in board.standings for scenario in row.cells if scenario}:
+    scored = set(board.scenarios)
+    for scenario_id in shelf.slots:
         scenery = load_scenery(out, scenario_id)
+        if scenery is None and scenario_id not in scored:  # the front page lists its errors
+            continue
         title, city = (scenery.scenario.title, scenery.scenario.city) if scenery else (scenario_id, "")
         slots = sorted(shelf.slots[scenario_id], key=lambda slot: places.get(slot.model, len(places)))
         listings.append(Listing(scenario_id, title or scenario_id, city, slots))

@@ -1,0 +1,48 @@
+"""`routeval demo`: grade the bundled sample answers, with no network, and write the report."""
+
+import argparse
+from pathlib import Path
+
+from routeval.cli import options
+from routeval.cli.output import one_line, progress, say, warn
+from routeval.cli.report import add_report_options, draw_report, report_choices
+from routeval.errors import InputError
+
+ANSWERS = Path(__file__).resolve().parents[1] / "data" / "demo" / "answers.jsonl"
+
+
+def register(subparsers: options.Subparsers) -> None:
+    about = "grade the bundled sample answers offline, and write the report"
+    parser = subparsers.add_parser("demo", help=about, description=about)
+    options.add_out(parser)
+    options.add_cache(parser)
+    add_report_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from routeval.baselines import with_baselines
+    from routeval.batch.run import run_batch
+    from routeval.grader import Grader
+    from routeval.scenarios.catalog import Catalog
+    from routeval.transcripts.intake import Intake
+
+    choices = report_choices(args)
+    grader = Grader(Catalog(), options.cache_of(args))
+    answers = list(Intake([ANSWERS], grader.catalog))
+    _spare_real_results(args.out, {answer.scenario for answer in answers})
+    with progress("Grading (the first run also indexes the map)") as advance:
+        summary = run_batch(with_baselines(answers, grader), grader, args.out, jobs=1, advance=advance)
+    draw_report(args.out, choices)
+    for words in (*summary.warnings, *summary.causes):
+        warn(one_line(words))
+    say(f"Graded {len(answers)} model-written sample answers, and baselines. Open {args.out / 'index.html'}")
+    return 1 if summary.errors else 0
+
+
+def _spare_real_results(out: Path, demo_scenarios: set[str]) -> None:
+    """`grade` writes to the same folder by default, and its results may have taken hours."""
+    from routeval.results.store import RESULTS_FILE, read_results
+
+    if (out / RESULTS_FILE).is_file() and any(result.scenario not in demo_scenarios for result in read_results(out)):
+        raise InputError(f"{out} holds other results, which the demo would replace; choose a folder with --out")
