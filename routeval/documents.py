@@ -15,6 +15,7 @@ MAX_VALUE_BYTES = 256 * MEGABYTE
 
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,\x00\x1e]*")
+_NO_RECORDS = re.compile(r"\[\s*[^\s{\[\]]")  # such as a log's "[INFO]" among the lines
 _LONGEST_TOKEN = 12  # a decoder that fails this near the end may only need more text
 
 
@@ -88,7 +89,7 @@ def json_values(pieces: Iterable[str], limit: int = MAX_VALUE_BYTES) -> Iterator
     window, arrays, inside = _Window(pieces), 0, False
     while character := window.next_character():
         line = window.line
-        if character == ("]" if inside else "["):
+        if character == ("]" if inside else "[") and not _NO_RECORDS.match(window.text, window.at):
             arrays, inside = arrays + (not inside), not inside
             window.move_to(window.at + 1)
             continue

@@ -19,6 +19,7 @@ from routeval.routers.choice import RouterChoice
 from routeval.routers.reference import Reference
 from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.model import Scenario
+from routeval.scenarios.settle import settle
 from routeval.score.judge import judge
 from routeval.sources.library import dated
 from routeval.sources.locate import map_path_for
@@ -37,7 +38,8 @@ log = logging.getLogger("routeval")
 class Setting:
     """A scenario on its map, ready for any number of answers."""
 
-    scenario: Scenario
+    written: Scenario
+    scenario: Scenario  # with any approximate places moved to where the map has them
     map_path: Path
     ground: Ground
     reference: Reference
@@ -83,10 +85,12 @@ class Grader:
         """Raises MapError or ScenarioError."""
         with self._lock:
             setting = self._settings.get(scenario.id)
-            if setting is None or (setting.scenario is not scenario and setting.scenario != scenario):
+            if setting is None or (setting.written is not scenario and setting.written != scenario):
                 path, network = self.open_map(scenario)
-                reference = Reference(scenario, network, self.cache, self.router)
-                setting = self._settings[scenario.id] = Setting(scenario, path, _prepare(scenario, network), reference)
+                settled = settle(scenario, network)
+                reference = Reference(settled, network, self.cache, self.router)
+                setting = Setting(scenario, settled, path, _prepare(settled, network), reference)
+                self._settings[scenario.id] = setting
                 if len(self._settings) > MAX_SCENARIOS:
                     self._settings.popitem(last=False)
             self._settings.move_to_end(scenario.id)
@@ -117,21 +121,24 @@ class Grader:
             self._failures[key] = time.monotonic() + RETRY_AFTER_S, error
             raise
 
-    def warm_up(self, scenario: Scenario, lock_folder: Path | None = None) -> None:
-        """Compile the searches. Processes take turns, so that one compiles and the rest load its work from disk."""
+    def warm_up(self, scenario: Scenario, lock_folder: Path | None = None) -> bool:
+        """Compile the searches, and say whether that could be done with this scenario.
+
+        Processes take turns, so that one compiles and the rest load its work from disk.
+        """
         from filelock import FileLock
 
         with ExitStack() as turn:
             try:
                 _, network = self.open_map(scenario)
             except RoutevalError:
-                return  # grading reports it
+                return False  # grading reports it
             with suppress(OSError):  # a read-only cache, or a long wait: compile without the lock
                 turn.enter_context(FileLock((lock_folder or self.cache) / "compile.lock", timeout=300))
             nearest = (network.road_of(2 * snap.segment) for snap in network.snap(scenario.start.lonlat, 500))
             name = next((road.names[0] for road in nearest if road.names), "Main Street")
             text = f"1. Head north on {name} for 200 m.\n2. Turn left onto {name}.\n3. Take the second right."
-            self.grade(answer_transcript(text, scenario.id, scenario.prompt), scenario)
+            return self.grade(answer_transcript(text, scenario.id, scenario.prompt), scenario).status != "error"
 
 
 def _prepare(scenario: Scenario, network: Network) -> Ground:

@@ -13,6 +13,8 @@ from concurrent.futures.process import BrokenProcessPool
 from routeval.batch.work import Job, Outcome, WorkerDied, run_jobs
 from routeval.grader import Grader
 
+FORKS = sys.platform == "linux"
+
 _worker_grader: Grader
 
 
@@ -49,7 +51,7 @@ class LocalEngine:
     def __init__(self, grader: Grader, jobs: int | None) -> None:
         self._grader, self._processes = grader, jobs or usable_cores()
         # A fork inherits imports, compiled code and open maps, but a native router's threads would not survive it.
-        self._forks = sys.platform == "linux" and grader.router == "builtin"
+        self._forks = FORKS and grader.router == "builtin"
         self._alone_s = 0.0 if jobs else 0.5 if self._forks else 4.0
         self._pool: ProcessPoolExecutor | None = None
         self._warm = False
@@ -60,8 +62,7 @@ class LocalEngine:
 
     def submit(self, jobs: list[Job]) -> Callable[[], list[Outcome]]:
         if self._processes > 1 and not self._warm:
-            self._grader.warm_up(jobs[0].scenario)
-            self._warm = True
+            self._warm = self._grader.warm_up(jobs[0].scenario)
         if self._processes == 1 or self._alone_s > 0:
             began = time.monotonic()
             outcomes = run_jobs(self._grader, jobs)

@@ -21,6 +21,10 @@ COMMANDS: list[str] = [
     "parse",
     "agree",
     "report",
+    "loop",
+    "scenario",
+    "map",
+    "serve",
 ]
 
 

@@ -1,0 +1,21 @@
+"""A real `routeval serve`, on a free loopback port."""
+
+import subprocess
+from contextlib import contextmanager
+
+import httpx
+
+from tests.workspace import start_command
+
+
+@contextmanager
+def serving(*options):
+    """Yields a client, with the server's process as `client.server`."""
+    with start_command("serve", "--port", "0", *options, stdout=subprocess.PIPE) as process:
+        try:
+            url = process.stdout.readline().split()[2]
+            with httpx.Client(base_url=url, timeout=180, trust_env=False) as client:
+                client.server = process
+                yield client
+        finally:
+            process.terminate()
