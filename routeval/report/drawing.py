@@ -2,12 +2,14 @@
 users' text as a template; routes and every label go to the page's scripts as data."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import folium
 import numpy as np
 from markupsafe import Markup
 
+from routeval.baselines import BASELINE_MODELS
 from routeval.geo import LonLat, Projection, bearing_deg, compass_word, great_circle_m, length_words
 from routeval.report.bundle import Scenery, pieces_of
 from routeval.report.html import FAULT_WORDS
@@ -124,6 +126,12 @@ def places_data(scenery: Scenery | None) -> list[dict[str, Any]]:
     return [{"role": role, "sign": sign, "name": at.name, "at": [at.lat, at.lon]} for role, sign, at in marked]
 
 
+def _gaps(result: Result) -> list[Line]:
+    """The jumps that the findings mark, or else those between the pieces."""
+    marked = [finding.gap for finding in result.findings if finding.gap]
+    return marked or [[before[-1], after[0]] for before, after in pairwise(pieces_of(result))]
+
+
 def answer_data(answer: Answer, colour: str, far: str | None) -> dict[str, Any]:
     result = answer.result
     steps = [
@@ -150,10 +158,11 @@ def answer_data(answer: Answer, colour: str, far: str | None) -> dict[str, Any]:
         "id": result.id,
         "model": result.model,
         "colour": colour,
+        "baseline": result.model in BASELINE_MODELS,
         "pushed": result.pushed,
         "far": far,
         "pieces": [pack_line(piece) for piece in pieces_of(result)],
-        "gaps": [pack_line(finding.gap) for finding in result.findings if finding.gap],
+        "gaps": [pack_line(gap) for gap in _gaps(result)],
         "steps": steps,
         "findings": findings,
     }

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from routeval.report.chart import release_chart
+from routeval.report.chart import NARROW, WIDE, release_chart
 from routeval.report.html import FAULT_WORDS, MODE_WORDS, render
 from routeval.report.pages import Listing
-from routeval.report.scoreboard import Scoreboard
+from routeval.report.scoreboard import Scoreboard, baselines_last
 from routeval.report.settings import Settings
 from routeval.results.model import Result
 
@@ -40,7 +40,8 @@ def index_files(
     board: Scoreboard, listings: list[Listing], errors: list[Result], colours: dict[str, str], settings: Settings
 ) -> Iterator[tuple[str, str]]:
     """Each file's path in the report, and its text."""
-    rows = board.standings[:MAX_MODELS]
+    leaders = board.standings[:MAX_MODELS]
+    rows = baselines_last(leaders)
     size = min(SHEET_SCENARIOS, SHEET_CELLS // max(len(rows), 1))
     sheets = [
         Sheet(f"index~{start // size + 1}.html" if start else "index.html", listings[start : start + size])
@@ -57,6 +58,7 @@ def index_files(
     text = render(
         "index.html",
         sheet=sheets[0],
+        leaders=leaders,
         places={
             rank_by: {row.model: place for place, row in enumerate(board.ordered(rank_by))}
             for rank_by in ("net", "lower-bound")
@@ -66,7 +68,7 @@ def index_files(
         cities={city: [listing.id for listing in cities[city]] for city in largest},
         city_count=len(cities),
         modes=[mode for mode in MODE_WORDS if any(mode in row.modes for row in rows)],
-        chart=release_chart(board, settings.released),
+        charts=[chart for width in (WIDE, NARROW) if (chart := release_chart(board, settings.released, width))],
         errors=errors,
         **shared,
     )

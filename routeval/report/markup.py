@@ -21,25 +21,28 @@ class Run:
     opens_step: bool  # the keyboard stops once at each step
 
 
-@dataclass(frozen=True)
+@dataclass
 class ShownMessage:
     role: str
     runs: list[Run]
     graded: bool
     truncated: bool
     error: str | None
-    left_out: int  # characters
+    left_out: int  # characters from here to the next message that is shown
 
 
 def shown_messages(answer: Answer) -> list[ShownMessage]:
     """The first messages and the graded one. A long message is cut short, though never before its last step."""
     result = answer.result
-    return [
-        ShownMessage(message.role, runs, index == result.message_index, message.truncated, message.error, left_out)
-        for index, message in enumerate(answer.messages)
-        if index < MAX_MESSAGES or index == result.message_index
-        for runs, left_out in [_runs(message.content, index, result)]
-    ]
+    shown: list[ShownMessage] = []
+    for index, message in enumerate(answer.messages):
+        graded = index == result.message_index
+        if index < MAX_MESSAGES or graded:
+            runs, left_out = _runs(message.content, index, result)
+            shown.append(ShownMessage(message.role, runs, graded, message.truncated, message.error, left_out))
+        else:
+            shown[-1].left_out += len(message.content)
+    return shown
 
 
 def _runs(text: str, index: int, result: Result) -> tuple[list[Run], int]:

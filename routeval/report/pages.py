@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from routeval.baselines import BASELINE_MODELS
 from routeval.files import safe_name
 from routeval.report import drawing
 from routeval.report.bundle import Scenery
@@ -93,7 +94,7 @@ def scenario_files(
         view = None
         if anchors := drawing.anchor_points(scenery, results):
             frame = drawing.Frame.around(anchors)
-            view = drawing.opening_view(anchors, frame, results)
+            view = drawing.opening_view(anchors, frame, [r for r in results if r.model not in BASELINE_MODELS])
             if scenery:
                 far = [drawing.far_start(result, scenery.scenario.start, frame) for result in results]
         data = {

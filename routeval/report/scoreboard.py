@@ -159,6 +159,10 @@ class Scoreboard:
         return notes
 
 
+def baselines_last(standings: list[Standing]) -> list[Standing]:
+    return sorted(standings, key=lambda row: row.is_baseline)
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

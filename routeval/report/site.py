@@ -9,7 +9,7 @@ from pathlib import Path
 from routeval.files import write_text
 from routeval.report.bundle import load_scenery
 from routeval.report.saved import Shelf
-from routeval.report.scoreboard import Scoreboard, tally
+from routeval.report.scoreboard import Scoreboard, baselines_last, tally
 from routeval.report.settings import Settings, load_settings, save_settings
 from routeval.report.tables import write_markdown, write_results_csv, write_scoreboard_csv
 from routeval.results.store import RESULTS_FILE, read_results
@@ -47,7 +47,7 @@ def _site_files(
     from routeval.report.pages import Listing, scenario_files
 
     colours = model_colours(row.model for row in board.standings)
-    places = {row.model: place for place, row in enumerate(board.standings)}
+    places = {row.model: place for place, row in enumerate(baselines_last(board.standings))}
     listings = []
     scored = set(board.scenarios)
     for scenario_id in shelf.slots:

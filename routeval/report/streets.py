@@ -56,10 +56,10 @@ def streets_near(network: Network, lines: Iterable[ArrayLike]) -> list[dict[str,
 
 
 def _kind(network: Network, segment: int) -> str:
-    road_class = network.streets.segment_class[segment]
-    if road_class <= RoadClass.TERTIARY and not network.streets.segment_flags[segment] & Flag.LINK:
+    road_class, flags = network.streets.segment_class[segment], network.streets.segment_flags[segment]
+    if road_class <= RoadClass.TERTIARY and not flags & Flag.LINK:
         return "highway" if road_class <= RoadClass.TRUNK else "main"
-    return "street" if road_class <= RoadClass.PEDESTRIAN else "lane"
+    return "street" if road_class <= RoadClass.PEDESTRIAN and not flags & Flag.AREA else "lane"
 
 
 def _sample(network: Network, lines: Iterable[ArrayLike]) -> Points:

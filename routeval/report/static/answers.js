@@ -90,7 +90,10 @@ function listen(answer) {
   const leave = () => stage.light(chosenStep ? [chosenStep] : []);
   const activate = (event) => {
     const finding = answer.findings[event.target.closest("[data-finding]")?.dataset.finding];
-    if (finding && event.type === "click") chooseFinding(answer, finding);
+    if (finding && event.type === "click") {
+      stage.closeIn(finding.at);
+      chooseFinding(answer, finding);
+    }
     if (!stepsAt(event).length) return;
     event.preventDefault();
     choose(answer);
@@ -143,6 +146,7 @@ if (stage) {
 addEventListener("hashchange", followLink);
 if (!followLink()) {
   // Many routes at once cannot be read, so each model's first sample goes before anyone's second.
-  const firsts = drawable.filter((answer, index) => answer.model !== drawable[index - 1]?.model);
-  showOnly([...new Set([...firsts, ...drawable])].slice(0, SHOWN_AT_FIRST));
+  const routes = drawable.filter((answer) => !answer.baseline);
+  const firsts = routes.filter((answer, index) => answer.model !== routes[index - 1]?.model);
+  showOnly([...new Set([...firsts, ...routes])].slice(0, SHOWN_AT_FIRST));
 }

@@ -3,22 +3,28 @@
 
 const PLACE_ROLES = { start: "Start", destination: "Destination", stop: "Stop", branch: "Farther branch" };
 const MARK_SIZE = 24;
+// Sideways first, since a place's name stands above or below it.
+const NUDGES = [
+  [0, 0], [20, 0], [-20, 0], [10, 17], [-10, -17], [-10, 17], [10, -17],
+  [37, 0], [-37, 0], [28, 17], [-28, -17], [-28, 17], [28, -17],
+];
 
 function addPlaces(map, places) {
-  const middle = L.latLngBounds(places.map((place) => place.at));
+  const extent = L.latLngBounds(places.map((place) => place.at));
   for (const place of places) {
     const icon = L.divIcon({ html: element("span", `pin ${place.role}`, place.sign), className: "", iconSize: [24, 24] });
-    const north = place.at[0] >= middle.getCenter().lat;
+    const north = place.at[0] >= extent.getCenter().lat;
     const label = { permanent: true, className: "place-name", direction: north ? "top" : "bottom", opacity: 1 };
-    L.marker(place.at, { icon, title: `${PLACE_ROLES[place.role]}: ${place.name}`, keyboard: false })
+    L.marker(place.at, { icon, title: `${PLACE_ROLES[place.role]}: ${place.name}`, keyboard: false, zIndexOffset: 300 })
       .bindTooltip(element("bdi", "", place.name), { ...label, offset: [0, north ? -9 : 9], pane: "shadowPane" })
       .addTo(map);
   }
 }
 
 class FaultLayer {
-  constructor(map, onChoose) {
+  constructor(map, places, onChoose) {
     this.map = map;
+    this.places = places;
     this.onChoose = onChoose;
     this.markers = new Map();
     this.popup = L.popup({ maxWidth: 290, offset: [0, -4], autoPanPadding: [12, 12] });
@@ -33,7 +39,7 @@ class FaultLayer {
         wanted.add(finding);
         if (!this.markers.has(finding)) this.markers.set(finding, this.addMarker(answer, finding));
         const faded = answers.includes(chosen) && answer !== chosen;
-        this.markers.get(finding).setOpacity(faded ? 0.35 : 1).setZIndexOffset(faded ? 100 : 500);
+        this.markers.get(finding).setOpacity(faded ? 0.35 : 1).setZIndexOffset(faded ? 0 : 100);
       }
     }
     for (const [finding, marker] of this.markers) {
@@ -41,7 +47,7 @@ class FaultLayer {
       marker.remove();
       this.markers.delete(finding);
     }
-    if (!answers.includes(this.explained)) this.popup.close();
+    if (!answers.some((answer) => answer.findings.includes(this.explained))) this.popup.close();
     this.spread();
   }
 
@@ -59,17 +65,22 @@ class FaultLayer {
     return marker;
   }
 
-  /** Models often fail at the same corner. Their marks are set round it, so that each can be seen and chosen. */
+  /** Models often fail at the same corner. Their marks are set round it, clear of each other and of places. */
   spread() {
-    const placed = [];
+    const placed = this.places.map((place) => this.map.project(place.at));
+    const frame = this.map.getContainer().getBoundingClientRect();
+    for (const label of this.map.getContainer().querySelectorAll(".place-name")) {
+      const { left, right, top, height } = label.getBoundingClientRect();
+      const toMap = (x) => this.map.getPixelBounds().min.add([x - frame.left, top + height / 2 - frame.top]);
+      for (let x = left + 4; x < right; x += 10) placed.push(toMap(x));
+    }
     for (const [finding, marker] of this.markers) {
       const home = this.map.project(finding.at);
-      const spots = [0, 1, 2, 3, 4, 5, 6].map((turn) =>
-        turn ? home.add(L.point(Math.cos(turn * 1.047), Math.sin(turn * 1.047)).multiplyBy(17)) : home,
-      );
-      const spot = spots.find((point) => placed.every((other) => other.distanceTo(point) > 14)) ?? home;
+      const spots = NUDGES.map((nudge) => home.add(nudge));
+      const spot = spots.find((point) => placed.every((other) => other.distanceTo(point) > 15)) ?? home;
       placed.push(spot);
       marker.setLatLng(this.map.unproject(spot));
+      if (finding === this.explained) this.popup.setLatLng(marker.getLatLng());
     }
   }
 
@@ -82,7 +93,7 @@ class FaultLayer {
       element("p", "", finding.message),
     );
     content.style.setProperty("--colour", answer.colour);
-    this.explained = answer;
+    this.explained = finding;
     this.popup.options.maxHeight = this.map.getSize().y - 80;
     this.popup.options.maxWidth = Math.min(290, this.map.getSize().x - 90);
     this.popup.setLatLng(this.markers.get(finding)?.getLatLng() ?? finding.at).setContent(content).openOn(this.map);

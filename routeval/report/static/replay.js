@@ -22,7 +22,6 @@ class Replay {
     this.answer = answer;
     this.bar.hidden = !answer?.steps.length;
     if (this.bar.hidden) return;
-    this.bar.style.setProperty("--colour", answer.colour);
     this.slider.max = answer.steps.length;
     this.describe(0);
   }

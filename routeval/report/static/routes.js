@@ -2,7 +2,7 @@
 "use strict";
 
 const ARROW_SPACING = 150;
-const WIDEST_BUNDLE = 30;
+const WIDEST_BUNDLE = 32;
 
 /** Keys a stretch between two points so that both directions share it. `sense` tells them apart. */
 function stretchOf(a, b) {
@@ -64,8 +64,8 @@ class RouteLayer {
   draw() {
     this.group.clearLayers();
     const widest = Math.max(0, ...[...this.lanes.values()].flat(2).map((run) => Math.abs(run.lane)));
-    const spacing = Math.min(4.5, WIDEST_BUNDLE / (2 * widest + 1));
-    const weight = this.lanes.size === 1 ? 5 : Math.max(1.5, spacing - 1);
+    const spacing = Math.min(4.5, Math.min(WIDEST_BUNDLE, this.map.getSize().x / 16) / (2 * widest + 1));
+    const weight = this.lanes.size === 1 ? 5 : Math.max(2, spacing - 0.8);
     const routes = [...this.lanes].map(([answer, pieces], index) => {
       const lines = pieces.map((runs) => this.layOut(runs, spacing)).filter((line) => line.length > 1);
       return { answer, lines, index, weight: answer === this.chosen ? 5 : weight };

@@ -21,7 +21,7 @@ class Stage {
     this.glow = L.polyline([], { pane: "glow", color: "#ffd23f", weight: 20, className: "glow", interactive: false });
     this.replayed = L.layerGroup().addTo(map);
     this.routes = new RouteLayer(map, events.onRoute);
-    this.faults = new FaultLayer(map, events.onFinding);
+    this.faults = new FaultLayer(map, data.places, events.onFinding);
     this.inset = new Inset((answer) => {
       events.onRoute(answer);
       this.frameAnswer(answer);
@@ -66,6 +66,11 @@ class Stage {
     L.polyline(lines, { ...style, ...dashes, className: "replayed" }).addTo(this.replayed);
     const tip = lines.at(-1)?.at(-1);
     if (tip) L.circleMarker(tip, { ...style, radius: 6, weight: 3, fillColor: "#fff", fillOpacity: 1 }).addTo(this.replayed);
+  }
+
+  /** On a long trip, a fault cannot be made out until the streets round it show. */
+  closeIn(at) {
+    if (this.map.getZoom() < 13) this.map.setView(at, 15, { animate: false });
   }
 
   bringIntoView(line) {

@@ -7,7 +7,7 @@ const STREET_KINDS = {
   main: { metres: 12, thinnest: 1.8, fromZoom: 0, namedFrom: 0, fill: "#ffffff", edge: "#d9d5cb" },
   highway: { metres: 15, thinnest: 2.6, fromZoom: 0, namedFrom: 0, fill: "#fbf3dc", edge: "#d3c9ae" },
 };
-const MAX_STREET_NAMES = 70;
+const PIXELS_PER_NAME = 14000;
 // Where a name may go: how far along its stretch, and how many pixels to one side.
 const NAME_SPOTS = [0, 15, -15, 22, -22, 29].flatMap((aside) => [0.5, 0.25, 0.75].map((share) => [share, aside]));
 
@@ -81,11 +81,19 @@ class StreetLayer {
     const taken = new Occupied();
     const corner = this.map.getPixelBounds().min;
     for (const line of this.routes) walkLine(line, 0, 5, (point) => taken.add(point.subtract(corner)));
+    const size = this.map.getSize();
+    const frame = this.map.getContainer().getBoundingClientRect();
+    for (const label of this.map.getContainer().querySelectorAll(".place-name, .pin, .leaflet-control")) {
+      const { left, right, top, bottom } = label.getBoundingClientRect();
+      for (let x = left; x < right; x += 8) {
+        for (let y = top; y < bottom; y += 8) taken.add({ x: x - frame.left, y: y - frame.top });
+      }
+    }
     const named = StreetLayer.streets.filter((street) => street.name && zoom >= STREET_KINDS[street.kind].namedFrom);
     named.sort((a, b) => STREET_KINDS[b.kind].metres - STREET_KINDS[a.kind].metres);
     const written = new Set();
     for (const street of named) {
-      if (written.size >= MAX_STREET_NAMES) break;
+      if (written.size >= (size.x * size.y) / PIXELS_PER_NAME) break;
       if (!written.has(street.name) && this.writeName(street, taken)) written.add(street.name);
     }
   }
