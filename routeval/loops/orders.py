@@ -68,9 +68,9 @@ def rank_orders(matrix: Matrix, objective: Objective = "shortest", end: int | No
     return Ranking([Order(visits[i], distances[i], excess_over(totals[i], best), durations[i]) for i in ranked], method)
 
 
-def loop_length(table: Table, order: Sequence[int]) -> float:
-    """From the start through these stops and back."""
-    return round(sum(table.item(leg) for leg in pairwise([0, *(stop + 1 for stop in order), 0])), 3)
+def loop_length(table: Table, order: Sequence[int], returns: bool = True) -> float:
+    """From the start through these stops, and back if it returns."""
+    return round(sum(table.item(leg) for leg in pairwise([0, *(stop + 1 for stop in order), *[0] * returns])), 3)
 
 
 def excess_over(total: float, best: float) -> float:

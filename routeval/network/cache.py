@@ -49,10 +49,9 @@ def index_folder(cache: Path, map_hash: str) -> Path:
 def read_graph(path: Path) -> "nx.MultiDiGraph":
     """The OSMnx graph of a map file."""
     # Imported here because a warm run needs none of their libraries.
-    from routeval.network.extract import read_extract
-    from routeval.network.graph import build_graph
+    from routeval.network.formats import read_map
 
-    return build_graph(read_extract(path))
+    return read_map(path)
 
 
 def open_network(path: Path, cache: Path) -> Network:

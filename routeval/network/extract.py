@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from routeval.network import tags as osm_tags
 
 Tags = dict[str, str]
 Member = tuple[str, int, str]  # type ("n", "w" or "r"), id, role
+
+NO_TIMESTAMP = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -95,9 +98,11 @@ def _read(source: osmium.io.File) -> Extract:
 
     locator = _Locator(source, store)
     outlines: dict[int, list[LonLat]] = {way: [] for _, ways in areas for way in ways}
+    last_edit = NO_TIMESTAMP
     way: Any
     for way in osmium.FileProcessor(source, osmium.osm.WAY):
         if way.id in outlines or any(key in way.tags for key in osm_tags.WANTED_WAY_KEYS):
+            last_edit = max(last_edit, way.timestamp)
             nodes = [member.ref for member in way.nodes]
             locations = locator.find(nodes)
             extract.add_way(way.id, dict(way.tags), nodes, locations)
@@ -105,6 +110,8 @@ def _read(source: osmium.io.File) -> Extract:
                 outlines[way.id] = list(locations.values())
     for tags, ways in areas:
         extract.add_place(tags, [point for way in ways for point in outlines[way]])
+    if extract.date is None and last_edit > NO_TIMESTAMP:
+        extract.date = last_edit.date().isoformat()
     return extract
 
 

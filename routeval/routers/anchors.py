@@ -22,7 +22,8 @@ ROAD_WORDS = {"drive": "road open to cars", "bike": "road open to bicycles", "wa
 
 class Anchor(NamedTuple):
     snap: Snap
-    remoteness_m: float  # its distance from the place, and more where it is an unlikely spot to stop
+    gap_m: float  # from the place's outline, or else its point
+    remoteness_m: float  # the gap, and more where it is an unlikely spot to stop
 
 
 def anchors_of(place: Place, network: Network, graph: TurnGraph) -> list[Anchor]:
@@ -50,7 +51,7 @@ def anchors_of(place: Place, network: Network, graph: TurnGraph) -> list[Anchor]
                 remoteness += NO_STOPPING_M
             elif not _is_street(snap.segment, graph) and not streets.segment_road[snap.segment]:
                 remoteness += MINOR_ROAD_M
-            anchors.append(Anchor(snap, remoteness))
+            anchors.append(Anchor(snap, gap, remoteness))
     return sorted(anchors, key=lambda anchor: (anchor.remoteness_m, anchor.snap.segment))
 
 

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from routeval.geo import Points
+from routeval.network.closures import closed_segments
 from routeval.network.index import Network
 from routeval.routers.anchors import Anchor, anchors_of, connected_anchors
 from routeval.routers.choice import BUILTIN_VERSION
@@ -79,18 +80,20 @@ class BuiltinRouter:
                     table[:, row, column] = self.measure(walk) if walk else np.nan
         return Matrix(*table.round(1))
 
-    def distances_from(self, start: Place, places: Sequence[Place]) -> list[float | None]:
-        """The length of the quickest route to each place; None where there is none."""
+    def walks_from(self, start: Place, places: Sequence[Place]) -> list[Walk | None]:
+        """The quickest way to each place; None where there is none."""
         search = _Search(self.graph, self._spots(anchors_of(start, self.network, self.graph)))
 
-        def distance(place: Place) -> float | None:
+        def walk_to(place: Place) -> Walk | None:
             try:
-                walk = search.walk_to(self._spots(anchors_of(place, self.network, self.graph)))
+                return search.walk_to(self._spots(anchors_of(place, self.network, self.graph)))
             except NoRouteError:
                 return None
-            return self.measure(walk)[0] if walk else None
 
-        return [distance(place) for place in places]
+        return [walk_to(place) for place in places]
+
+    def distances_from(self, start: Place, places: Sequence[Place]) -> list[float | None]:
+        return [self.measure(walk)[0] if walk else None for walk in self.walks_from(start, places)]
 
     def measure(self, walk: Walk) -> tuple[float, float]:
         """Metres and seconds."""
@@ -110,7 +113,7 @@ class BuiltinRouter:
 
     def _spots(self, anchors: list[Anchor]) -> list[_Spot]:
         spots = []
-        for snap, remoteness_m in anchors:
+        for snap, _, remoteness_m in anchors:
             share = min(1.0, snap.offset_m / max(float(self.network.streets.segment_length[snap.segment]), 0.01))
             cost = remoteness_m * REMOTENESS_S_PER_M[self.graph.mode]
             spots += [_Spot(2 * snap.segment, share, cost), _Spot(2 * snap.segment + 1, 1 - share, cost)]
@@ -129,12 +132,7 @@ def cut(points: Points, start: float, end: float) -> Points:
 
 @lru_cache(maxsize=2)
 def _turn_graph(network: Network, mode: Mode, closures: tuple[Closure, ...]) -> TurnGraph:
-    closed: frozenset[int] = frozenset()
-    if closures:
-        from routeval.network.closures import closed_segments
-
-        closed = closed_segments(network, closures)
-    return build_turn_graph(network, mode, closed)
+    return build_turn_graph(network, mode, closed_segments(network, closures))
 
 
 class _Search:

@@ -45,6 +45,7 @@ class TurnGraph:
     edge_cost: Table
     streets: Streets
     mode: Mode
+    closed: frozenset[int]  # segments
 
     @cached_property
     def component(self) -> Indices:
@@ -87,7 +88,7 @@ def build_turn_graph(network: Network, mode: Mode, closed: frozenset[int]) -> Tu
     weights += NEW_ROAD_RELUCTANCE_S[mode] * (roads[source >> 1] != roads[onto >> 1])
     weights += U_TURN_RELUCTANCE_S * (onto == source ^ 1)
     turns = csr_array((weights, (before, after)), shape=(len(state_edge),) * 2)
-    return TurnGraph(turns, state_edge, usable, seconds, cost, streets, mode)
+    return TurnGraph(turns, state_edge, usable, seconds, cost, streets, mode, closed)
 
 
 def turn_seconds(streets: Streets, mode: Mode, source: Indices, onto: Indices) -> Table:

@@ -1,0 +1,185 @@
+"""Turn what a person calls a place into a Place on a map."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz, process
+
+from routeval.errors import ScenarioError
+from routeval.geo import LonLat, great_circle_m, length_words
+from routeval.network.index import Network
+from routeval.network.spelling import fold
+from routeval.routers.anchors import anchors_of
+from routeval.routers.builtin import BuiltinRouter
+from routeval.routers.protocol import SNAP_SLACK_M, NoRouteError
+from routeval.scenarios import streets
+from routeval.scenarios.candidates import Candidate, street_near
+from routeval.scenarios.landmarks import WHOLE_NAME, Gazetteer
+from routeval.scenarios.model import Closure, Mode, Place
+
+MAX_DESCRIPTION = 300
+MOST_BRANCHES = 12
+BRANCHES_ROUTED = 40
+CLOSE_CALL = 1.05
+KERB_M = 60.0
+
+_DEGREES = r"([-+]?\d{1,3}\.\d+)°?\s*([nsew]?)"
+_COORDINATES = re.compile(rf"\(?{_DEGREES}[\s,;]+{_DEGREES}\)?", re.IGNORECASE)
+_NEAREST = re.compile(r"(?:the )?(?:nearest|closest) (.+)", re.IGNORECASE)
+_STRETCH = re.compile(r"(.+?),? (?:from (.+) to (.+)|between (.+) (?:and|&) (.+))", re.IGNORECASE)
+_CORNER_OF = re.compile(r"(?:the )?(?:corner|intersection|junction) of ", re.IGNORECASE)
+_JOINER = re.compile(r" ?[&/@] ?| (?:and|at|x) ", re.IGNORECASE)
+
+
+class UnknownPlaceError(ScenarioError):
+    """The map has nothing that fits a description."""
+
+
+def split_label(text: str) -> tuple[str | None, str]:
+    """ "Home = 49.28,-123.11" calls a place by a name of the user's own."""
+    label, equals, description = " ".join(text.replace("−", "-").split()).partition("=")
+    return (label.strip() or None, description.strip()) if equals else (None, label)
+
+
+def coordinates_in(text: str) -> LonLat | None:
+    """Latitude comes first, as people write it, unless compass letters say otherwise. Raises ScenarioError."""
+    if not (match := _COORDINATES.fullmatch(split_label(text)[1])):
+        return None
+    first, second = (float(match[i]) * (-1 if match[i + 1].lower() in ("s", "w") else 1) for i in (1, 3))
+    lat, lon = (second, first) if match[2].lower() in ("e", "w") else (first, second)
+    if abs(lat) > 90 or abs(lon) > 180:
+        raise ScenarioError(f"{match[0]} is not on the globe: write latitude, then longitude; are they swapped?")
+    return lon, lat
+
+
+def asks_for_nearest(text: str) -> bool:
+    return bool(_NEAREST.fullmatch(split_label(text)[1]))
+
+
+class Finder:
+    def __init__(self, network: Network, mode: Mode = "drive", closures: Sequence[Closure] = ()) -> None:
+        self.network = network
+        self.gazetteer = Gazetteer(network)
+        self.router = BuiltinRouter(network, mode, closures)
+
+    def find(self, text: str, start: Place | None = None) -> list[Candidate]:
+        """Likeliest first, and never empty. "The nearest" is measured from `start`. Raises ScenarioError."""
+        label, description = split_label(text)
+        if not description or len(description) > MAX_DESCRIPTION:
+            raise ScenarioError(f"a place needs a description of 1 to {MAX_DESCRIPTION} characters")
+        candidates = self._candidates(description, start)
+        if not candidates and "," in description:  # "Science World, Vancouver"
+            candidates = self._candidates(description.partition(",")[0], start)
+        if not candidates:
+            raise UnknownPlaceError(self._unknown(description))
+        return [replace(each, place=_called(each.place, label)) for each in candidates]
+
+    def within_reach(self, place: Place) -> Place:
+        """With a radius that takes in the road where a trip to it ends."""
+        try:
+            anchor = anchors_of(place, self.network, self.router.graph)[0]
+        except NoRouteError:
+            return place
+        if place.outline and anchor.gap_m <= KERB_M:
+            return place
+        return replace(place, radius_m=max(place.radius_m, math.ceil((anchor.snap.distance_m + KERB_M) / 10) * 10))
+
+    def describe(self, candidate: Candidate) -> str:
+        place = candidate.place
+        street = street_near(self.network, place)
+        near = f", near {street}" if street and street.partition(" (")[0] not in place.name else ""
+        return f"{place.name} ({candidate.what}{near}; {place.lat:.5f}, {place.lon:.5f})"
+
+    def _candidates(self, text: str, start: Place | None) -> list[Candidate]:
+        if point := coordinates_in(text):
+            return [self.at_point(point, f"{point[1]}, {point[0]}", "coordinates")]
+        if nearest := _NEAREST.fullmatch(text):
+            return self._nearest(nearest[1], start)
+        named = self.gazetteer.named(text)
+        if not named or named[0].rank[0] != WHOLE_NAME:  # "Barnes & Noble" is no corner
+            for candidates in self._by_streets(text):
+                if candidates:
+                    return candidates
+        is_address = re.match(r"\d+[a-z]?[\s,]+\S+\s+\S", text, re.IGNORECASE)  # never settle for the whole street
+        return sorted(
+            named + ([] if is_address else streets.whole_streets(self.network, text)), key=lambda each: each.rank
+        )
+
+    def _by_streets(self, text: str) -> Iterator[list[Candidate]]:
+        yield self.gazetteer.at_address(text)
+        if stretch := _STRETCH.fullmatch(text):
+            yield streets.stretches(self.network, *filter(None, stretch.groups()))
+        text = _CORNER_OF.sub("", text)
+        for joiner in _JOINER.finditer(text):
+            yield streets.corners(self.network, text[: joiner.start()], text[joiner.end() :])
+
+    def is_on_map(self, point: LonLat) -> bool:
+        return bool(self.network.snap(point, Place.radius_m + SNAP_SLACK_M))
+
+    def at_point(self, point: LonLat, name: str, what: str) -> Candidate:
+        if not self.is_on_map(point):
+            hint = ": latitude and longitude seem to be swapped" if self.is_on_map((point[1], point[0])) else ""
+            raise UnknownPlaceError(f"{name} is not near any road on this map{hint}")
+        return Candidate(Place(name, point[1], point[0]), what)
+
+    def _nearest(self, name: str, start: Place | None) -> list[Candidate]:
+        if start is None:
+            raise ScenarioError(f'"the nearest {name}" is measured from the start, so it cannot be the start')
+        branches = sorted(
+            self.gazetteer.branches(name), key=lambda each: great_circle_m(start.lonlat, each.place.lonlat)
+        )
+        branches = branches[:BRANCHES_ROUTED]
+        if not branches:
+            return []
+        distances = [
+            math.inf if d is None else d for d in self.router.distances_from(start, [b.place for b in branches])
+        ]
+        (metres, chosen), *rest = sorted(zip(distances, branches, strict=True), key=lambda pair: pair[0])
+        if metres == math.inf:
+            raise ScenarioError(f"no {name} on this map can be reached from {start.name}")
+        what = f"{chosen.what}, {length_words(metres)} by road, the nearest of {len(branches)}"
+        if rest and rest[0][0] < CLOSE_CALL * metres:
+            what += f", though the next is only {length_words(rest[0][0])}"
+        others = tuple(self._branch(candidate.place) for _, candidate in rest[:MOST_BRANCHES])
+        return [Candidate(replace(chosen.place, branches=others), what)]
+
+    def _branch(self, place: Place) -> Place:
+        street = street_near(self.network, place)
+        return replace(self.within_reach(place), name=f"{place.name} on {street}" if street else place.name, aliases=())
+
+    def _unknown(self, text: str) -> str:
+        names = sorted({*self.gazetteer.names(), *(name for road in self.network.roads for name in road.names)})
+        nearest = _NEAREST.fullmatch(text)
+        near = process.extract(
+            nearest[1] if nearest else text, names, scorer=fuzz.ratio, processor=fold, score_cutoff=65, limit=3
+        )
+        hint = f" Did you mean {' or '.join(repr(name) for name, _, _ in near)}?" if near else ""
+        if "places" in self.network.lacks:
+            hint += " This map has streets but no named places."
+        return f'nothing on the map fits "{text}".{hint} An intersection ("Elm St & 3rd Ave") or "LAT,LON" works too.'
+
+
+def _called(place: Place, label: str | None) -> Place:
+    if label is None or label == place.name:
+        return place
+    aliases = () if coordinates_in(place.name) else (place.name, *place.aliases)
+    return replace(place, name=label, aliases=tuple(alias for alias in aliases if alias != label))
+
+
+def closure_of(text: str, network: Network) -> Closure:
+    """All of a street or bridge, "Elm Street from 1st to 3rd", or "Elm Street at 2nd". Raises ScenarioError."""
+    text = " ".join(text.split())
+    if (stretch := _STRETCH.fullmatch(text)) and (found := streets.stretches(network, *filter(None, stretch.groups()))):
+        place = found[0].place
+        reach = min(great_circle_m(place.lonlat, end) for end in (place.outline[0], place.outline[-1]))
+        return Closure(stretch[1], place.lat, place.lon, max(5, math.floor(reach) - 10))  # short of the next blocks
+    for joiner in _JOINER.finditer(text):
+        if found := streets.corners(network, text[: joiner.start()], text[joiner.end() :]):
+            if len(found) > 1:
+                raise ScenarioError(f'"{text}" is {len(found)} places on this map: close a stretch "from A to B"')
+            return Closure(text[: joiner.start()], found[0].place.lat, found[0].place.lon, 20)
+    if not streets.segments_named(network, text):
+        raise ScenarioError(f'there is no street or bridge "{text}" on this map to close')
+    return Closure(text)
