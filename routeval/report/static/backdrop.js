@@ -33,9 +33,8 @@ async function addBackdrop(map, style) {
     const drawn = layer.getMaplibreMap();
     drawn.getCanvas().tabIndex = -1;
     const failed = await new Promise((resolve) => {
-      let failures = 0;
-      drawn.on("error", (event) => (event.tile ? failures++ : resolve(true)));
-      drawn.once("idle", () => resolve(failures > 0));
+      drawn.on("error", () => resolve(true)); // after a failed tile, "idle" may never come
+      drawn.once("idle", () => resolve(false));
     });
     (failed ? layer : streets).remove();
     settle(failed ? "streets" : "maplibre");
