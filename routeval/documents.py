@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from routeval.errors import InputError
-from routeval.files import MEGABYTE, size_words
+from routeval.files import MEGABYTE, size_words, unfenced
 
 MAX_VALUE_BYTES = 256 * MEGABYTE
 
@@ -86,7 +86,7 @@ def json_values(pieces: Iterable[str], limit: int = MAX_VALUE_BYTES) -> Iterator
 
     A value that cannot be read is yielded as an InputError.
     """
-    window, arrays, inside = _Window(pieces), 0, False
+    window, arrays, inside = _Window(unfenced(pieces)), 0, False
     while character := window.next_character():
         line = window.line
         if character == ("]" if inside else "[") and not _NO_RECORDS.match(window.text, window.at):

@@ -94,7 +94,7 @@ def _encoding(head: bytes, name: str) -> str:
     even, odd = head[::2].count(0), head[1::2].count(0)
     if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
         return "utf-16-be" if even > odd else "utf-16-le"
-    if b"\0" in head.rstrip(b"\0"):
+    if head.rstrip(b"\0").count(0) > 2:
         raise InputError(f"{name}: not a text file")
     return "utf-8"
 
@@ -149,13 +149,29 @@ def safe_cell(value: object) -> str:
     return f"'{text}" if risky else text
 
 
+def unfenced(lines: Iterable[str]) -> Iterator[str]:
+    """The lines without the Markdown code fence that data copied from a chat has. They keep their numbers."""
+    lines = iter(lines)
+    first = next(lines, "")
+    if not re.fullmatch(r"```\w*\s*", first):
+        yield from itertools.chain([first], lines)
+        return
+    tail = ["\n"]  # the last line with text on it, and the blank ones since
+    for line in lines:
+        if line.strip():
+            yield from tail
+            tail = []
+        tail.append(line)
+    yield from tail[tail[0].strip() == "```" :]
+
+
 def read_rows(path: Path) -> Iterator[Row]:
     """The rows of a CSV file that are not empty, whatever its separator. Cells are stripped."""
     return csv_rows(read_lines(path), str(path))
 
 
 def csv_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
-    lines = iter(lines)
+    lines = unfenced(lines)
     head = list(itertools.islice(lines, 200))
     if head and (declared := re.fullmatch(r'"?sep=(.)"?[ \n]*', head[0], re.IGNORECASE)):
         separator, head[0] = declared[1], "\n"

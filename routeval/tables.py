@@ -26,15 +26,18 @@ def title_and_header(rows: Iterator[Row], name: str, wanted: Collection[str], kn
     raise InputError(f"{name}:{widest[0]}: no column is named {' or '.join(list(wanted)[:5])}.{next(hints, '')}")
 
 
-def records(rows: Iterable[Row], header: list[str]) -> Iterator[tuple[int, dict[str, Any] | InputError]]:
-    """A row with cells beyond the last heading is an error: a separator in its text would have cut it short."""
+def records(
+    rows: Iterable[Row], header: list[str], least: int = 0
+) -> Iterator[tuple[int, dict[str, Any] | InputError]]:
+    """A row with more cells than headings, or fewer than `least`, is an error: its text has been cut in two."""
     width = max(index for index, key in enumerate(header) if key) + 1
     for line, cells in rows:
         if len(cells) >= width and all(plain_key(cell[:100]) == key for cell, key in zip(cells, header, strict=False)):
             continue  # the header again, where two files were joined
-        if any(cells[width:]):
-            yield line, InputError(f"{len(cells)} cells under {width} headings; put text with separators in quotes")
-        elif sum(map(bool, cells)) == 1 and cells[0].startswith("#"):
+        if sum(map(bool, cells)) == 1 and cells[0].startswith("#") and width > 1:
             continue
+        if any(cells[width:]) or len(cells) < least:
+            advice = "put text with separators or line breaks in quotes"
+            yield line, InputError(f"{len(cells)} cells under {width} headings; {advice}")
         else:
             yield line, {key: cell for key, cell in itertools.zip_longest(header, cells, fillvalue="") if key}

@@ -37,6 +37,7 @@ def test_large_and_binary_files_are_refused(tmp_path, data, cause):
         'a,b\n\n1,"x; y, z"\n',
         'a;b\n;\n1;"x; y, z"\n',
         "a\tb\n\n1\tx; y, z\n",
+        '```csv\na,b\n1,"x; y, z"\n```\n\n',
         "sep=|\na|b\n1|x; y, z\n",
         ' a , b \n\n"1" , "x; y, z" \n',
     ],

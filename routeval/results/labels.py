@@ -50,7 +50,7 @@ def read_labels(path: Path, null_is_no_route: bool) -> dict[str, Label]:
 def _records(path: Path) -> Iterator[tuple[int, Any]]:
     lines = read_lines(path)
     head = list(itertools.islice(lines, 20))
-    text = "".join(line for line in head if not line.startswith(("#", "//"))).lstrip()
+    text = "".join(line for line in head if not line.startswith(("#", "//", "```"))).lstrip()
     if text.startswith(("{", "[")):
         yield from ((line, value) for line, _, value in json_values(itertools.chain(head, lines)))
     elif text:
@@ -88,7 +88,8 @@ def _label(line: int, record: object, null_is_no_route: bool) -> Label:
 def _count(value: object, most: int, rule: str) -> int | None:
     if value is None or not str(value).strip():
         return None
-    whole = re.fullmatch(r"\+?(\d{1,3})([.,]0{1,2})?", str(value).strip())
-    if not whole or int(whole[1]) > most:
+    text = str(value).strip().replace(",", ".")
+    number = float(text) if re.fullmatch(r"\+?\d{1,3}(\.\d+)?([eE][-+]?\d{1,2})?", text) else -1.0
+    if not (number.is_integer() and 0 <= number <= most):
         raise InputError(f'{rule}, not "{str(value)[:40]}"')
-    return int(whole[1])
+    return int(number)

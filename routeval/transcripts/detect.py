@@ -41,6 +41,8 @@ def chats_in(source: Source) -> Iterator[Found]:
     pieces = source.pieces()
     head = list(itertools.islice(pieces, 40))
     pieces = itertools.chain(head, pieces)
+    if not head and source.suffix in (".csv", ".tsv"):
+        return
     if source.inspect_header:
         header = _inspect_header(source.inspect_header)
         for _, _, sample in json_values(pieces):
@@ -58,7 +60,7 @@ def chats_in(source: Source) -> Iterator[Found]:
 
 
 def is_json(source: Source, head: list[str]) -> bool:
-    text = "".join(piece[:200] for piece in head if not piece.startswith(("#", "//")))
+    text = "".join(piece[:200] for piece in head if not piece.startswith(("#", "//", "```")))
     return source.suffix in _JSON_SUFFIXES or bool(_JSON_START.match(text))
 
 

@@ -145,6 +145,7 @@ def test_a_busy_port_and_an_empty_token_are_refused(capsys):
     assert "token is empty" in told
 
 
+@pytest.mark.browser
 def test_pasted_directions_are_traced_in_a_browser(client):
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):

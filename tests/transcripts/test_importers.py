@@ -168,6 +168,7 @@ def test_a_bad_line_is_named_and_costs_only_itself(workspace, line, cause):
         ("id,scenario,respons\na,museum,Go\n", 'did you mean "response"'),
         ("id,scenario,response\na,museum,Go north, then left\n", "a.csv:2: 4 cells under 3 headings"),
         ('id,scenario,response\na,museum,"Go north\nb,museum,Go\n', "a.csv:2: not valid CSV"),
+        ("id,scenario,response\nthen turn left\n", "a.csv:2: 1 cells under 3 headings"),
         ("id,response,response\na,b,c\n", "two columns"),
         ("id,scenario,answer,text\na,museum,b,c\n", "could be the reply"),
     ],

@@ -83,10 +83,10 @@ def read_message(item: object) -> Message:
     for key in ("role", "content"):
         if key not in item:
             _refuse_misspelling(item, key)
-    role = str(item.get("role", "")).strip().lower()
+    role = str(item.get("role") or "").strip().lower()
     if role not in ASSISTANT_ROLES | USER_ROLES | _OTHER_ROLES:
         hint = suggestion(role, ("user", "assistant", "system")) or '; it must be "user", "assistant" or "system"'
-        raise InputError(f'the role is "{role[:40]}"{hint}')
+        raise InputError(f'the role is "{role[:40]}"{hint}' if role else 'has no "role"')
     if not item.keys() & {"content", "text", "parts", "error", "refusal", "tool_calls"}:
         raise InputError('has no "content"')
     content = first(item, ("content", "text", "parts", "refusal"))

@@ -26,7 +26,7 @@ def read_table(rows: Iterable[Row], name: str) -> Iterator[tuple[int, Record | I
     """Each transcript as the record that a JSONL file would hold, with its line."""
     rows = iter(rows)
     header = title_and_header(rows, name, REPLY_COLUMNS, KNOWN_COLUMNS)
-    found = records(rows, header)
+    found = records(rows, header, least=1 + min(header.index(key) for key in REPLY_COLUMNS if key in header))
     if "role" in header:
         if not set(header) & set(ID_KEYS):
             raise InputError(f'{name}: with a row for each message, an "id" column must tell the chats apart')
