@@ -17,10 +17,6 @@ with tempfile.TemporaryDirectory() as out:
         sys.exit(status)
     with offline_page(1280, 860) as page:
         page.goto(Path(out, "demo-drive.html").as_uri())
-        for baseline in page.get_by_role("checkbox", name="Show baseline").all():
-            if baseline.is_checked():
-                baseline.uncheck()
-        page.evaluate("scrollTo(0, 0); document.activeElement.blur()")
         page.wait_for_selector("#routeMap[data-backdrop]")
         shot = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 shot.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=Image.Dither.NONE).save(PICTURE, optimize=True)
