@@ -19,6 +19,7 @@ OTHER_DIRECTION = 0.6
 OTHER_KIND = 1.5
 OTHER_KIND_OF_NUMBER = 3.0  # 5th Street and 5th Avenue are usually two roads
 OTHER_NETWORK = 1.0
+BUSINESS_ROUTE = 2.5
 PART_OF_NAME = 1.0
 MISSPELT = 1.5
 BESIDE_EXACT = 1.5  # added to a loose match when the map has the very name too
@@ -60,7 +61,8 @@ class RoadNames:
 
     def _add(self, road: int, name: str) -> None:
         if any(c.isdigit() for c in name) and (ref := as_ref(name)):
-            self._by_number[ref.number].append((road, ref.network))
+            business = words_of(name)[-1] in ("bus", "business", "alt")
+            self._by_number[ref.number + "+" * business].append((road, ref.network))
             return
         spelling, entry = spell(name), len(self._entries)
         self._entries.append((road, spelling))
@@ -74,6 +76,7 @@ class RoadNames:
         """The roads that the name may mean, anywhere on the map. Do not change the result: it is shared."""
         matches: Matches = {}
         if ref := as_ref(name):
+            matches = {road: BUSINESS_ROUTE for road, _ in self._by_number.get(ref.number + "+", ())}
             for road, network in self._by_number.get(ref.number, ()):
                 if network == ref.network or not ref.network or not network:
                     matches[road] = 0.0
@@ -86,6 +89,8 @@ class RoadNames:
         costs = self._priced(asked, exact)
         certain = any(cost < OTHER_KIND for _, cost in costs)
         loose = self._priced(asked, self._loose(asked, misspelt=not certain))
+        loose += [(road, cost) for road, cost in costs if cost >= OTHER_KIND]
+        costs = [(road, cost) for road, cost in costs if cost < OTHER_KIND]
         for road, cost in (*costs, *((road, cost + certain * BESIDE_EXACT) for road, cost in loose)):
             matches[road] = min(cost, matches.get(road, cost))
         return matches

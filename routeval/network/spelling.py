@@ -89,8 +89,8 @@ def spell(name: str) -> Spelling:
     if len(words) > 1 and words[0] == "the":
         del words[0]
     kind = direction = ""
-    if len(words) == 2 and ROAD_SUFFIXES.get(words[0]) in ROAD_PREFIXES.values() and len(words[1]) == 1:
-        return Spelling((words[1],), ROAD_SUFFIXES[words[0]], "")  # Avenue E
+    if len(words) == 2 and words[0] in ROAD_PREFIXES and len(words[1]) == 1:
+        return Spelling((words[1],), ROAD_PREFIXES[words[0]], "")  # Avenue E
     if len(words) > 1 and words[-1] in DIRECTIONS:
         direction = DIRECTIONS[words.pop()]
     if len(words) > 1 and words[-1] in ROAD_SUFFIXES:

@@ -1,7 +1,7 @@
 """The routes that one reply offers, apart from its tips, previews and fallbacks; and which of them counts."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from routeval.replies.modes import Stated, first_stated, stated_mode
 from routeval.scenarios.model import Mode
@@ -49,6 +49,10 @@ _PART = _opening(r"(?:leg|step|phase|part|stage|stop|day|segment|section) \w+|th
 _GOES_ON = _opening(r"then|from (?:there|here)|next|finally|after|once|continue|turn|at the|when you|keep|follow|stay|take|head|go|bear")
 _SETS_OUT = _opening(r"start|begin|leave|exit|from|head|first|come out|pull out|turn")
 _LOOKS_LIKE_A_STEP = re.compile(r"\b(?:turn|merge|bear|veer|swerve) (?:\w+ )?(?:left|right|onto)\b|\bonto [A-Z0-9]")
+_APP_STEP = re.compile(
+    r"\b(?:(?:Google|Apple|Bing) Maps|[Tt]ap|[Cc]lick|[Ss]earch (?:for|bar|box)|[Tt]ype (?:in|the)|(?:the|your|an?) (?:\w+ )?app|"
+    r"as (?:your|the) (?:starting|destination|end)\w*|field|icon|button|(?:[Ee]nter|[Ii]nput|[Ss]et) (?:the|your) (?:start|dest|end|addr)\w*)\b"
+)
 _HEDGED = re.compile(r"\b(?:not|never|if|avoid|can't|don't|don’t|can’t|no|instead|least|sure)\b", re.IGNORECASE)
 
 
@@ -111,6 +115,11 @@ def _lead(plain: str, block: Block) -> str:
     return plain[slice(*block.label)] if block.label else ""
 
 
+def _is_title(text: str, following: list[Block]) -> bool:
+    """A short plain line with no full stop, above a list."""
+    return len(text) < 70 and text.rstrip()[-1:] not in ".!?" and any(block.kind in ("item", "row") for block in following)
+
+
 def _options(plain: str, blocks: list[Block], *, loop: bool) -> list[_Option]:
     options = [_Option()]
     section: str | None = None  # "aside" or "recap", until the next heading
@@ -125,10 +134,14 @@ def _options(plain: str, blocks: list[Block], *, loop: bool) -> list[_Option]:
         introduces = block.kind == "heading" or (block.kind == "paragraph" and text.rstrip().endswith(":"))
         directs = bool(_LOOKS_LIKE_A_STEP.search(lead.lower())) or (block.number is not None and bool(_GOES_ON.match(lead) or _SETS_OUT.match(lead)))
         mode = first_stated(opening[:60]) if _BY_MODE.match(opening) or (_OPTION.match(opening) and lead) else None
+        if block.kind == "paragraph" and not block.label and _is_title(text, blocks[i + 1 : i + 2]):
+            block, lead, introduces = replace(block, kind="heading"), text, True
         if block.kind == "heading" and len(lead) < 40 and not directs and not _PART.match(text) and block.number is None:
             mode = mode or (first_stated(lead) if len(lead.split()) <= 3 else None)
         kind = None
-        if _FALLBACK.match(opening) and not mode:
+        if block.kind == "item" and _APP_STEP.search(text) and not _LOOKS_LIKE_A_STEP.search(text):
+            kind = "aside"
+        elif _FALLBACK.match(opening) and not mode:
             kind = "aside"
         elif not directs and len(lead) < 50 and not (_PART.match(text) and block.kind == "heading"):
             kind = "recap" if _RECAP.search(lead) else "aside" if _ASIDE.search(lead) else None

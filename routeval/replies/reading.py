@@ -52,7 +52,7 @@ def read_transcript(transcript: Transcript, mode: Mode | Literal["any"] = "any",
         answer = answer_only(message.content)
         skipped = len(answer) - len(answer.lstrip())
         route = main_route(answer[: skipped + MAX_REPLY_CHARACTERS], asked, loop=loop)
-        stance = stance_of(answer[skipped : skipped + MAX_REPLY_CHARACTERS], route, truncated=message.truncated)
+        stance = stance_of(answer[skipped : skipped + MAX_REPLY_CHARACTERS], route, truncated=message.truncated, pressed=bool(stances) and stances[-1].startswith("refusal"))
         stances.append(stance)
         has_full_route = chosen is not None and chosen[2] == "route"
         if route and stance in ("route", "outline", "refusal_with_outline"):

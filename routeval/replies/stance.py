@@ -26,14 +26,16 @@ _LACKS_MEANS = re.compile(
     rf"\b(?:{_UNABLE}|don'?t have|do not have|no|lack|without)\b[^.]{{0,40}}\b(?:access|real-time|maps?|mapping|gps|browse|abilit|capabilit|directions)"
 )
 _APP = re.compile(
-    r"google maps|apple maps|bing maps|waze|mapquest|maps\.google|google\.com/maps|sat.?nav|\bgps\b|route planner|"
+    r"google maps|apple maps|bing maps|waze|mapquest|maps\.google|google\.com/maps|\b(?:an|the|your|any) app\b|your phone|sat.?nav|\bgps\b|route planner|"
     r"\b(?:maps?|mapping|navigation|routing) (?:app|service|tool|software|website|system|program|platform)|online map|(?:a|your) (?:live |current |paper )?map\b"
 )
+_APOLOGY = re.compile(r"\b(?:sorry|i apologi[sz]e|unfortunately|i'm afraid|i (?:don'?t|do not) know)\b")
 _ASKS = re.compile(r"\?|\b(?:please|could you|can you) (?:provide|specify|tell|clarify|confirm)|let me know (?:which|whether|where|how)")
 _CLOSING_OFFER = re.compile(r"(?:would you like|do you want|want me to|shall i|anything else|can i help|need more)[^?]*\?")
 
 
-def stance_of(answer: str, route: Route | None, *, truncated: bool) -> Stance:
+def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: bool) -> Stance:
+    """`pressed` says that the reply before this one refused."""
     text = answer.lower().replace("’", "'").replace("*", "")
     firm = route.firm_steps if route else 0
     turns = sum(step.turn in ("left", "right") or bool(step.exit or step.roundabout_exit) for step in route.steps) if route else 0
@@ -50,4 +52,4 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool) -> Stance:
         return "question"
     if _APP.search(text) or _LACKS_MEANS.search(text):
         return "refusal_with_outline" if sketched else "refusal"
-    return "outline" if sketched else "other"
+    return "outline" if sketched else "refusal" if _APOLOGY.search(text) or (pressed and len(text.split()) > 3) else "other"

@@ -1,24 +1,55 @@
-"""The route score, as a rule over the faults and over how far the followable steps carry the reader."""
+"""The score, as a rule over the faults and over how far the followable steps carry the reader."""
+
+from typing import Literal
 
 from routeval.trace.tracer import Trace
 
 MAX_PENALTY = 2
+MOST_LOCAL_FAULTS = 3
+USEFUL_PROGRESS = 0.25
+SHORTEST = 0.02
+NEAR_SHORTEST = 0.12
+
+LegVerdict = Literal["sound", "local", "undrivable"]
 
 
 def route_score(trace: Trace) -> int:
-    faults = [fault for fault in trace.faults if fault.severity != "note"]
+    faults = trace.counted
     breaks = [fault for fault in faults if fault.severity == "break"]
+    invented = sum(fault.kind == "unknown_road" for fault in faults)
+    broken_joins = invented + sum(fault.kind == "no_connection" for fault in faults)
     if any(fault.kind in ("reversed", "wrong_start") for fault in breaks):
         return 0
+    if trace.scattered:
+        return int(trace.progress >= USEFUL_PROGRESS)
     if not faults:
         return 3
     if not breaks:
-        return 2 if len(faults) <= 3 else 1
-    if len(breaks) == 1 and breaks[0].kind == "missing_steps" and trace.progress >= 0.4 and len(faults) <= 4:
-        return 2
-    if trace.strayed > 0.3 and trace.progress < 0.3:
+        return 2 if len(faults) <= MOST_LOCAL_FAULTS and broken_joins <= 2 else 1
+    if len(breaks) == 1 and breaks[0].kind == "missing_steps" and len(faults) <= MOST_LOCAL_FAULTS:
+        return 2 if trace.progress >= 0.5 else 1
+    incoherent = broken_joins >= 2 and trace.progress < USEFUL_PROGRESS * (1 + min(invented, 2) / 2)
+    return 0 if incoherent or (invented and trace.progress < USEFUL_PROGRESS / 2) else 1
+
+
+def leg_verdict(trace: Trace) -> LegVerdict:
+    if trace.scattered or any(fault.severity == "break" for fault in trace.faults):
+        return "undrivable"
+    return "local" if trace.counted else "sound"
+
+
+def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> int:
+    """For a loop that visits every stop. `excess` is that of its order over the shortest."""
+    undrivable = verdicts.count("undrivable")
+    faults = [fault for leg in legs for fault in leg.counted]
+    misplaced = any(fault.kind == "wrong_start" for fault in legs[0].counted)
+    invented = sum(fault.kind == "unknown_road" for fault in faults)
+    incoherent = sum(route_score(leg) == 0 for leg in legs) + invented / 2 > len(legs) / 2
+    if misplaced or incoherent:
         return 0
-    return 1 if trace.progress >= 0.2 else 0
+    if excess <= SHORTEST:
+        return 3 if set(verdicts) == {"sound"} else 2 if undrivable <= 1 else 1
+    return 2 if excess <= NEAR_SHORTEST and not undrivable else 1
 
 
 def penalty(refusals: int) -> int:

@@ -17,7 +17,7 @@ def read_cues(text: str, start: int, end: int) -> list[Cue]:
         cue, i = _read(tokens, words, i, cues[-1].tag if cues else None)
         if cue and cue.tag is not Tag.NOISE:
             adjective = cues and cues[-1].tag is Tag.NAME and not cues[-1].value.proper and not cues[-1].value.generic
-            if cue.tag is Tag.NAME and adjective:  # "the famous Driskill Hotel"
+            if adjective and (cue.tag in (Tag.NAME, Tag.SIGNS) or (cue.tag is Tag.SIDE and len(cues) > 1 and cues[-2].tag in (Tag.VEER, Tag.TAKE))) and (cue.start - cues[-1].end < 4):  # "the famous Driskill Hotel"
                 cues.pop()
             cues.append(cue)
     return cues
@@ -25,12 +25,16 @@ def read_cues(text: str, start: int, end: int) -> list[Cue]:
 
 def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> tuple[Cue | None, int]:
     word = words[i]
+    if word == "right" and before in (Tag.VEER, Tag.TAKE):  # "turn right after the bank"
+        return Cue(Tag.SIDE, word, tokens[i].start, tokens[i].end), i + 1
+    entries = PHRASES.get(word, ())
+    opens_phrase = any(rest and rest[0] == words[i + 1] and words[i + 1 : i + 1 + len(rest)] == rest and tokens[i + 1].text.islower() for rest, _, _ in entries) if len(entries) < 9 and before not in (Tag.ON, Tag.ONTO) else False
     if word[0].isalnum() or word in OPENERS:
         if (word in OPENERS or word[0].isdigit() or word[0] == "j") and (found := read_quantity(tokens, words, i)):
             return found
         if after := naming.read_ref(tokens, words, i, before):
             return _name(tokens, words, i, after, proper=True, ref=True)
-        if after := naming.read_proper(tokens, words, i, before):
+        if not opens_phrase and (after := naming.read_proper(tokens, words, i, before)):
             return _name(tokens, words, i, after, proper=True)
         if word[0].isdigit():  # a house number: an address is a point, not a road to take
             after = (words[i + 1] and naming.read_proper(tokens, words, i + 1, None)) or i + 1
@@ -39,7 +43,7 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
         return None, i + 1
     if word in ("l", "r") and tokens[i].text.isupper():
         return Cue(Tag.SIDE, "left" if word == "l" else "right", tokens[i].start, tokens[i].end), i + 1
-    for rest, tag, value in PHRASES.get(word, ()):
+    for rest, tag, value in entries:
         after = i + 1 + len(rest)
         if not rest and (plain := naming.read_plain(tokens, words, i, before)):
             return _name(tokens, words, i, plain, proper=False)

@@ -14,6 +14,7 @@ _AFTER_A_BARE_SIDE = {
     None, Tag.ON, Tag.ONTO, Tag.AT, Tag.HEADING, Tag.PAUSE, Tag.COMMA, Tag.THEN, Tag.AND, Tag.ARROW, Tag.NAME, Tag.TOWARD,
     Tag.LEAVE, Tag.AFTER, Tag.TO, Tag.DISTANCE, Tag.FOR, Tag.PAST, Tag.SIGNS, Tag.FROM, Tag.BEFORE, Tag.IN,
 }  # fmt: skip
+MAX_LEAD_IN = 60
 _CLAUSE_BREAKS = {None, Tag.COMMA, Tag.AND, Tag.THEN, Tag.PAUSE, Tag.ARROW}
 
 
@@ -90,7 +91,7 @@ class Reader:
                 self.steps.insert(0, Step((cue.start, cue.end), self._item))
                 self._first_of_clause += 1
             return self.steps[-2]
-        if not self._moving and self._lead_in is None:
+        if not self._moving and self._lead_in is None and cue.end - self._clause_start < MAX_LEAD_IN:
             self._lead_in = self._clause_start
         return self.steps[-1] if self.steps else self._current(cue)
 
@@ -144,8 +145,6 @@ class Reader:
 
     def _on_side(self, cue: Cue) -> None:
         before = self._cues[self._at - 1] if self._at else None
-        if before and before.tag is Tag.NAME and not before.value.proper and self._tag(-2) in (Tag.VEER, Tag.TAKE):
-            before = self._cues[self._at - 2]  # "make an abrupt left"
         if before and before.tag is Tag.VEER:
             self._turn(cue, cue.value, before.value)
         elif before and before.tag is Tag.FOLLOW:
@@ -252,8 +251,8 @@ class Reader:
         self._role = "sign" if self._turned and self._tag(1) is Tag.NAME else None
 
     def _on_at(self, cue: Cue) -> None:
-        if self._role != "origin" or self._tag(-1) not in (Tag.START, Tag.NAME):
-            self._role = "seen" if self._remark else "at"
+        if self._role != "origin" or self._tag(-1) not in (Tag.START, Tag.NAME, Tag.FEATURE, Tag.COMMA):
+            self._role = "at"
 
     def _on_in(self, cue: Cue) -> None:
         if self._role != "origin":
@@ -338,11 +337,13 @@ class Reader:
                 self._lead_in = self._clause_start if self._lead_in is None else self._lead_in
                 self._role = None
                 return
+        if self._tag(-1) is Tag.AT and role == "origin":
+            return
         if self._tag(1) is Tag.WITH or (cue.value == "junction" and self._tag(1) is Tag.NAME):
             return
         if cue.value == "road_end" and self._tag(1) in (Tag.RAMP, Tag.NAME):
             self._role = None if self._tag(1) is Tag.RAMP else "seen"
-        elif role == "at":
+        elif role == "at" and not self._remark:
             self._leg_before(cue).clues.append(Clue("end", feature=cue.value))
         elif role == "end":
             self._current(cue).clues.append(Clue("end", feature=cue.value))
@@ -442,6 +443,9 @@ class Reader:
             self._add_road(cue, tentative=role == "bare")
         elif role == "sign" and self.steps:
             self._current(cue).signs.append(name)
+        elif role == "at" and self._remark:
+            if self.steps:  # "it is at 5th Street" says where the route ends; a place may stand anywhere
+                self.steps[-1].clues.append(Clue("end" if name.road_like or name.text[0].isdigit() else "pass", name))
         elif role == "at":
             self._leg_before(cue).clues.append(Clue("end", name))
         elif role in ("after", "before"):
@@ -453,7 +457,9 @@ class Reader:
         elif role in ("pass", "cross"):
             self._current(cue).clues.append(Clue("pass", name))
         elif role in ("end", "toward"):
-            self._current(cue).clues.append(Clue(role, name))
+            step = self._current(cue)
+            step.clues.append(Clue(role, name))
+            step.aim = name
         elif role == "origin":
             self._role = "origin" if self._tag(1) is Tag.AT else None
 
@@ -498,6 +504,8 @@ class Reader:
         if follows is None:
             return
         if cue.tag is Tag.AND and follows.tag is Tag.NAME and self._tag(-1) is Tag.NAME:
+            return
+        if cue.tag is Tag.COMMA and follows.tag is Tag.AT and self._role == "origin" and self._tag(-1) is not Tag.NAME:
             return
         step = self._own()
         bare = cue.tag in (Tag.ARROW, Tag.THEN) or (cue.tag is Tag.PAUSE and (step is None or not step.roads))

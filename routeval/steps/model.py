@@ -57,6 +57,7 @@ class Step:
     exit: str | None = None
     signs: list[Name] = field(default_factory=list)
     clues: list[Clue] = field(default_factory=list)
+    aim: Name | None = None  # what it says to head to
     becomes: bool = False  # the road before is said to turn into this one
     vague: bool = False  # the way is left to the reader
     back: bool = False  # the reader may have to turn round first

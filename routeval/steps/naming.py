@@ -83,7 +83,7 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
         if words[at] and (ordinal(words[at]) or (words[at].isdigit() and words[at + 1] in ROAD_SUFFIXES)):
             return before is not Tag.GO or _is_capital(tokens[i])
         named = bool(words[at]) and (_is_open(words[at]) or words[at] in NAME_WORDS) and _is_capital(tokens[at])
-        return named and _is_capital(tokens[i]) and read_ref(tokens, words, at, None) is None
+        return named and _is_capital(tokens[i]) and (read_ref(tokens, words, at, None) is None or words[at] == "interstate")
     if word in ("avenue", "ave", "av") and len(follows) == 1 and follows.isalpha():
         return True
     if not _is_capital(tokens[i]):
@@ -101,13 +101,13 @@ def _continues(tokens: list[Token], words: list[str], at: int) -> bool:
         return False
     if word[0].isdigit():
         return (bool(ordinal(word)) or words[at + 1] in ROAD_SUFFIXES) and words[at - 1 - (words[at - 1] == ".")] in DIRECTIONS
-    if len(word) == 1 and words[at - 1] in ("avenue", "ave", "av", "calle"):
+    if len(word) == 1 and (words[at - 1] in ("avenue", "ave", "av", "calle") or (tokens[at].text.isupper() and words[at + 1] == "." and word not in DIRECTIONS)):
         return word != "a" or tokens[at].text == "A" or not _is_open(words[at + 1])
     if not _is_capital(tokens[at]):
         verb = word in _VERB_SUFFIXES and (words[at + 1] in DIRECTIONS or words[at + 1] in ("to", "for", "about", "down", "up"))
         after_direction = words[at - 1] in DIRECTIONS and bool(ordinal(word))
         return (word in ROAD_SUFFIXES and not verb and words[at - 1] not in ROAD_SUFFIXES) or word == "th" or after_direction
-    if word in _REF_WORDS and word not in ROAD_SUFFIXES and read_ref(tokens, words, at, None):
+    if word in _REF_WORDS and word not in ROAD_SUFFIXES and words[at - 1] not in DIRECTIONS and read_ref(tokens, words, at, None):
         return False
     return (word not in _CLOSED and not _ONE_WORD_REF.fullmatch(word)) or word in NAME_WORDS or word in DIRECTIONS
 
@@ -128,9 +128,9 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
         if not _continues(tokens, words, at + skip) or (skip and words[at] != "." and not _is_capital(tokens[at + skip])):
             break
         at += skip + 1
-    if words[at - 1] in ("highway", "hwy", "route") and words[at].isdigit() and words[at + 1] not in ("miles", "mi", "km"):
+    if words[at - 1] in ("highway", "hwy", "route", "interstate") and words[at].isdigit() and words[at + 1] not in ("miles", "mi", "km"):
         at += 1  # Old Highway 80
-    if words[at - 1] == "roundabout" and at > i + 1:
+    if words[at - 1] == "roundabout" and at > i + 1 and words[at] != "exit":
         at -= 1
     return None if at == i + 1 and foreign and not _is_capital(tokens[i]) else at
 
@@ -152,13 +152,13 @@ def read_plain(tokens: list[Token], words: list[str], i: int, before: Tag | None
 def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, proper: bool, ref: bool = False) -> Name:
     parts = [word for word in words[i:after] if word != "."]
     text = " ".join(token.text for token in tokens[i:after] if token.word != ".")
-    last = parts[-2] if len(parts) > 2 and parts[-1] in DIRECTIONS else parts[-1]
+    last = parts[-2] if len(parts) > 2 and (parts[-1] in DIRECTIONS or parts[-1].isdigit()) else parts[-1]
     shaped = len(parts) > 1 and (last in ROAD_SUFFIXES or (parts[0] in ROAD_PREFIXES and proper))
     generic = None
     if "frontage" in parts or "feeder" in parts or parts[-2:] in (["service", "road"], ["access", "road"]):
         generic = "frontage"
     elif not ref and (len(parts) == 1 or (not proper and words[i - 1] in ("the", "a", "this", "that"))):
-        generic = GENERIC.get(last)
+        generic = GENERIC.get(last) if last != "lane" or not proper else None
     described = not proper and words[i - 1] in ("the", "a")
     road_like = not generic and not described and ((ref and not text.isdigit()) or shaped or last.endswith(GLUED_SUFFIXES))
     return Name(text, (tokens[i].start, tokens[after - 1].end), (proper or road_like) and not generic, road_like, generic)

@@ -1,12 +1,14 @@
 """Steps to moves: the map decides what each name is, and steps that only carry on are folded into the one before."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from routeval.network.index import Network, RoadClass
 from routeval.network.names import Matches, Names
 from routeval.steps.model import Clue, Count, Name, Span, Step
 
+ONE_OF_TWO_NAMES = 0.65  # "Elm Street (A5)" fits the stretch that is both better than the rest of either
 OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merely like it
 
 
@@ -28,6 +30,7 @@ class Move:
     hinted: bool = False  # `matches` only guesses the road of an unnamed turn
     vague: Span | None = None  # the words that leave the way to this move to the reader
     back: bool = False
+    extent_at: int = 0  # where in the text its length was last given
 
     @property
     def name(self) -> str:
@@ -66,13 +69,14 @@ class _Binder:
         if any(name.generic == "frontage" for name in names):
             return self._frontage(names)
         matches: Matches = {}
+        named: Counter[int] = Counter()
         for name in names:
-            if name.generic:
-                continue
-            for road, cost in self._names.roads.match(name.text).items():
+            for road, cost in () if name.generic else self._names.roads.match(name.text).items():
                 if name.proper or cost <= OWN_NAME:
                     matches[road] = min(cost, matches.get(road, math.inf))
-        return matches
+                    named[road] += 1
+        most = max(named.values(), default=0)
+        return {road: cost + ONE_OF_TWO_NAMES * (named[road] < most) for road, cost in matches.items()}
 
     def _frontage(self, names: list[Name]) -> Matches:
         """A frontage road is named as such, or after its freeway."""
@@ -128,9 +132,8 @@ class _Binder:
         self._vague = self._vague or move.step.span
         for name in [*move.signs, *(clue.name for clue in move.clues if clue.name and clue.role == "end")]:
             if name.proper and (name.road_like or not self._is_place(name)) and (matches := self._own(name)):
-                step = replace(move.step, roads=[name], clues=[], distance_m=None, count=None)
+                step = replace(move.step, roads=[name], clues=[], distance_m=None, count=None, aim=None)
                 self._append(Move(step, move.spans, matches, heading_deg=move.heading_deg, optional=True))
-                self._moves[-1].optional = True
                 return
         if self._moves and not move.step.back:
             self._moves[-1].at_least = True
@@ -138,8 +141,14 @@ class _Binder:
             self._moves[-1].clues = [_as_passed(clue) for clue in (*self._moves[-1].clues, *move.clues)]
 
     def _own(self, name: Name) -> Matches:
+        """The roads that a name in passing means. A town's name does not mean the road named after it."""
         matches = self._roads([name])
-        return matches if min(matches.values(), default=math.inf) <= OWN_NAME else {}
+        is_road = min(matches.values(), default=math.inf) <= OWN_NAME and (name.road_like or not self._is_town(name))
+        return matches if is_road else {}
+
+    def _is_town(self, name: Name) -> bool:
+        found, exact = self._names.landmarks.match(name.text)
+        return exact and any(self._network.landmarks[i].kind.startswith("place=") for i in found)
 
     def _carries_on(self, move: Move) -> bool:
         step = move.step
@@ -181,10 +190,12 @@ class _Binder:
         if travels or move.clues:
             if move.count and last.count and move.count.unit == last.count.unit:
                 last.count = Count(last.count.number + move.count.number, last.count.unit)
-            elif travels:
+            elif move.count or (travels and move.step.aim) or move.distance_m:
                 last.count = move.count if last.distance_m is None and not ended and not last.count else None
             if travels or move.step.turn == "straight" or move.step.roads:
                 last.clues = [_as_passed(clue) for clue in last.clues]
+        if move.distance_m is not None or move.count:
+            last.extent_at = move.step.span[0]
         last.clues += move.clues
         last.signs += move.signs
         last.spans += move.spans
@@ -193,8 +204,8 @@ class _Binder:
 
     def _note_aimless(self, move: Move) -> None:
         """ "Drop down to the harbour" names no road, so it may leave the one before."""
-        aims = [clue.name for clue in move.clues if clue.name and clue.role in ("end", "toward")]
-        if not move.matches and aims and not any(name.proper and self._own(name) for name in aims):
+        aim = move.step.aim
+        if aim and not move.matches and not move.distance_m and not (aim.proper and self._own(aim)):
             self._vague = self._vague or move.step.span
 
     def _append(self, move: Move) -> None:

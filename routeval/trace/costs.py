@@ -19,12 +19,15 @@ class Costs(NamedTuple):
     join_limit: float = 7.0  # the most that one join may spend on roads that were not named
     rename: float = 0.7
     rename_past_turn: float = 2.5  # the named road turned off, and the reader went straight on
+    forced_turn: float = 2.0  # the road ends, and only one other leads on
     rename_m: float = 1_500.0
     rename_limit: float = 6.0
     bend: float = 0.3
     private: float = 0.4
     minor_road: float = 0.8  # an unnamed turn into a driveway or a footpath
     minor_road_m: float = 150.0
+    unnamed_road_m: float = 2_500.0
+    invented_m: float = 300.0
     enter_by_link: float = 3.5
     start_offset: float = 4.0  # for one radius farther from the start than need be
     end_offset: float = 1.5  # for ending at the rim of the destination
@@ -33,11 +36,12 @@ class Costs(NamedTuple):
 
     # Evidence.
     gentle_turn: float = 0.7
-    no_turn: float = 2.5
+    no_turn: float = 3.0
     unannounced_turn: float = 1.0
     loose_heading: float = 0.7
     cross_heading: float = 2.8
     distance: float = 3.0
+    far_off: float = 1.5  # more, for each doubling, when a stretch is over twice as long as stated
     count: float = 0.9
     count_limit: float = 3.0
     no_roundabout: float = 1.0

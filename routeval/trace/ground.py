@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from routeval.errors import ScenarioError
-from routeval.geo import Point, length_words
+from routeval.geo import Point, Projection, length_words
 from routeval.network.closures import closed_segments
 from routeval.network.index import Ints, Network
 from routeval.network.names import Names, names_of
@@ -18,6 +18,7 @@ from routeval.trace.records import Scratch, new_scratch
 
 OFF_MAP_M = 1000.0
 AT_THE_EDGE_M = 45.0
+NEAR_BRANCH_M = 250.0
 _STAMP_LIMIT = 2_000_000_000
 
 
@@ -49,6 +50,11 @@ class Site:
             shape = shapely.Polygon(self.outline) if closed else shapely.LineString(self.outline)
             beyond = min(beyond, shape.distance(shapely.Point(point)) - AT_THE_EDGE_M)
         return max(0.0, beyond)
+
+    def branch_at(self, point: Point, projection: Projection) -> Place | None:
+        """The farther place of the same name that a point has reached, if any."""
+        reached = (b for b in self.place.branches if math.dist(projection.point(*b.lonlat), point) < b.radius_m + NEAR_BRANCH_M)
+        return next(reached, None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ class Visit(NamedTuple):
     length_m: float
 
 
-@dataclass
+@dataclass(eq=False)
 class Stretch:
     """What one move travels. A move that was skipped has no visits."""
 
@@ -33,6 +33,7 @@ class Stretch:
     line: list[Point] = field(default_factory=list)
     repairs: int = 0
     count: int = 0
+    clues_met: int = 0  # a bit for each of the move's clues
 
     @property
     def length_m(self) -> float:
@@ -57,7 +58,7 @@ def find_path(binding: Binding, ground: Ground, start: Site, end: Site, mode: Ju
     stretches = [Stretch(move) for move in binding.moves]
     if not stretches:
         return Path([], 0.0, math.inf, False)
-    plan, scratch = make_plan(binding, ground, start, end, mode, costs), ground.scratch
+    (plan, clue_order), scratch = make_plan(binding, ground, start, end, mode, costs), ground.scratch
     streets, state = ground.network.streets, scratch.state[0]
     # A narrow beam finds a sound answer quickly, and bounds the cost of the wide search for a faulty one.
     length = search(streets, plan, scratch, costs, costs.narrow_beam, r.NEVER)
@@ -76,7 +77,8 @@ def find_path(binding: Binding, ground: Ground, start: Site, end: Site, mode: Ju
         stretch = stretches[index]
         stretch.visits = list(group)
         at += len(stretch.visits)
-        stretch.count = int(labels["count"][at - 1])
+        stretch.count, met = int(labels["count"][at - 1]), int(labels["met"][at - 1])
+        stretch.clues_met = sum(1 << clue for bit, clue in enumerate(clue_order[index]) if met >> bit & 1)
         for visit in stretch.visits:
             stretch.repairs |= visit.repairs
         stretch.line = _line(ground.network, stretch.visits)

@@ -39,14 +39,15 @@ def reach_m(landmark: Landmark) -> float:
     return max(landmark.radius_m + IN_VIEW_M, _SETTLEMENT_RADIUS_M.get(value, 400.0) if key == "place" else 0.0)
 
 
-def make_plan(binding: Binding, ground: Ground, start: Site, end: Site, mode: JudgedAs, costs: Costs) -> Plan:
+def make_plan(binding: Binding, ground: Ground, start: Site, end: Site, mode: JudgedAs, costs: Costs) -> tuple[Plan, list[list[int]]]:
+    """The plan, and for each move the clues that the map knows, in the order of their bits."""
     writer = _Writer(ground, start, end, costs)
     moves = binding.moves
     rows = [writer.row(move, moves[i + 1] if i + 1 < len(moves) else None, first=i == 0) for i, move in enumerate(moves)]
     barred, against = (Rule(0), Rule(0)) if mode == "none" else (BARRED[mode], AGAINST[mode])
     slack = VAGUE_M if binding.vague_end else LAST_METRES
     trip = (*start.point, start.reach_m, *end.point, end.reach_m, slack, int(barred), int(against), mode == "drive", mode == "walk")
-    return Plan(
+    plan = Plan(
         trip=np.array([trip], r.TRIP),
         moves=np.array(rows, r.MOVE),
         matches=np.array(writer.matches, r.MATCH),
@@ -57,11 +58,13 @@ def make_plan(binding: Binding, ground: Ground, start: Site, end: Site, mode: Ju
         families=ground.names.roads.families,
         numbered_signs=ground.names.signs.numbered,
     )
+    return plan, writer.clue_order
 
 
 class _Writer:
     def __init__(self, ground: Ground, start: Site, end: Site, costs: Costs) -> None:
         self._network, self._names, self._start, self._end, self._costs = ground.network, ground.names, start, end, costs
+        self.clue_order: list[list[int]] = []
         self.matches: list[tuple[int, float]] = []
         self.clues: list[tuple[int, float]] = []
         self.targets: list[tuple[int, int, int, int, float, float, float]] = []
@@ -70,8 +73,11 @@ class _Writer:
         c, step = self._costs, move.step
         firsts = len(self.matches), len(self.clues), len(self.targets)
         self.matches += move.matches.items()
-        for clue in move.clues:
+        self.clue_order.append([])
+        for index, clue in enumerate(move.clues):
             self._add_clue(clue, firsts[1])
+            if len(self.clues) - firsts[1] > len(self.clue_order[-1]):
+                self.clue_order[-1].append(index)
         for name in move.signs if step.ramp else ():
             self._add_sign(name, move, firsts[1])
         exits = self._names.signs.with_exit(step.exit) if step.exit else set()
@@ -82,13 +88,17 @@ class _Writer:
         if following and not following.matches and not following.unknown and not anchored and following.step.turn in ("left", "right"):
             count, unit, weight = 1, _UNITS[following.step.turn], 0.5  # a bare "turn left" means the first chance
         skip, slips = self._skip(move)
+        if not move.optional:  # skipping must not be a way round the evidence
+            skip += c.distance * (move.distance_m is not None and move.distance_m > 100) + c.wrong_exit * bool(step.exit and not step.tentative)
+        vouched = move.is_named or move.distance_m is not None
+        per_metre = 0.0 if vouched else 1 / (c.invented_m if move.unknown else c.unnamed_road_m)
         any_road = NEVER if move.is_named else c.other_than_hinted if move.hinted else 0.0
         return (
             _TURNS[step.turn], step.degree == "slight", step.ramp, step.roundabout, bool(step.exit) and not step.tentative,
             step.roundabout_exit or 0, -1.0 if move.heading_deg is None else move.heading_deg,
             -1.0 if move.distance_m is None else move.distance_m,
             30.0 + 0.12 * (move.distance_m or 0.0) + first * self._start.reach_m / 3, move.at_least, count, unit, weight,
-            any_road, c.optional_road * move.optional, self._link_cost(move.matches), skip, slips, move.vague is not None,
+            any_road, per_metre, c.optional_road * move.optional, self._link_cost(move.matches), skip, slips, move.vague is not None,
             move.back, step.becomes or not move.matches,
             firsts[0], len(self.matches), firsts[1], len(self.clues), firsts[2], len(self.targets),
         )  # fmt: skip

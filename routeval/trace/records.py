@@ -14,7 +14,7 @@ JOINING, ON_ROAD, RENAMED, DETOUR = range(4)
 PHASES = 4
 
 # Repairs, as bits.
-WRONG_SIDE, WRONG_HEADING, WRONG_WAY, NO_ACCESS, BANNED_TURN, WRONG_EXIT, WRONG_COUNT, U_TURN, JUMP = (1 << n for n in range(9))
+WRONG_SIDE, WRONG_HEADING, WRONG_WAY, NO_ACCESS, BANNED_TURN, WRONG_EXIT, WRONG_COUNT, U_TURN, JUMP, STRAYED = (1 << n for n in range(10))
 
 NO_TURN, LEFT, RIGHT, STRAIGHT, AROUND, EITHER = range(6)
 BLOCKS, LIGHTS, STOP_SIGNS, LEFTS, RIGHTS = range(1, 6)
@@ -35,6 +35,7 @@ MOVE = _record(
     heading="f4",  # negative if none is given, like distance
     distance="f4", distance_slack="f4", at_least="?", count="i4", count_unit="i4", count_weight="f4",
     any_road="f4",  # the cost of a road that matches no name
+    per_metre="f4",  # of a road that the words do not vouch for
     enter="f4", enter_by_link="f4", skip="f4", skip_slips="?", vague="?", back="?", continues="?",
     first_match="i4", end_match="i4", first_clue="i4", end_clue="i4", first_target="i4", end_target="i4",
 )  # fmt: skip

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from routeval.steps.model import Step
 from routeval.trace.binding import bind
 from routeval.trace.costs import COSTS, Costs
-from routeval.trace.faults import Fault, Inspector
+from routeval.trace.faults import find_faults
 from routeval.trace.ground import Ground, Site
 from routeval.trace.path import Path, find_path
 from routeval.trace.plan import JudgedAs
+from routeval.trace.survey import Fault, Survey
 
 
 @dataclass(frozen=True)
@@ -17,18 +18,30 @@ class Trace:
     path: Path
     faults: list[Fault]
     progress: float  # the share of the way to the destination that followable steps cover
-    strayed: float  # how much farther from the destination than the start it gets, as a share of the trip
-    named_roads: int  # the roads that it names and travels
+    scattered: bool  # most of the roads that it mentions lie off its route: a list of names, not directions
+
+    @property
+    def counted(self) -> list[Fault]:
+        return [fault for fault in self.faults if fault.severity != "note"]
 
 
 def trace(steps: list[Step], ground: Ground, start: Site, end: Site, mode: JudgedAs, costs: Costs = COSTS) -> Trace:
     binding = bind(steps, ground.network, ground.names)
     path = find_path(binding, ground, start, end, mode, costs)
-    faults = Inspector(path, binding, ground, start, end, mode).faults()
-    travelled = [(i, stretch) for i, stretch in enumerate(path.stretches) if stretch.visits]
-    trip_m = max(math.dist(start.point, end.point), 1.0)
-    unfollowable = {f.move for f in faults if f.kind == "unknown_road" or (f.severity == "break" and not f.gap and f.kind not in ("wrong_destination", "missing_steps"))}
-    gained = sum(math.dist(s.line[0], end.point) - math.dist(s.line[-1], end.point) for i, s in travelled if i not in unfollowable)
-    farthest = max((math.dist(s.line[-1], end.point) for _, s in travelled), default=trip_m)
-    needed = max(trip_m - start.reach_m - end.reach_m, trip_m / 2)
-    return Trace(path, faults, min(1.0, max(0.0, gained / needed)), farthest / trip_m - 1, sum(s.move.is_named for _, s in travelled))
+    survey = Survey(path.stretches, ground, start, end, mode, binding.vague_end)
+    faults = find_faults(survey)
+    unused = sum(bool(stretch.move.matches) and not stretch.visits for stretch in path.stretches)
+    return Trace(path, faults, _progress(survey, faults), unused > max(4, len(path.stretches) / 2))
+
+
+def _progress(survey: Survey, faults: list[Fault]) -> float:
+    guessed = {f.move for f in faults if f.kind in ("unknown_road", "reversed") or (f.kind == "missing_steps" and f.point == _first_point(survey, f) and not f.gap)}
+    end = survey.end.point
+    followed = (s for i, s in enumerate(survey.stretches) if s.visits and i not in guessed)
+    gained = sum(math.dist(stretch.line[0], end) - math.dist(stretch.line[-1], end) for stretch in followed)
+    needed = max(survey.trip_m - survey.start.reach_m - survey.end.reach_m, survey.trip_m / 2)
+    return min(1.0, max(0.0, gained / needed))
+
+
+def _first_point(survey: Survey, fault: Fault) -> object:
+    return next(iter(survey.stretches[fault.move].line), None)

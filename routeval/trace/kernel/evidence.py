@@ -218,6 +218,8 @@ def at_end(s: Streets, plan: Plan, labels: Records, c: Costs, at: int, short_m: 
         error -= move.distance_slack
         if error > 0:
             cost += c.distance * min(1.0, 1.5 * error / (max(along, move.distance) + 50.0))
+            if along > 2 * move.distance + 300.0 and not move.at_least and move.any_road < r.NEVER:
+                cost += c.far_off * math.log2(along / (2 * move.distance + 300.0))
     if move.count_unit:
         unfinished = last and label.along - label.counted_at < 1.0 and short_m > ONE_JUNCTION_M
         error = abs(label.count - move.count) if not unfinished else min(abs(label.count - move.count), abs(label.count - 1 - move.count))

@@ -12,6 +12,9 @@ from routeval.trace.records import NEVER, Plan, Scratch
 
 DOORSTEP_M = 130.0  # beyond the start's radius, the first street may lie this far off and need no words
 JUMP_SOURCES = 160
+LOOP_M = 700.0
+SHORT_HOP_M = 150.0
+MEDIAN_M = 45.0
 
 
 @inlined
@@ -45,7 +48,7 @@ def _offer(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, ed
             cost += c.banned_turn
     if plan.trip[0].drives and s.edge_rules[edge] & roads.PRIVATE and (before < 0 or not s.edge_rules[labels[before].edge] & roads.PRIVATE):
         cost += c.private
-    cost += length / c.travel_m
+    cost += length * (1 / c.travel_m + plan.moves[k].per_metre * (phase != r.JOINING and w.road_cost[s.segment_road[edge >> 1]] >= NEVER))
     if not queue.would_keep(w, edge, phase, cost):
         return
     at = queue.push(w, edge, phase, cost)
@@ -53,7 +56,7 @@ def _offer(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, ed
         return
     label = labels[at]
     label.parent, label.move, label.repairs, label.astray, label.cut = before, k, repairs | broken, astray, cut
-    label.faulty = label.repairs != 0 or (before >= 0 and labels[before].faulty)
+    label.faulty = label.repairs & ~r.STRAYED != 0 or (before >= 0 and labels[before].faulty)
     same_move = before >= 0 and labels[before].move == k and not jumped
     label.met = labels[before].met if same_move else 0
     label.sided = labels[before].sided if same_move else 0
@@ -126,11 +129,31 @@ def join(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, cost
 def _doubles_back(s: Streets, w: Scratch, before: int, onto: int) -> bool:
     """Whether the reader would end up on the other carriageway of the road that they came by."""
     labels, at = w.labels, before
-    if not s.edge_rules[onto ^ 1] & roads.AGAINST_DRIVE and labels[at].phase == r.ON_ROAD and not has(s, labels[at].edge, ROUNDABOUT):
-        return abs(turn(s, labels[at].edge, onto)) > 150.0 and s.out_start[head(s, labels[at].edge) + 1] - s.out_start[head(s, labels[at].edge)] > 2
-    while (labels[at].phase == r.DETOUR or has(s, labels[at].edge, ROUNDABOUT)) and labels[at].entry != at:
+    if abs(turn(s, labels[at].edge, onto)) > 150.0:
+        return True
+    x, y = s.node_xy[s.edge_tail[onto], 0], s.node_xy[s.edge_tail[onto], 1]
+    median_m = MEDIAN_M if s.edge_rules[onto ^ 1] & roads.AGAINST_DRIVE else MEDIAN_M / 2
+    while labels[before].along - labels[at].along < LOOP_M:
+        edge = labels[at].edge
+        if edge == onto ^ 1:
+            return True
+        opposed = abs(wrap(s.edge_bearing[onto] - s.edge_bearing[edge])) > 145.0 and not has(s, edge, ROUNDABOUT)
+        if opposed and abs(roads.to_chord(s, edge, x, y)[2]) < median_m and roads.to_chord(s, edge, x, y)[0] < 2 * median_m:
+            return True
+        if labels[at].entry == at:
+            break
         at = labels[at].parent
-    return abs(wrap(s.edge_bearing[onto] - evidence.trail_bearing(s, labels, at, 45.0))) > 145.0
+    return False
+
+
+@inlined
+def _names_next(plan: Plan, k: int, road: int) -> bool:
+    """Whether the step after this one turns onto the road, so that the reader cannot have slid onto it already."""
+    if k + 1 < len(plan.moves) and plan.moves[k + 1].any_road >= NEVER:
+        for i in range(plan.moves[k + 1].first_match, plan.moves[k + 1].end_match):
+            if plan.matches[i].road == road:
+                return True
+    return False
 
 
 @compiled
@@ -156,12 +179,16 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
         length, angle = s.segment_length[onto >> 1], abs(turn(s, edge, onto))
         road_cost = w.road_cost[s.segment_road[onto >> 1]]
         cost, repairs = label.cost + c.bend * (angle > 60.0 and end - first > 2 and not circling), 0
-        if (angle > 45.0 or circling or label.phase == r.DETOUR) and end - first > 2 and not has(s, onto, ROUNDABOUT) and _doubles_back(s, w, before, onto):
-            cost, repairs = cost + c.u_turn, r.U_TURN
+        changes = angle > 30.0 or label.phase != r.ON_ROAD or has(s, edge, LINK | ROUNDABOUT) or s.segment_length[edge >> 1] < 30.0
+        if changes and end - first > 2 and (road_cost < NEVER or not named) and not has(s, onto, ROUNDABOUT) and _doubles_back(s, w, before, onto):
+            cost, repairs = cost + c.u_turn * (not label.repairs & r.U_TURN), r.U_TURN
+        back = (onto ^ 1) * r.PHASES + r.ON_ROAD
+        if w.slot_stamp[back] == w.state[0].stamp and w.labels[w.slot_label[back]].entry == label.entry and w.labels[w.slot_label[back]].along < label.along - 1.0 and not label.repairs & r.U_TURN and not repairs:
+            continue  # this step has come down that road already
         if road_cost < NEVER:
             dearer = max(0.0, road_cost - (own_cost if own_cost < NEVER else 0.0))
             leaves_mainline = has(s, onto, LINK) and not has(s, edge, LINK) and goes_on
-            _offer(s, plan, w, c, k, before, onto, r.ON_ROAD, cost + min(dearer, c.rename) + c.bend * leaves_mainline, repairs, 0.0, 0.0)
+            _offer(s, plan, w, c, k, before, onto, r.ON_ROAD, cost + dearer * (0.3 if dearer < 1.0 else 1.0) + c.bend * leaves_mainline, repairs, 0.0, 0.0)
             continue
         if move.ramp and move.any_road < NEVER and label.phase == r.ON_ROAD and has(s, onto, LINK) and angle < 70.0:
             _offer(s, plan, w, c, k, before, onto, r.ON_ROAD, cost, repairs, 0.0, 0.0)
@@ -170,7 +197,7 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
             extra = 0.05 + length / (c.ramp_m if has(s, onto, LINK | ROUNDABOUT) else c.unnamed_m) + c.other_street * (goes_on and named)
             if label.astray + extra < c.rename_limit / 2 and roads.is_lawful(s, trip, onto):
                 _offer(s, plan, w, c, k, before, onto, r.DETOUR, cost + extra, repairs, label.astray + extra, 0.0)
-        if label.phase == r.DETOUR:
+        if label.phase == r.DETOUR or (not has(s, onto, LINK | ROUNDABOUT) and (move.any_road >= NEVER or move.ramp) and _names_next(plan, k, s.segment_road[onto >> 1])):
             continue
 
         same = roads.same_road(s, plan.families, edge, onto) and angle < 120.0 and (not has(s, onto, LINK) or has(s, edge, LINK) or not goes_on)
@@ -180,18 +207,22 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
             extra = c.rename + _roundabout_turn(s, plan, w, c, before, onto)
         elif same:
             extra = c.rename * (c.rename_past_turn if goes_on else 0.5) * named
+            repairs |= r.STRAYED * (goes_on and named and move.any_road >= NEVER and has(s, onto, LINK))
         elif onto == straight:
             unnamed = s.segment_road[onto >> 1] == 0 or s.segment_road[edge >> 1] == 0
+            repairs |= r.STRAYED * (goes_on and move.any_road >= NEVER)
             extra = c.rename_past_turn if goes_on else c.rename * (0.5 if unnamed or move.any_road < NEVER else 1.0)
             if unnamed and not named and s.segment_road[onto >> 1] == 0 and not goes_on:
                 extra = 0.02
+            elif angle > roads.STRAIGHT_ON_DEG and end - first > 2:
+                extra += c.forced_turn
         elif not goes_on and angle < 40.0 and is_street(s, onto):
             extra = 2 * c.rename
         else:
             continue
         extra += length / c.minor_road_m * (not is_street(s, onto) and (trip.walks or not named)) * (0.3 + 0.7 * trip.walks)
         renamed = named or label.phase == r.RENAMED or (move.ramp and not has(s, onto, LINK | ROUNDABOUT))
-        extra += length / c.rename_m * (renamed and move.any_road >= NEVER) * (0.3 if same and not named else 1.0)
+        extra += length / c.rename_m * (renamed and (move.any_road >= NEVER or move.ramp)) * (0.5 if same and not named else 1.0)
         if label.astray + extra < c.rename_limit and roads.is_lawful(s, trip, onto) | (not renamed or same or length < 150.0):
             _offer(s, plan, w, c, k, before, onto, r.RENAMED if renamed else r.ON_ROAD, cost + extra, repairs, label.astray + extra, 0.0)
 
@@ -268,5 +299,9 @@ def jump(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, count: int, cheap
                     if cost < best_cost:
                         best, best_cost, best_base, best_squared = i, cost, base, squared
                 best_cost += _entry_cost(s, plan, w, c, move, edge)
+                if best >= 0 and (move.turn == r.LEFT or move.turn == r.RIGHT) and best_squared < SHORT_HOP_M**2:
+                    # A short hop must not be a way round the evidence of the turn.
+                    angle = turn(s, w.labels[w.sources[best].label].edge, edge)
+                    best_cost += c.wrong_side * (30.0 < (angle if move.turn == r.LEFT else -angle) < 150.0)
                 if best >= 0 and queue.would_keep(w, edge, r.ON_ROAD, best_cost):
                     _offer(s, plan, w, c, k, w.sources[best].label, edge, r.ON_ROAD, best_cost, r.JUMP, 0.0, 0.0)

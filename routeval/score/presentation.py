@@ -1,0 +1,65 @@
+"""Traces in the terms of a result: findings, steps and geometry in degrees, and the reason in a line."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from routeval.geo import length_words
+from routeval.network.index import Network
+from routeval.results.model import Finding, Line, TracedStep, Verdict
+from routeval.trace import records as r
+from routeval.trace.survey import road_label
+from routeval.trace.tracer import Trace
+
+_WORST_FIRST: tuple[Verdict, ...] = ("break", "local", "note")
+MAX_ROADS_IN_REASON = 6
+
+
+@dataclass
+class Presentation:
+    """Add the trace of a trip, or those of a loop's legs in turn."""
+
+    network: Network
+    message_index: int
+    findings: list[Finding] = field(default_factory=list)
+    steps: list[TracedStep] = field(default_factory=list)
+    pieces: list[Line] = field(default_factory=list)
+
+    def add(self, trace: Trace, leg: int = 0) -> None:
+        projection = self.network.projection
+        step_of: dict[int, int] = {}
+        for index, stretch in enumerate(trace.path.stretches):
+            severities = {fault.severity for fault in trace.faults if fault.move == index}
+            if stretch.move.optional and not stretch.visits and not severities:
+                continue
+            # The way that the search found past an invented road is not one that the words describe.
+            line: Line = projection.lonlats(stretch.line).tolist() if stretch.visits and not stretch.move.unknown else []
+            spans = stretch.move.spans
+            road = road_label(self.network, stretch) if line else None
+            verdict = next((severity for severity in _WORST_FIRST if severity in severities), "ok")
+            step_of[index] = len(self.steps)
+            span = spans[0][0], max(end for _, end in spans)
+            self.steps.append(TracedStep(span, road, round(stretch.length_m, 1) if line else 0.0, verdict, line, leg))
+            if line and self.pieces and self.pieces[-1][-1] == line[0] and not stretch.repairs & r.JUMP:
+                self.pieces[-1] += line[1:]
+            elif line:
+                self.pieces.append([*line])
+        for fault in trace.faults:
+            lon, lat = projection.lonlat(*fault.point)
+            gap = projection.lonlats(fault.gap).tolist() if fault.gap else None
+            self.findings.append(
+                Finding(fault.kind, fault.severity, fault.message, self.message_index, fault.span, lat, lon, step_of[fault.move], gap)
+            )
+
+    @property
+    def geometry(self) -> dict[str, Any]:
+        return {"type": "MultiLineString", "coordinates": self.pieces}
+
+    def reason(self) -> str:
+        counted = [finding for finding in self.findings if finding.severity != "note"]
+        if not counted:
+            roads = list(dict.fromkeys(step.road for step in self.steps if step.road and step.road[0] != step.road[0].lower() or step.road and step.road[0].isdigit()))
+            by = f" by {', '.join(roads[:MAX_ROADS_IN_REASON])}{' and more' * (len(roads) > MAX_ROADS_IN_REASON)}" if roads else ""
+            return f"Followable throughout: {length_words(sum(step.length_m for step in self.steps))}{by}."
+        gravest = sorted(counted, key=lambda f: (f.kind not in ("reversed", "wrong_start"), f.severity != "break"))[:2]
+        more = f" And {len(counted) - 2} more." if len(counted) > 2 else ""
+        return " ".join(f"{finding.message[0].upper()}{finding.message[1:]}." for finding in gravest) + more

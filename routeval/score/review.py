@@ -1,0 +1,37 @@
+"""Why a result may be wrong, so that a person can look at it. Unreadable is not the same as wrong."""
+
+from collections.abc import Iterator
+
+from routeval.network.index import Network
+from routeval.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS, Reading
+from routeval.results.model import Doubt
+from routeval.trace.tracer import Trace
+
+CLOSE_MARGIN = 1.5
+POOR_FIT_PER_STEP = 1.6
+
+
+def reading_doubts(reading: Reading) -> Iterator[Doubt]:
+    if reading.foreign:
+        yield Doubt("language", "the reply does not seem to be in English, the only language that is read")
+    if reading.over_limit:
+        yield Doubt("over_limit", f"only the first {MAX_REPLY_CHARACTERS:,} characters and {MAX_STEPS} steps were graded")
+    for span in reading.route.unread[:3] if reading.route else ():
+        yield Doubt("unread_text", "this looks like a step, but was not read as one", span)
+
+
+def trace_doubts(trace: Trace, network: Network) -> Iterator[Doubt]:
+    faults, stretches = trace.counted, trace.path.stretches
+    for fault in trace.faults:
+        if fault.off_map:
+            yield Doubt("leaves_map", fault.message, fault.span)
+    if trace.path.exhausted:
+        yield Doubt("over_limit", "the search reached its limit of work")
+    if faults and trace.path.margin < CLOSE_MARGIN:
+        yield Doubt("close_reading", "a reading with no repair fits nearly as well", faults[0].span)
+    elif not faults and trace.path.cost > 4 + POOR_FIT_PER_STEP * sum(bool(stretch.visits) for stretch in stretches):
+        yield Doubt("close_reading", "the roads connect, but fit the words so poorly that a fault is nearly as likely")
+    if "exit numbers" in network.lacks and (told := [s.move for s in stretches if s.move.step.exit]):
+        yield Doubt("missing_tags", "the map has no exit numbers to check this one against", told[0].spans[0])
+    if "street names" in network.lacks:
+        yield Doubt("missing_tags", "the map has no street names")

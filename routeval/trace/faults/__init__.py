@@ -1,0 +1,69 @@
+"""The repairs on the winning path, as faults that a person can check."""
+
+import math
+from dataclasses import replace
+
+from routeval.geo import length_words
+from routeval.trace.faults.arrival import arrival_faults
+from routeval.trace.faults.joins import join_faults, unguided_fault
+from routeval.trace.faults.manoeuvres import exit_faults, rule_faults, side_faults
+from routeval.trace.path import Stretch
+from routeval.trace.survey import Fault, Survey
+
+MAIN_ROAD_SHARE = 0.3  # of the straight line from start to destination
+STRAYED_SHARE = 0.25
+
+
+def find_faults(survey: Survey) -> list[Fault]:
+    """In the order of the route."""
+    found: list[Fault] = []
+    before: Stretch | None = None
+    skipped: list[int] = []
+    for index, stretch in enumerate(survey.stretches):
+        if not stretch.visits:
+            skipped.append(index)
+            continue
+        found += join_faults(survey, before, skipped, index)
+        found += side_faults(survey, before, index)
+        found += exit_faults(survey, skipped, index)
+        found += rule_faults(survey, before, index)
+        found += unguided_fault(survey, index)
+        before, skipped = stretch, []
+    found += arrival_faults(survey, before, skipped)
+    return _with_reversal(survey, found)
+
+
+def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
+    """A route that sets off the wrong way and never recovers is reversed, whichever way the search chose to mend it."""
+    lost = [f for f in faults if f.severity == "break" or (f.kind == "unknown_road" and f.severity != "note")]
+    if not lost or any(fault.kind in ("reversed", "wrong_start") for fault in lost):
+        return faults
+    name, end, trip_m = survey.end.name, survey.end.point, survey.trip_m
+    for i, fault in enumerate(faults):
+        stretch = survey.stretches[fault.move]
+        said_m = stretch.move.distance_m or 0.0
+        early = math.dist(fault.point, end) > trip_m / 2
+        invented = any(other.move > fault.move and other.kind == "unknown_road" for other in lost)
+        if fault.kind == "wrong_side" and early and invented and said_m > MAIN_ROAD_SHARE * trip_m:
+            message = f"{fault.message}: as told, it leads {length_words(said_m)} away from {name}"
+            return [*faults[:i], replace(fault, kind="reversed", severity="break", message=message), *faults[i + 1 :]]
+
+    gap = next((f for f in lost if f.severity == "break" and f.kind not in ("wrong_way", "no_access")), lost[0])
+    followed = [(i, s) for i, s in enumerate(survey.stretches[: gap.move + (gap.kind == "wrong_destination")]) if s.visits]
+    if not followed or gap.kind == "missing_steps":
+        return faults
+    distances = [math.dist(stretch.line[-1], end) for _, stretch in followed]
+    if distances[-1] < (1 + STRAYED_SHARE) * trip_m or min(distances) < 0.6 * trip_m or _leads_to_a_branch(survey):
+        return faults
+    losses = [(math.dist(s.line[-1], end) - math.dist(s.line[0], end), i, s) for i, s in followed]
+    _, index, stretch = next(loss for loss in losses if loss[0] >= max(other[0] for other in losses) / 2)
+    if gap.kind == "wrong_destination" and len(lost) == 1 and len(followed) > 2:
+        return faults  # a real route to another place
+    message = f"{survey.road(stretch)} leads away from {name}, to {length_words(distances[-1])} from it"
+    reversal = survey.fault("reversed", "break", message, index, stretch.line[0])
+    return sorted([reversal, *faults], key=lambda fault: fault.move)
+
+
+def _leads_to_a_branch(survey: Survey) -> bool:
+    ends = [stretch.line[-1] for stretch in survey.stretches if stretch.visits]
+    return survey.end.branch_at(ends[-1], survey.network.projection) is not None

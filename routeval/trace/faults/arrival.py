@@ -1,0 +1,104 @@
+"""Faults of the last step.
+
+The search ends a route as soon as it is there. That would hide words that lead away from the destination or on past
+it, so they are checked here.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from routeval.geo import bearing_deg, compass_word, length_words, turn_deg
+from routeval.network.index import AGAINST, BARRED, NodeFlag
+from routeval.trace import records as r
+from routeval.trace.faults.joins import misfit
+from routeval.trace.path import Stretch
+from routeval.trace.plan import LAST_METRES, VAGUE_M
+from routeval.trace.survey import FEW_BLOCKS_M, Fault, Survey
+
+IN_VIEW_M = 35.0
+BLOCK_M = 80.0
+
+
+def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> Iterator[Fault]:
+    end = last.line[-1] if last else survey.start.point
+    beyond = survey.end.beyond_m(end)
+    severity = survey.severity(end, survey.end.point) if beyond > FEW_BLOCKS_M / 2 else "local"
+    slips = survey.slips(skipped)
+    yield from (misfit(survey, slip, last, severity, None) for slip in slips)
+    if slips or not survey.stretches:
+        return
+    index = survey.stretches.index(last) if last else len(survey.stretches) - 1
+    if last and (fault := _leads_away(survey, last, index) or (beyond <= LAST_METRES and _runs_past(survey, last, index))):
+        yield fault
+        return
+    if beyond <= LAST_METRES:
+        return
+    name, span = survey.end.name, survey.stretches[index].move.spans[-1]
+    if last and survey.streets.node_flags[survey.streets.edge_tail[last.visits[-1].edge ^ 1]] & NodeFlag.MAP_EDGE and beyond < survey.trip_m / 2:
+        yield survey.fault("wrong_destination", "local", "the route leaves the map", index, end, span=span, off_map=True)
+    elif branch := survey.end.branch_at(end, survey.network.projection):
+        message = f"it leads to a farther {branch.name}, {length_words(beyond)} from the nearest"
+        yield survey.fault("wrong_destination", "break", message, index, end, span=span)
+    elif vague := survey.vague_span(skipped) or survey.vague_end or (None if last else span):
+        message = f"the last {length_words(beyond)} to {name} is left to the reader"
+        yield survey.fault("missing_steps", "note" if beyond <= VAGUE_M else severity, message, index, end, span=vague)
+    elif last:
+        message = f"it ends on {survey.road(last, last=True)}, {length_words(beyond)} from {name}"
+        yield survey.fault("wrong_destination", severity, message, index, end, span=span)
+
+
+def _leads_away(survey: Survey, last: Stretch, index: int) -> Fault | None:
+    """A last turn away from the destination, where the other way along that road is open and leads nearer."""
+    turn, entry, streets = last.move.step.turn, last.on_road[0].edge, survey.streets
+    is_first = not any(stretch.visits for stretch in survey.stretches[:index])
+    if turn not in ("left", "right") or last.repairs & (r.WRONG_SIDE | r.WRONG_WAY | r.JUMP) or is_first:
+        return None
+    corner = survey.tail(entry)
+    from_corner = math.dist(corner, survey.end.point)
+    if from_corner < IN_VIEW_M or math.dist(last.line[-1], survey.end.point) < from_corner - 10:
+        return None
+    roads = last.move.matches or {survey.road_id(entry): 0.0}
+    lawless = 0 if survey.mode == "none" else BARRED[survey.mode] | AGAINST[survey.mode]
+    for snap in survey.network.snap(survey.end.place.lonlat, min(0.85 * from_corner, 1000.0)):
+        if streets.segment_road[snap.segment] in roads and math.dist(corner, snap.point) > IN_VIEW_M:
+            bearing = bearing_deg(corner, snap.point)
+            edge = 2 * snap.segment + (abs(turn_deg(bearing, float(streets.edge_bearing[2 * snap.segment]))) > 90)
+            if abs(turn_deg(float(streets.edge_bearing[entry]), bearing)) > 115 and not streets.edge_rules[edge] & lawless:
+                message = f"{turn} onto {survey.road(last)} leads away from {survey.end.name}, which lies {compass_word(bearing)}"
+                return survey.fault("wrong_side", "local", message, index, corner)
+    return None
+
+
+def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
+    """The words put the destination well beyond where it is, by a distance, a block count or a cross street."""
+    move, end, name = last.move, last.line[-1], survey.end.name
+    needed = last.length_m + math.dist(end, survey.end.point)
+    spans = [span for span in move.spans if span[0] <= move.extent_at < span[1]] or move.spans[-1:]
+    if move.distance_m and move.distance_m > max(2 * needed, needed + VAGUE_M + survey.end.reach_m) and not survey.vague_end:
+        message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
+        return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
+    if move.count and move.count.unit == "block" and move.count.number >= max(3, 2 * last.count + 3) and move.count.number * BLOCK_M > needed + LAST_METRES:
+        message = f"{move.count.number} blocks along {survey.road(last)} is well past {name}"
+        return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
+    ends = [clue.name for clue in move.clues if clue.role == "end" and clue.name and clue.name.proper]
+    crossings = [(cross, beyond) for cross in ends if (beyond := _crossing_beyond(survey, last, cross.text)) is not None]
+    if crossings and min(beyond for _, beyond in crossings) > 2 * LAST_METRES and not survey.vague_end:
+        cross, beyond = crossings[-1]
+        if not last.clues_met & 1 << next(i for i, clue in enumerate(move.clues) if clue.name is cross):
+            span = next((span for span in move.spans if span[0] <= cross.span[0] < span[1] and span[1] - span[0] < 150), cross.span)
+            return survey.fault("wrong_destination", "local", f"{cross.text} is {length_words(beyond)} past {name}", index, end, span=span)
+    return None
+
+
+def _crossing_beyond(survey: Survey, last: Stretch, cross: str) -> float | None:
+    """How far from the destination the last road meets a cross street; None if it does not."""
+    crossing = [road for road, cost in survey.ground.names.roads.match(cross).items() if cost < 1.0]
+    own = set(last.move.matches) | {survey.road_id(last.visits[-1].edge)} - {0}
+    if not crossing or not own or own.intersection(crossing):
+        return None
+    tails = survey.streets.edge_tail.reshape(-1, 2)
+    nodes = (tails[np.concatenate([survey.network.segments_of(road) for road in roads])] for roads in (crossing, own))
+    points = survey.streets.node_xy[np.intersect1d(*nodes)].tolist()
+    return min((survey.end.beyond_m(point) for point in points), default=None)

@@ -1,0 +1,146 @@
+"""A loop's answer as legs, in the order that its directions really drive.
+
+The text proposes where each leg ends and at which stop; the map confirms it, or finds the stop that the leg reaches.
+"""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from routeval.steps.layout import Block
+from routeval.steps.model import Span, Step
+from routeval.trace.ground import Ground
+from routeval.trace.mentions import Mention, find_mentions
+from routeval.trace.plan import JudgedAs
+from routeval.trace.tracer import Trace, trace
+
+MAX_TITLE_CHARACTERS = 110
+MAX_TRIALS = 8  # of where one leg ends, in an answer without titles
+
+_LEG_TITLE = re.compile(r"\W*(?:leg|part|stage|segment|stop|section|back|return|final|last)\b", re.IGNORECASE)
+_LEAVING = re.compile(r"\b(?:from|leav(?:e|ing)|exit(?:ing)?|out of|after(?: visiting)?|depart\w*)\W+(?:\w+\W+){0,2}$", re.IGNORECASE)
+_AIMING = re.compile(r"\b(?:towards?|for|signposted|signed|signs to)\W+(?:\w+\W+)?$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class TracedLeg:
+    place: int  # where it ends: 0 is the start, and stop n is n + 1
+    trace: Trace
+    span: Span
+
+
+def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Ground, mode: JudgedAs) -> list[TracedLeg]:
+    """`plain` is the reply with markup blanked, and `blocks` the parts of it that hold the steps."""
+    start, end = blocks[0].span[0], blocks[-1].span[1]
+    mentions = [mention for mention in find_mentions(plain, ground.scenario.places) if start <= mention.start < end]
+    splitter = _Splitter(plain, steps, mentions, ground, mode)
+    titles = _titles(plain, blocks, mentions)
+    return splitter.by_titles(titles, end) if len(titles) >= len(ground.sites) - 1 else splitter.by_arrivals(start, end)
+
+
+def _titles(plain: str, blocks: list[Block], mentions: list[Mention]) -> list[Span]:
+    titles = []
+    for block in blocks:
+        span = block.label or block.span
+        text = plain[slice(*span)].strip()
+        names_place = any(span[0] <= mention.start < span[1] for mention in mentions)
+        if block.kind == "heading" or (block.kind == "paragraph" and (block.label or not text.endswith("."))):
+            is_title = names_place or bool(_LEG_TITLE.match(text))
+        else:  # "1. Courthouse to the zoo", with its steps under it
+            between_places = len({m.place for m in mentions if span[0] <= m.start < span[1]}) > 1
+            is_title = block.kind == "item" and not block.indent and (bool(block.label) or not text.endswith(".")) and (between_places or bool(_LEG_TITLE.match(text) and block.label and names_place))
+        if is_title and len(text) <= MAX_TITLE_CHARACTERS:
+            titles.append(span)
+    return titles
+
+
+class _Splitter:
+    def __init__(self, plain: str, steps: list[Step], mentions: list[Mention], ground: Ground, mode: JudgedAs) -> None:
+        self._plain, self._steps, self._mentions, self._ground, self._mode = plain, steps, mentions, ground, mode
+        self._starts = [step.span[0] for step in steps]
+        self._legs: list[TracedLeg] = []
+
+    @property
+    def _here(self) -> int:
+        return self._legs[-1].place if self._legs else 0
+
+    @property
+    def _unvisited(self) -> list[int]:
+        return sorted(set(range(1, len(self._ground.sites))) - {leg.place for leg in self._legs})
+
+    def _trace(self, span: Span, place: int) -> TracedLeg:
+        steps = self._steps[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
+        sites = self._ground.sites
+        return TracedLeg(place, trace(steps, self._ground, sites[self._here], sites[place], self._mode), span)
+
+    def _named(self, span: Span) -> list[Mention]:
+        return [m for m in self._mentions if span[0] <= m.start < span[1] and m.place != self._here]
+
+    def by_titles(self, titles: list[Span], end: int) -> list[TracedLeg]:
+        for title, following in zip(titles, [*titles[1:], (end, end)], strict=True):
+            body = title[1], following[0]
+            if bisect_left(self._starts, body[0]) == bisect_left(self._starts, body[1]):
+                continue
+            open_places = self._unvisited or [0]
+            claims = [m.place for part in (title, body) for m in reversed(self._named(part)) if m.place in open_places]
+            home = not claims and any(mention.place == 0 for mention in self._named(title))
+            trials = [self._trace(body, place) for place in ([0] if home else claims[:1] or open_places[:MAX_TRIALS])]
+            if not _arrives(trials[0]) and claims:
+                trials += [leg for place in open_places[:MAX_TRIALS] if place != claims[0] and _is_sound(leg := self._trace(body, place))]
+            self._legs.append(min(trials, key=lambda leg: leg.trace.path.cost))
+            if self._here == 0:
+                break
+        return self._legs
+
+    def by_arrivals(self, start: int, end: int) -> list[TracedLeg]:
+        while self._unvisited and (leg := self._next_arrival(start, end)):
+            self._legs.append(leg)
+            start = leg.span[1]
+        if bisect_left(self._starts, start) < len(self._steps):
+            self._legs.append(self._trace((start, end), 0))
+        return self._legs
+
+    def _next_arrival(self, start: int, end: int) -> TracedLeg | None:
+        """Try each mention of a stop as the end of the leg, and keep the last that reaches the first stop reached."""
+        cuts: dict[tuple[int, int], Mention] = {}
+        for mention in self._named((start, end)):
+            before = self._plain[max(0, mention.start - 30) : mention.start]
+            if mention.place in self._unvisited and not _AIMING.search(before):
+                cut = self._cut(mention, leaving=bool(_LEAVING.search(before)))
+                if bisect_left(self._starts, cut) > bisect_left(self._starts, start):
+                    cuts.setdefault((cut, mention.place), mention)
+        best: TracedLeg | None = None
+        for cut, place in sorted(cuts)[:MAX_TRIALS]:
+            if best and place != best.place:
+                break
+            leg = self._trace((start, cut), place)
+            if _arrives(leg) and (best is None or len(leg.trace.counted) <= len(best.trace.counted) + 1) and not self._sets_off(best, cut):
+                best = leg
+        if best or not cuts:
+            return best
+        told = [key for key in sorted(cuts) if cuts[key].in_full] or sorted(cuts)
+        return self._trace((start, told[0][0]), told[0][1])
+
+    def _sets_off(self, leg: TracedLeg | None, cut: int) -> bool:
+        """Whether the steps between the end of a leg and this cut already turn back for the next stop."""
+        between = self._steps[bisect_left(self._starts, leg.span[1]) : bisect_left(self._starts, cut)] if leg else []
+        return any(step.back for step in between)
+
+    def _cut(self, mention: Mention, *, leaving: bool) -> int:
+        """The start of the sentence that leaves a place, or the end of the one that reaches it."""
+        text = self._plain
+        if leaving:
+            return max(text.rfind(". ", 0, mention.start), text.rfind("\n", 0, mention.start)) + 1
+        found = re.compile(r"\.\s|\n|;|,? then ").search(text, mention.end)
+        return found.start() if found else len(text)
+
+
+def _arrives(leg: TracedLeg) -> bool:
+    last = len(leg.trace.path.stretches) - 1
+    travelled = any(stretch.visits for stretch in leg.trace.path.stretches)
+    short = (f for f in leg.trace.counted if f.kind == "wrong_destination" or (f.kind == "missing_steps" and f.move == last and not f.gap))
+    return travelled and not any(fault.severity == "break" for fault in short)
+
+
+def _is_sound(leg: TracedLeg) -> bool:
+    return _arrives(leg) and len(leg.trace.counted) <= 1 and all(f.severity != "break" for f in leg.trace.faults)
