@@ -43,12 +43,12 @@ def main():
         met &= ranking.proven and abs(gap) < 1e-6
         print(f"seed {seed},  15 stops: {ranking.method}, {seconds:.2f} s, {gap:+.2%} against integer programming")
 
-        ranking, seconds = timed(rank_orders, Matrix(city(60, seed)))
-        print(f"seed {seed},  60 stops: {ranking.method}, {seconds:.2f} s")
+        ranking, seconds = timed(rank_orders, Matrix(city(50, seed)))
+        print(f"seed {seed},  50 stops: {ranking.method}, {seconds:.2f} s")
 
         table = city(200, seed)
         ranking, seconds = timed(rank_orders, Matrix(table))
-        tour, longer = timed(solvers.local_search, table, 11 * solvers.ITERATIONS, seed + 1)
+        tour, longer = timed(solvers.local_search, table, 13 * solvers.ITERATIONS)
         gap = ranking.orders[0].distance_m / length(table, tour) - 1
         met &= gap <= TARGET_GAP
         against = f"a run {longer / seconds:.1f} times as long"

@@ -17,6 +17,7 @@ from routeval.routers.protocol import Matrix
 MAX_TITLE_ROWS = 20
 METRES_IN = {"": 1.0, "m": 1.0, "km": 1000.0, "mi": 1609.344}
 
+_SHAPE = "expected a square table with the places' names in its first row and first column"
 _NO_ROUTE = {"", "-", "null", "none", "nan", "na", "n/a", "#n/a", "inf", "infinity"}
 _NUMBERS = {
     mark: re.compile(
@@ -108,8 +109,8 @@ def _table(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
         if _key(name) not in keys or _key(name) in found:
             problem = "comes twice" if _key(name) in found else "has no column of that name"
             raise InputError(f'{path}:{line}: the row "{name[:60]}" {problem}')
-        if len(values) == len(names) - 1 and _key(name) == keys[-1] and len(cells) >= len(header):
-            values.append("")  # an empty diagonal
+        if len(cells) >= len(header):
+            values += [""] * (len(names) - len(values))
         if len(values) != len(names):
             hint = "; put numbers with commas in quotes" if len(values) > len(names) else ""
             raise InputError(f'{path}:{line}: "{name[:60]}" has {len(values)} distances for {len(names)} places{hint}')
@@ -130,7 +131,9 @@ def _header(path: Path, rows: list[Row]) -> tuple[int, list[str]]:
 
     best = max(range(min(len(rows), MAX_TITLE_ROWS)), key=shared, default=None)
     if best is None or not shared(best) or len(_trimmed(rows[best][1])) < 2:
-        raise InputError(f"{path}: expected a square table with the places' names in its first row and first column")
+        raise InputError(f"{path}: {_SHAPE}")
     names = _trimmed(rows[best][1])
     has_corner = _key(names[0]) not in labels[best + 1 :] and len(names) >= len(_trimmed(rows[best + 1][1]))
+    if has_corner and _metres(names[0], ".") is not None:
+        raise InputError(f"{path}: {_SHAPE}")  # a symmetric table of bare numbers repeats its first row too
     return best, names[has_corner:]

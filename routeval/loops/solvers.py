@@ -7,11 +7,13 @@ import pyvrp
 import pyvrp.stop
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from routeval.routers.protocol import Table
 
 PROOF_SECONDS = 10.0
 ITERATIONS = 12_000
+NEIGHBOURS = 12
 
 
 def held_karp(costs: Table) -> list[int]:
@@ -34,34 +36,46 @@ def held_karp(costs: Table) -> list[int]:
 
 
 def integer_program(costs: Table, seconds: float = PROOF_SECONDS) -> list[int] | None:
-    """Solve the assignment problem, forbid the subtours that it gives, and repeat. None if time runs out."""
+    """Solve the assignment problem, forbid the subtours that it gives, and repeat. None if time runs out.
+
+    The first rounds allow fractions: they are far quicker, and find most of the subtours that matter.
+    """
     deadline = time.monotonic() + seconds
     tails, heads = np.nonzero(~np.eye(len(costs), dtype=bool))
     arcs = np.arange(len(tails))
     rules = [LinearConstraint(csr_array((np.ones(len(arcs)), (ends, arcs))), 1, 1) for ends in (tails, heads)]
+    whole = False
     while (left := deadline - time.monotonic()) > 0:
         options = {"time_limit": left, "mip_rel_gap": 0}
-        found = milp(costs[tails, heads], constraints=rules, integrality=1, bounds=Bounds(0, 1), options=options)
+        found = milp(
+            costs[tails, heads], constraints=rules, integrality=int(whole), bounds=Bounds(0, 1), options=options
+        )
         if not found.success:
             break
-        cycles = _cycles(heads[found.x > 0.5].tolist())
-        if len(cycles) == 1:
-            return cycles[0][1:]
-        inside = csr_array(np.array([np.isin(tails, cycle) & np.isin(heads, cycle) for cycle in cycles], float))
-        rules.append(LinearConstraint(inside, ub=[len(cycle) - 1 for cycle in cycles]))
+        flow = np.zeros_like(costs)
+        flow[tails, heads] = found.x
+        if groups := _subtours(flow):
+            inside = csr_array(np.array([np.isin(tails, group) & np.isin(heads, group) for group in groups], float))
+            rules.append(LinearConstraint(inside, ub=[len(group) - 1 for group in groups]))
+        elif whole:
+            tour = [int(flow[0].argmax())]
+            while following := int(flow[tour[-1]].argmax()):
+                tour.append(following)
+            return tour
+        else:
+            whole = True
     return None
 
 
-def _cycles(successor: list[int]) -> list[list[int]]:
-    cycles: list[list[int]] = []
-    unseen = set(successor)
-    while unseen:
-        cycle = [min(unseen)]
-        while successor[cycle[-1]] != cycle[0]:
-            cycle.append(successor[cycle[-1]])
-        unseen -= set(cycle)
-        cycles.append(cycle)
-    return cycles
+def _subtours(flow: Table) -> list[tuple[int, ...]]:
+    """Groups of places that the flow leaves less than once."""
+    groups = set()
+    for least in (0.01, 0.3, 0.6, 0.9):
+        count, labels = connected_components(csr_array(flow + flow.T > least), directed=False)
+        for inside in (labels == label for label in range(count)):
+            if not inside.all() and flow[inside][:, ~inside].sum() < 0.99:
+                groups.add(tuple(np.flatnonzero(inside if inside.mean() <= 0.5 else ~inside).tolist()))
+    return sorted(groups)
 
 
 def local_search(costs: Table, iterations: int = ITERATIONS, seed: int = 0) -> list[int]:
@@ -77,4 +91,35 @@ def local_search(costs: Table, iterations: int = ITERATIONS, seed: int = 0) -> l
     )
     result = pyvrp.solve(data, pyvrp.stop.MaxIterations(iterations), seed=seed, collect_stats=False)
     [route] = result.best.routes()
-    return [activity.idx + 1 for activity in route if activity.is_client()]
+    return untangled(costs, [activity.idx + 1 for activity in route if activity.is_client()])
+
+
+def untangled(costs: Table, tour: list[int]) -> list[int]:
+    """PyVRP moves a few stops at a time. This also reverses long runs, and exchanges neighbouring ones, while it pays."""
+    places = np.array([0, *tour, 0])
+    while True:
+        legs = costs[np.ix_(places, places)]  # by position in the tour
+        gain, order = max(_best_reversal(legs), _best_exchange(legs), key=lambda move: move[0])
+        if gain < 1e-9 * costs.max():
+            return list(map(int, places[1:-1]))
+        places = places[order]
+
+
+def _best_reversal(legs: Table) -> tuple[float, list[int]]:
+    """Of the positions after `i`, up to and with `j`."""
+    ahead = legs.diagonal(1)
+    saved = np.concatenate([[0], np.cumsum(ahead - legs.diagonal(-1))])  # by travelling the tour backwards, so far
+    gains = np.triu(ahead[:, None] + ahead - legs[:-1, :-1] - legs[1:, 1:] + saved[:-1] - saved[1:, None], 2)
+    i, j = divmod(int(gains.argmax()), len(gains))
+    return float(gains[i, j]), [*range(i + 1), *range(j, i, -1), *range(j + 1, len(legs))]
+
+
+def _best_exchange(legs: Table) -> tuple[float, list[int]]:
+    """Of the run after `i` with the run after `j`, which ends at `k`. Two of the three new legs must be short ones."""
+    ahead, joins = legs.diagonal(1), legs[:-1, 1:]  # joins[i, j] leads from position i to the one after j
+    near = np.argsort(joins, axis=1, kind="stable")[:, :NEIGHBOURS]
+    i, j, k = np.broadcast_arrays(np.arange(len(near))[:, None, None], near[:, :, None], near[near])
+    in_turn = (i < j).astype(int) + (j < k) + (k < i) == 2
+    gains = np.where(in_turn, ahead[i] + ahead[j] + ahead[k] - joins[i, j] - joins[j, k] - joins[k, i], 0)
+    a, b, c = sorted(int(cut.flat[gains.argmax()]) + 1 for cut in (i, j, k))
+    return float(gains.max()), [*range(a), *range(b, c), *range(a, b), *range(c, len(legs))]

@@ -14,7 +14,7 @@ from routeval.network.elements import Elements
 from routeval.network.formats import as_osm_file
 
 ON_ROAD_DEG = 5e-6  # about half a metre
-BARRIER = {"barrier": "wall", "access": "no", "motor_vehicle": "no", "bicycle": "no", "foot": "no"}
+BARRIER = {"barrier": "gate", "access": "no", "motorcar": "no", "motor_vehicle": "no", "bicycle": "no", "foot": "no"}
 
 
 def write_engine_map(source: Path, target: Path, closed: Sequence[LonLat]) -> None:

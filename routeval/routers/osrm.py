@@ -44,7 +44,7 @@ class OsrmRouter(ServiceRouter):
         return Route(line, float(route["distance"]), float(route["duration"]))
 
     def _table(self, sources: Sequence[Place], targets: Sequence[Place]) -> Table:
-        reply = self._accepted(self._transport.table(sources, targets), [sources[0], targets[-1]])
+        reply = self._accepted(self._transport.table(sources, targets), [*sources, *targets])
         for place, waypoint in zip([*sources, *targets], reply["sources"] + reply["destinations"], strict=True):
             self._check_snap(place, waypoint["location"])
         tables = np.array([reply["distances"], reply["durations"]], np.float64)
@@ -65,7 +65,8 @@ class OsrmRouter(ServiceRouter):
         if code == "Ok":
             return reply
         if code in ("NoRoute", "NoTable"):
-            raise self._no_route(places)
+            self._check_roads(places)
+            raise self._no_route(list(dict.fromkeys(places)))
         kind = {"TooBig": TooBigError, "NoSegment": NoRouteError}.get(str(code), RouterError)
         raise kind(f"OSRM refused the request: {str(code)[:40]}: {str(reply.get('message'))[:200]}")
 

@@ -97,6 +97,12 @@ class ServiceRouter(ABC):
             " is it off the map, or are its latitude and longitude swapped?"
         )
 
+    def _check_roads(self, places: Sequence[Place]) -> None:
+        """Neither engine says which place made a request fail, so ask about each alone."""
+        distinct = list(dict.fromkeys(places))
+        for place in distinct if len(distinct) > 1 else ():
+            self._table([place], [place])
+
     def _no_route(self, places: Sequence[Place]) -> NoRouteError:
         return NoRouteError(f"{self.name} finds no route from {' to '.join(place.name for place in places)}")
 

@@ -11,7 +11,7 @@ import numpy as np
 from routeval.errors import RouterError
 from routeval.geo import LonLat
 from routeval.results.model import Line
-from routeval.routers.protocol import NoRouteError, Route, Table, joined
+from routeval.routers.protocol import Route, Table, joined
 from routeval.routers.service import ServiceRouter, TooBigError, json_reply, reach_m, router_server
 from routeval.scenarios.model import Mode, Place
 
@@ -19,7 +19,7 @@ Reply = dict[str, Any]
 Transport = Callable[[str, Reply], Reply]  # from an action and its request
 
 COSTING = {"drive": "auto", "walk": "pedestrian", "bike": "bicycle"}
-TOO_MANY, NO_ROAD, NO_PATH = 150, 171, (170, 441, 442)
+TOO_MANY, TOO_FAR, NO_ROAD, NO_PATH = 150, 154, 171, (170, 441, 442)
 
 
 class ValhallaRouter(ServiceRouter):
@@ -56,18 +56,13 @@ class ValhallaRouter(ServiceRouter):
         code = reply.get("error_code")
         if code is None and "error" not in reply:
             return reply
-        if code == NO_ROAD or code in NO_PATH:
-            raise self._blame(places, code)
+        if code in (TOO_FAR, NO_ROAD, *NO_PATH):
+            self._check_roads(places)
+        if code in (NO_ROAD, *NO_PATH):
+            distinct = list(dict.fromkeys(places))
+            raise self._no_road(places[0]) if len(distinct) == 1 else self._no_route(distinct)
         kind = TooBigError if code == TOO_MANY else RouterError
         raise kind(f"Valhalla refused the request: {str(reply.get('error'))[:200]} (code {str(code)[:10]})")
-
-    def _blame(self, places: Sequence[Place], code: int) -> NoRouteError:
-        """Valhalla does not say which place has no road, so ask about each."""
-        for place in dict.fromkeys(places) if code == NO_ROAD else ():
-            alone = {"sources": [_location(place)], "targets": [_location(place)]}
-            if self._transport("sources_to_targets", alone | self._options).get("error_code") == NO_ROAD:
-                return self._no_road(place)
-        return self._no_route(list(dict.fromkeys(places)))
 
 
 def _location(place: Place) -> Reply:
