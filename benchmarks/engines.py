@@ -27,9 +27,8 @@ def main():
             excess = {other.engine: other.price(best.order).excess for other in references if other is not reference}
             worst = max(worst, *excess.values())
             elsewhere = ", ".join(f"{share:.1%} over on {engine}" for engine, share in excess.items())
-            print(
-                f"{scenario.id}: {reference.engine} {reference.engine_version}: {best.distance_m / 1000:.1f} km, {elsewhere}"
-            )
+            engine = f"{reference.engine} {reference.engine_version}"
+            print(f"{scenario.id}: {engine}: {best.distance_m / 1000:.1f} km, {elsewhere}")
     return int(worst > TARGET_EXCESS)
 
 

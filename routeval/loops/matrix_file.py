@@ -18,6 +18,7 @@ MAX_TITLE_ROWS = 20
 METRES_IN = {"": 1.0, "m": 1.0, "km": 1000.0, "mi": 1609.344}
 
 _SHAPE = "expected a square table with the places' names in its first row and first column"
+_SUMS = ("total", "sum", "average", "mean")
 _NO_ROUTE = {"", "-", "null", "none", "nan", "na", "n/a", "#n/a", "inf", "infinity"}
 _NUMBERS = {
     mark: re.compile(
@@ -89,6 +90,7 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 def _table(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
     """The names, and each one's row of cells in the same order."""
+    rows = _without_remarks(rows, _header(path, rows)[0])
     start, names = _header(path, rows)
     header_line, header = rows[start]
     keys = list(map(_key, names))
@@ -103,7 +105,7 @@ def _table(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
     found: dict[str, Row] = {}
     for line, cells in rows[start + 1 :]:
         name, *values = _trimmed(cells)
-        is_note = not values or name.startswith("#")
+        is_note = not values or name.startswith("#") or _key(name) in _SUMS
         if cells == header or (is_note and _key(name) not in keys):
             continue
         if _key(name) not in keys or _key(name) in found:
@@ -120,6 +122,22 @@ def _table(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
     if next(iter(found)) != keys[0]:
         raise InputError(f"{path}:{header_line}: the first row and the first column must both be the start")
     return names, [found[key] for key in keys]
+
+
+def _without_remarks(rows: list[Row], start: int) -> list[Row]:
+    """Drop each column that is no place's and holds sums, or no distances."""
+    header, body = rows[start][1], [cells for _, cells in rows[start + 1 :]]
+    labels = {_key(_trimmed(cells)[0]) for cells in body}
+    first = next((index for index, cell in enumerate(header) if _key(cell) in labels.difference(_SUMS)), len(header))
+
+    def is_remark(index: int) -> bool:
+        if (key := _key(header[index])) in _SUMS or key in labels:
+            return key in _SUMS
+        return not any(cells[index][:1].isdigit() for cells in body if index < len(cells))
+
+    dropped = set(filter(is_remark, range(first + 1, len(header))))
+    kept = [(line, [cell for index, cell in enumerate(cells) if index not in dropped]) for line, cells in rows]
+    return [(line, cells) for line, cells in kept if any(cells)]
 
 
 def _header(path: Path, rows: list[Row]) -> tuple[int, list[str]]:

@@ -16,7 +16,7 @@ from routeval.routers.protocol import Matrix, Table
 MOST_RANKED = 8
 MOST_HELD_KARP = 16
 MOST_PROVEN = 50
-MOST_STOPS = 2_000
+MOST_STOPS = 1_000
 
 Objective = Literal["shortest", "fastest"]
 Method = Literal["all orders", "Held-Karp", "integer programming", "PyVRP"]

@@ -95,7 +95,7 @@ def local_search(costs: Table, iterations: int = ITERATIONS, seed: int = 0) -> l
 
 
 def untangled(costs: Table, tour: list[int]) -> list[int]:
-    """PyVRP moves a few stops at a time. This also reverses long runs, and exchanges neighbouring ones, while it pays."""
+    """PyVRP moves a few stops at a time. This reverses long runs, and exchanges adjacent ones, while it pays."""
     places = np.array([0, *tour, 0])
     while True:
         legs = costs[np.ix_(places, places)]  # by position in the tour

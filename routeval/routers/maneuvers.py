@@ -51,7 +51,7 @@ def maneuvers_of(walk: Walk, network: Network, mode: Mode) -> list[Maneuver]:
 
 
 def same_road(a: Road, b: Road) -> bool:
-    return a.names[:1] == b.names[:1] and bool(a.names or a.refs == b.refs or set(a.refs) & set(b.refs))
+    return (a.names or a.refs)[:1] == (b.names or b.refs)[:1]
 
 
 class _Reader:

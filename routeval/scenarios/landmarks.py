@@ -143,9 +143,12 @@ class Gazetteer:
                 kept.append(entry)
         candidates = []
         for entry in kept:
-            _, landmark, name = entry
+            fit, landmark, name = entry
             mapped_as = f', mapped as "{landmark.names[0]}"' if landmark.names[:1] not in ([name], []) else ""
-            candidates.append(Candidate(self.place_of(landmark, name), kind_words(landmark) + mapped_as, rank(entry)))
+            guessed = ", the closest spelling" if fit == MISSPELT else ""
+            candidates.append(
+                Candidate(self.place_of(landmark, name), kind_words(landmark) + mapped_as + guessed, rank(entry))
+            )
         return candidates
 
 

@@ -4,6 +4,7 @@ import io
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from typing import IO, Any
 from urllib.parse import urlsplit
 
@@ -83,7 +84,7 @@ class Server:
         timeout = min(CONNECT_S, self.reply_s), self.reply_s
         with requests.request(method, url, headers=headers, timeout=timeout, stream=True, **request) as response:
             total = _whole_number(response.headers.get("Content-Length", ""))
-            for chunk in response.iter_content(CHUNK_BYTES):
+            for chunk in chain([b""], response.iter_content(CHUNK_BYTES)):  # a declared size is refused unread
                 if max(file.tell() + len(chunk), total or 0) > self.limit_bytes:
                     raise self.error(f"{self} sends more than the limit of {size_words(self.limit_bytes)}")
                 if time.monotonic() > deadline:

@@ -31,6 +31,7 @@ def read(tmp_path, content, **options):
         CLEAN.replace("13500", '"13,500"').replace("1200.5", '"1,200.5"'),
         CLEAN.replace("13500", "13\u202f500").replace("3400", "3.4 km").replace("1300", "1.3E+03"),
         CLEAN.removeprefix(","),
+        CLEAN.replace("\n", ",checked\n") + "Total,14800,2180.75,4350\n",
         CLEAN.replace(",0,", ",,").replace(",0\n", ",\n"),
         CLEAN.replace(",0,", ",-,").replace("\nZoo", "\n ZOO "),
         "".join(f",{line},,\n" for line in CLEAN.splitlines()),
