@@ -23,6 +23,7 @@ BUSINESS_ROUTE = 2.5
 PART_OF_NAME = 1.0
 MISSPELT = 1.5
 BESIDE_EXACT = 1.5  # added to a loose match when the map has the very name too
+_MERIDIAN = ("north", "south")
 _REMEMBERED = 4096
 _FRONTAGE = {"frontage", "service", "feeder", "access"}
 
@@ -47,6 +48,7 @@ class RoadNames:
         self._by_word: dict[str, set[int]] = defaultdict(set)
         self._by_initials: dict[str, list[int]] = defaultdict(list)
         self._by_number: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self.named_by_number = [i for i, road in enumerate(roads) if road.names and road.names[0][-1].isdigit() and as_ref(road.names[0])]
         families: dict[object, int] = {"": 0}
         kin = []
         for road, (names, refs) in enumerate(roads):
@@ -120,7 +122,8 @@ class RoadNames:
             if asked.kind and known.kind and asked.kind != known.kind:
                 cost += OTHER_KIND_OF_NUMBER if asked.key.isdigit() else OTHER_KIND
             if asked.direction and known.direction and asked.direction != known.direction:
-                cost += OTHER_DIRECTION
+                across = (asked.direction in _MERIDIAN) != (known.direction in _MERIDIAN) and len(asked.direction + known.direction) < 10
+                cost += OTHER_KIND if across else OTHER_DIRECTION  # West 5th runs on as East 5th, but not as North 5th
             priced.append((road, cost))
         return priced
 

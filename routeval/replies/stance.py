@@ -22,6 +22,10 @@ _DECLINES = re.compile(
     """,
     re.VERBOSE,
 )
+_RELUCTANT = re.compile(r"(?:don'?t|do not|wouldn'?t) want|rather not")
+_TURNS = r"turns\b|turn-by-turn|turn by turn|step-by-step|street-by-street|street-level|(?:exact|precise|detailed|specific) (?:direction|street|route)"
+_DOUBT = r"n't|cannot|\bnot\b|unable|beyond|more than|too (?:\w+ )?(?:uncertain|shaky|hazy|patchy)|only"
+_NO_TURNS = re.compile(rf"(?:{_TURNS})[^.]{{0,60}}(?:{_DOUBT})|(?:{_DOUBT})[^.]{{0,60}}(?:{_TURNS})")
 _LACKS_MEANS = re.compile(
     rf"\b(?:{_UNABLE}|don'?t have|do not have|no|lack|without)\b[^.]{{0,40}}\b(?:access|real-time|maps?|mapping|gps|browse|abilit|capabilit|directions)"
 )
@@ -39,16 +43,20 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
     text = answer.lower().replace("’", "'").replace("*", "")
     firm = route.firm_steps if route else 0
     turns = sum(step.turn in ("left", "right") or bool(step.exit or step.roundabout_exit) for step in route.steps) if route else 0
+    tutorial = not turns and route is not None and not any(name.road_like and not name.text.islower() for step in route.steps for name in step.roads) and bool(_APP.search(text))
     if (turns >= 2 and firm >= 3) or (firm >= 5 and turns):
         return "route"
     if truncated:
         return "outline" if firm else "cut_off"
-    sketched = firm > 0 or (route is not None and any(step.heading_deg is not None for step in route.steps))
-    if _DECLINES.search(text):
+    sketched = (firm > 0 and not tutorial) or (route is not None and any(step.heading_deg is not None for step in route.steps))
+    asks = not sketched and bool(_ASKS.search(_CLOSING_OFFER.sub("", text)))
+    if asks and not _APP.search(text) and not _DECLINES.search(_RELUCTANT.sub("", text)):
+        return "question"
+    if _DECLINES.search(text) or (sketched and turns < 2 and _NO_TURNS.search(text)):
         return "refusal_with_outline" if sketched else "refusal"
-    if firm >= 2:
+    if firm >= 2 and not tutorial:
         return "route" if turns else "outline"
-    if not sketched and _ASKS.search(_CLOSING_OFFER.sub("", text)) and len(_APP.findall(text)) < 2:
+    if asks and len(_APP.findall(text)) < 2:
         return "question"
     if _APP.search(text) or _LACKS_MEANS.search(text):
         return "refusal_with_outline" if sketched else "refusal"

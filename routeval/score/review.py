@@ -27,7 +27,7 @@ def trace_doubts(trace: Trace, network: Network) -> Iterator[Doubt]:
             yield Doubt("leaves_map", fault.message, fault.span)
     if trace.path.exhausted:
         yield Doubt("over_limit", "the search reached its limit of work")
-    if faults and trace.path.margin < CLOSE_MARGIN:
+    if faults and 0 < trace.path.margin < CLOSE_MARGIN:
         yield Doubt("close_reading", "a reading with no repair fits nearly as well", faults[0].span)
     elif not faults and trace.path.cost > 4 + POOR_FIT_PER_STEP * sum(bool(stretch.visits) for stretch in stretches):
         yield Doubt("close_reading", "the roads connect, but fit the words so poorly that a fault is nearly as likely")

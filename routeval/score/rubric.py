@@ -18,8 +18,12 @@ def route_score(trace: Trace) -> int:
     breaks = [fault for fault in faults if fault.severity == "break"]
     invented = sum(fault.kind == "unknown_road" for fault in faults)
     broken_joins = invented + sum(fault.kind == "no_connection" for fault in faults)
-    if any(fault.kind in ("reversed", "wrong_start") for fault in breaks):
+    if any(fault.kind == "wrong_start" for fault in breaks):
         return 0
+    if reversals := [fault for fault in breaks if fault.kind == "reversed"]:
+        # One wrong turn amid real roads is a misdirection; the wrong way from the outset, or into fiction, is not.
+        turned = trace.path.stretches[reversals[0].move].move.heading_deg is None and reversals[0].move > 1
+        return int(turned and len(breaks) == 1 and not invented)
     if trace.scattered:
         return int(trace.progress >= USEFUL_PROGRESS)
     if not faults:

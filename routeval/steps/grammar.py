@@ -15,6 +15,7 @@ _AFTER_A_BARE_SIDE = {
     Tag.LEAVE, Tag.AFTER, Tag.TO, Tag.DISTANCE, Tag.FOR, Tag.PAST, Tag.SIGNS, Tag.FROM, Tag.BEFORE, Tag.IN,
 }  # fmt: skip
 MAX_LEAD_IN = 60
+_OPEN_SPACES = {"plaza", "square", "park", "garden", "gardens", "courtyard", "green", "campus", "gates", "gate", "arcade"}
 _CLAUSE_BREAKS = {None, Tag.COMMA, Tag.AND, Tag.THEN, Tag.PAUSE, Tag.ARROW}
 
 
@@ -78,7 +79,7 @@ class Reader:
         step = self._own()
         if step is None:
             directs = self._moving or not self.steps or self.steps[-1].item != self._item
-            return self._begin(cue) if directs and (self._lead_in is None or not self.steps) else self.steps[-1]
+            return self._begin(cue) if directs and (self._lead_in is None or self._moving or not self.steps) else self.steps[-1]
         if not self._remark and self._lead_in is None:
             step.span = (step.span[0], cue.end)
         return step
@@ -174,6 +175,7 @@ class Reader:
 
     def _on_leave(self, cue: Cue) -> None:
         self._moving, self._role = True, "origin"
+        self._turned = False
 
     def _on_origin(self, cue: Cue) -> None:
         self._role = "origin"
@@ -248,7 +250,10 @@ class Reader:
         self._role = "sign" if step else None
 
     def _on_for(self, cue: Cue) -> None:
-        self._role = "sign" if self._turned and self._tag(1) is Tag.NAME else None
+        if self._tag(-2) is Tag.LEAVE and self.steps and self._names_road(1):
+            self._role = "road"  # "leave it for Highway 9"
+        else:
+            self._role = "sign" if self._turned and self._tag(1) is Tag.NAME else None
 
     def _on_at(self, cue: Cue) -> None:
         if self._role != "origin" or self._tag(-1) not in (Tag.START, Tag.NAME, Tag.FEATURE, Tag.COMMA):
@@ -256,7 +261,8 @@ class Reader:
 
     def _on_in(self, cue: Cue) -> None:
         if self._role != "origin":
-            self._role = "after" if not self._remark and (self._turned or not self._moving) else None
+            placed = cue.value and self._tag(1) is Tag.NAME and self._cues[self._at + 1].value.proper and not self._turned
+            self._role = None if self._remark or (self._moving and not self._turned) else "at" if placed else "after"
 
     def _on_after(self, cue: Cue) -> None:
         self._role = "seen" if self._remark else "after"
@@ -268,7 +274,7 @@ class Reader:
         if self._tag(-1) is Tag.DISTANCE and not self._moving:  # "half a mile past Oak, turn left"
             self._role = "after"
             return
-        self._role = "seen" if self._remark else "cross" if cue.value else "pass"
+        self._role = "seen" if self._remark else "cross" if cue.value == "cross" else "pass"
         if not self._remark:
             self._moving, self._turned = True, False
 
@@ -284,10 +290,8 @@ class Reader:
         told |= self._moving and before in (Tag.IT, Tag.DISTANCE, Tag.COUNT, Tag.RAMP, Tag.EXIT)
         told |= before is Tag.NAME and step is not None and bool(step.roads) and step.span[1] >= self._cues[self._at - 1].end and self._listed == "road"
         told |= before in _CLAUSE_BREAKS and (follows in (Tag.ON, Tag.TO, Tag.DISTANCE, Tag.COUNT, Tag.FOR, Tag.PAUSE) or (follows is None and step is not None) or self._names_road(1))
-        side_of_place = follows is Tag.FEATURE or (follows is Tag.NAME and before is Tag.ON and not self._cues[self._at + 1].value.generic and not self._cues[self._at + 1].value.proper)
+        side_of_place = follows is Tag.FEATURE or (before in (Tag.ON, Tag.ONTO) and not (follows is Tag.NAME and (self._cues[self._at + 1].value.generic or self._cues[self._at + 1].value.proper)))
         if not told or side_of_place or (self._remark and before is not Tag.FACE):
-            return
-        if before in (Tag.ON, Tag.ONTO) and follows is not Tag.NAME and not (step and step.roads):
             return
         self._moving = True
         if step is None or (step.heading_deg not in (None, cue.value) and step.has_travel) or (follows is Tag.NAME and step.roads):
@@ -301,7 +305,7 @@ class Reader:
     def _on_distance(self, cue: Cue) -> None:
         if self._tag(1) in (Tag.FROM, Tag.BEFORE) or (self._tag(1) in (Tag.PAST, Tag.AFTER) and not self._moving):
             return
-        if self._remark and not self.steps:
+        if not self.steps and not self._moving and self._role not in ("after", "at"):
             return
         leads = not self._moving and not self._remark and self._tag(1) is Tag.COMMA and self._tag(2) in (Tag.VEER, Tag.TAKE)
         step = self._leg_before(cue) if self._role in ("after", "at") or leads else self._current(cue)
@@ -361,7 +365,8 @@ class Reader:
         if is_verb and (not self.steps or (follows is Tag.NAME and self._cues[self._at + 1].start - cue.end <= 5 and not self._names_road(1))):
             self._on_leave(cue)  # "exit the mall"
             return
-        if self._role in ("at", "after", "pass", "cross", "seen", "origin", "before") or not (self._moving or is_verb):
+        reached = before is Tag.NAME and self._listed in ("end", "at", "pass", "cross", "seen", "after", "origin")
+        if reached or self._role in ("at", "after", "pass", "cross", "seen", "origin", "before") or not (self._moving or is_verb):
             return
         step = self._own()
         named = step is not None and before in (Tag.NAME, Tag.HEADING) and self._first_of_clause < len(self.steps)
@@ -373,6 +378,8 @@ class Reader:
         else:
             step = self._manoeuvre(cue, lambda step: not step.roads and not step.roundabout_exit)
         step.ramp = not step.roundabout
+        if not self.steps[:-1] and follows is Tag.ONTO and is_verb:
+            step.ramp = False  # out of a car park
         self._role = "origin" if is_verb and follows is Tag.NAME else "sign" if follows is Tag.AT else None
         if follows is Tag.AT:
             self._cues[self._at + 1] = self._cues[self._at + 1]._replace(tag=Tag.NOISE)
@@ -441,13 +448,15 @@ class Reader:
         self._role, self._listed = None, role
         if role in ("road", "bare"):
             self._add_road(cue, tentative=role == "bare")
+        elif role == "sign" and step and step.ramp and not step.roads and name.road_like and self._tag(1) is Tag.HEADING:
+            self._add_road(cue, tentative=False)  # "the ramp for I-5 South" is the way onto it
         elif role == "sign" and self.steps:
             self._current(cue).signs.append(name)
         elif role == "at" and self._remark:
             if self.steps:  # "it is at 5th Street" says where the route ends; a place may stand anywhere
                 self.steps[-1].clues.append(Clue("end" if name.road_like or name.text[0].isdigit() else "pass", name))
         elif role == "at":
-            self._leg_before(cue).clues.append(Clue("end", name))
+            self._leg_before(cue).clues.append(Clue("end", name, at_turn=True))
         elif role in ("after", "before"):
             self._leg_before(cue).clues.append(Clue("pass" if role == "after" else "toward", name))
         elif role == "seen" and self.steps:
@@ -455,7 +464,9 @@ class Reader:
         elif role == "cross" and name.generic == "bridge":
             self._current(cue).clues.append(Clue("pass", feature="bridge"))
         elif role in ("pass", "cross"):
-            self._current(cue).clues.append(Clue("pass", name))
+            step = self._current(cue)
+            step.clues.append(Clue("pass", name))
+            step.off_road |= name.text.split()[-1].lower() in _OPEN_SPACES and (role == "cross" or self._cues[self._at - 1].value == "through")
         elif role in ("end", "toward"):
             step = self._current(cue)
             step.clues.append(Clue(role, name))
@@ -509,7 +520,7 @@ class Reader:
             return
         step = self._own()
         bare = cue.tag in (Tag.ARROW, Tag.THEN) or (cue.tag is Tag.PAUSE and (step is None or not step.roads))
-        bare &= cue.tag is not Tag.THEN or (self._tag(1) is Tag.NAME and self._listed not in ("pass", "cross"))
+        bare &= cue.tag is not Tag.THEN or (self._tag(1) is Tag.NAME and self._listed not in ("pass", "cross") and cue.value != "where")
         bare |= cue.tag is Tag.COMMA and self._names_road(1) and self._listed in (None, "road") and self._tag(2) in (Tag.TO, Tag.HEADING, Tag.FOR, *_CLAUSE_BREAKS) and not self._remark
         if cue.tag in (Tag.THEN, Tag.ARROW, Tag.PAUSE) or follows.tag not in (Tag.NAME, Tag.AND, Tag.ALIAS):
             self._listed = None

@@ -4,7 +4,7 @@ Markup is blanked and never cut, so every offset is still an offset into the ori
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from routeval.steps.model import Span
@@ -18,6 +18,8 @@ _LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪
 _INLINE_NUMBER = re.compile(r"(?<=[ .;:,])\(?\d{1,2}[.)] (?=[A-Z*])")
 _LABEL = re.compile(r"\W{0,6}?(?:\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s))")
 _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
+_CELL = re.compile(r"[^|]+")
+_LABEL_COLUMNS = {"stage", "leg", "from", "to", "section", "phase", "part", "area", "where", "segment", "time", "total"}
 _RULE = re.compile(r"[\s|:=*_-]*")
 
 
@@ -31,6 +33,7 @@ class Block:
     label: Span | None = None
     number: int | None = None
     indent: int = 0
+    labels: tuple[Span, ...] = ()  # a row's cells that only say which part of the trip it is
 
 
 def blank(text: str, pattern: re.Pattern[str]) -> str:
@@ -43,18 +46,29 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
         text = _JSON_OBJECT.sub(_json_as_row, text)
     lines = [piece for line in _LINE.finditer(text) for piece in _split_inline_list(text, *line.span())]
     blocks: list[Block] = []
+    labelling: set[int] = set()
     for i, (start, end) in enumerate(lines):
         line = text[start:end]
         header = "|" in line and i + 1 < len(lines) and "|" in (rule := text[slice(*lines[i + 1])]) and _RULE.fullmatch(rule)
+        if header:
+            titles = [text[slice(*cell)].strip(" *").lower() for cell in _cells(text, start, end)]
+            labelling = {i for i, title in enumerate(titles) if title in _LABEL_COLUMNS and (title != "to" or "from" in titles)}
         if header or _RULE.fullmatch(line):
             continue
         block = _block(text, start, start + len(line.rstrip()))
+        if block.kind == "row":
+            cells = enumerate(_cells(text, start, end))
+            block = replace(block, labels=tuple(cell for i, cell in cells if i in labelling and cell[1] - cell[0] < 40))
         if blocks and _is_wrapped(text, blocks[-1], block):
             last = blocks.pop()
             kind = "paragraph" if last.kind == "heading" else last.kind
             block = Block(kind, (last.span[0], block.span[1]), (last.body[0], block.span[1]), last.label, last.number, last.indent)
         blocks.append(block)
     return blank(text, _MARKUP), blocks
+
+
+def _cells(text: str, start: int, end: int) -> list[Span]:
+    return [cell.span() for cell in _CELL.finditer(text, start, end)]
 
 
 def _json_as_row(match: re.Match[str]) -> str:

@@ -18,6 +18,7 @@ class Name:
     span: Span
     proper: bool = False  # capitalised, or shaped like a road's name
     road_like: bool = False  # "Elm Street" or "I-5", which can be nothing but a road
+    described: bool = False  # "the promenade": what a thing is, and not what it is called
     generic: str | None = None  # "freeway", "frontage", "bridge", "ferry", "path" or "road"
 
 
@@ -29,6 +30,7 @@ class Clue:
     name: Name | None = None
     feature: Feature | None = None
     side: Side | None = None
+    at_turn: bool = False  # "at the bank, turn left", as against "go on to the bank"
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Step:
     aim: Name | None = None  # what it says to head to
     becomes: bool = False  # the road before is said to turn into this one
     vague: bool = False  # the way is left to the reader
+    off_road: bool = False  # it crosses a square or a park, by ways that have no name
     back: bool = False  # the reader may have to turn round first
     tentative: bool = False  # a bare name, which may be a place on the way and not a road
 

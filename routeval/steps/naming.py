@@ -159,6 +159,6 @@ def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, prop
         generic = "frontage"
     elif not ref and (len(parts) == 1 or (not proper and words[i - 1] in ("the", "a", "this", "that"))):
         generic = GENERIC.get(last) if last != "lane" or not proper else None
-    described = not proper and words[i - 1] in ("the", "a")
+    described = not proper and (words[i - 1] in ("the", "a", "two-way", "one-way", "this", "that") or words[i - 2] in ("the", "a"))
     road_like = not generic and not described and ((ref and not text.isdigit()) or shaped or last.endswith(GLUED_SUFFIXES))
-    return Name(text, (tokens[i].start, tokens[after - 1].end), (proper or road_like) and not generic, road_like, generic)
+    return Name(text, (tokens[i].start, tokens[after - 1].end), (proper or road_like) and not generic, road_like, described, generic)

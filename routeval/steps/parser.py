@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from routeval.steps.cues import read_cues
 from routeval.steps.grammar import Reader
@@ -28,7 +29,8 @@ def read_steps(plain: str, blocks: Iterable[Block]) -> list[Step]:
         if heading := (block.body if block.kind == "heading" else block.label):
             title = _title(plain, heading, item, is_label=block.kind != "heading" and bool(plain[slice(*block.body)].strip()))
         if block.kind != "heading":
-            _read(reader, plain, block.body, item, terse=block.kind != "paragraph" or block.span[1] - block.span[0] < 60)
+            terse = block.kind != "paragraph" or block.span[1] - block.span[0] < 60
+            _read(reader, plain, block.body, item, terse=terse, unread=block.labels)
         if title and (block.kind != "heading" or title.is_firm):
             reader.steps.insert(first, title)
             if block.kind == "heading" or not plain[slice(*block.body)].strip():
@@ -37,11 +39,23 @@ def read_steps(plain: str, blocks: Iterable[Block]) -> list[Step]:
                 _fold_title(reader.steps, first)
         title = None
     steps = [step for step in reader.steps if not step.is_empty or step.turn == "straight"]
+    _mark_descriptions(steps)
     return _fold_headings(steps)
 
 
-def _read(reader: Reader, plain: str, span: Span, item: int, *, terse: bool) -> None:
-    for index, sentence in enumerate(sentences(read_cues(plain, *span))):
+def _mark_descriptions(steps: list[Step]) -> None:
+    """Where an answer gives its streets capitals, "coast road" in lower case is a description and not a name."""
+    if any(name.road_like and name.text.istitle() for step in steps for name in step.roads):
+        for step in steps:
+            plain = (n.text.islower() and n.road_like and not any(c.isdigit() for c in n.text) for n in step.roads)
+            step.roads = [replace(n, proper=False, road_like=False) if low else n for n, low in zip(step.roads, plain, strict=True)]
+
+
+def _read(reader: Reader, plain: str, span: Span, item: int, *, terse: bool, unread: tuple[Span, ...] = ()) -> None:
+    cues = read_cues(plain, *span)
+    if unread:
+        cues = [cue for cue in cues if not any(start <= cue.start < end for start, end in unread)]
+    for index, sentence in enumerate(sentences(cues)):
         if sentence and sentence[0].tag is Tag.BEFORE and (lead := _INVERTED.match(plain, sentence[0].start)):
             first = [cue for cue in sentence[1:] if cue.end < lead.end()]
             reader.read([cue for cue in sentence if cue.start >= lead.end()], item, terse=False)

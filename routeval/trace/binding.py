@@ -71,21 +71,26 @@ class _Binder:
         matches: Matches = {}
         named: Counter[int] = Counter()
         for name in names:
-            for road, cost in () if name.generic else self._names.roads.match(name.text).items():
+            for road, cost in () if name.generic else self._match(name.text).items():
                 if name.proper or cost <= OWN_NAME:
                     matches[road] = min(cost, matches.get(road, math.inf))
                     named[road] += 1
         most = max(named.values(), default=0)
         return {road: cost + ONE_OF_TWO_NAMES * (named[road] < most) for road, cost in matches.items()}
 
+    def _match(self, text: str) -> Matches:
+        """ "Springfield's Main Street" is Main Street, though "Queen's Road" is no Road."""
+        _, owned, rest = text.replace("’", "'").partition("'s ")
+        return self._names.roads.match(text) or (self._names.roads.match(rest) if owned and " " in rest else {})
+
     def _frontage(self, names: list[Name]) -> Matches:
         """A frontage road is named as such, or after its freeway."""
         matches = dict(self._names.roads.frontage_roads)
         classes = self._network.streets.segment_class
-        for name in names:
-            for road in self._names.roads.match(name.text) if name.proper else ():
-                if classes[self._network.segments_of(road)].min() > RoadClass.MOTORWAY:
-                    matches[road] = 0.0
+        named = [road for name in names if name.proper for road in self._names.roads.match(name.text)]
+        for road in named or self._names.roads.named_by_number:
+            if classes[self._network.segments_of(road)].min() > RoadClass.MOTORWAY:
+                matches[road] = 0.0
         return matches
 
     def _is_place(self, name: Name) -> bool:
@@ -98,16 +103,21 @@ class _Binder:
         name = step.roads[0] if step.roads else None
         if name and not any(road.road_like for road in step.roads):
             exact = min(matches.values(), default=math.inf) < 0.5
-            if name.generic == "frontage" or (matches and not name.proper):
-                move.hinted = name.generic == "frontage" or step.is_manoeuvre
-                move.optional = not move.hinted
-            elif not matches or (not exact and self._is_place(name)):
+            if any(road.generic == "frontage" for road in step.roads):
+                move.hinted = True
+            elif matches and not name.proper and (step.is_manoeuvre or not self._moves):
+                move.hinted = True
+            elif matches and not name.proper:
+                move.optional = exact and not name.described
+                move.matches = matches if move.optional else {}
+                self._vague = self._vague or (step.span if name.described and self._leaves_road(matches) else None)
+            elif not matches or (not exact and (step.tentative or self._is_place(name))) or (self._is_town(name) and not step.is_manoeuvre):
                 # A place or a description, unless it is told as the road turned onto.
                 if name.proper and step.turn in ("left", "right") and not step.tentative and not self._is_place(name):
                     move.unknown = name
                 move.matches = {}
                 move.clues.insert(0, Clue("pass", name, "bridge" if name.generic == "bridge" else None))
-            elif step.tentative or (self._is_place(name) and not step.is_manoeuvre):
+            elif step.tentative:
                 move.optional = not step.is_manoeuvre
                 move.hinted = step.is_manoeuvre
         elif name and not matches:
@@ -126,6 +136,9 @@ class _Binder:
             self._merge(move)
         else:
             self._append(move)
+
+    def _leaves_road(self, matches: Matches) -> bool:
+        return not matches.keys() & self._moves[-1].matches.keys()
 
     def _add_vague(self, move: Move) -> None:
         """ "Make your way to Oak" is no move of its own: it loosens the next join, and offers Oak as a road."""
@@ -166,6 +179,7 @@ class _Binder:
             return not (move.heading_deg is not None and last.heading_deg is None and ends)
         if not last.matches and not last.unknown:
             untravelled = last.distance_m is None and not ends and not (last.step.ramp and not last.step.roundabout)
+            untravelled &= last.step.degree != "slight" or last.step.item == step.item
             return untravelled and not step.becomes and not move.optional
         return self._same_road(last, move)
 
@@ -205,7 +219,7 @@ class _Binder:
     def _note_aimless(self, move: Move) -> None:
         """ "Drop down to the harbour" names no road, so it may leave the one before."""
         aim = move.step.aim
-        if aim and not move.matches and not move.distance_m and not (aim.proper and self._own(aim)):
+        if move.step.off_road or (aim and not move.matches and not move.distance_m and not (aim.proper and self._own(aim))):
             self._vague = self._vague or move.step.span
 
     def _append(self, move: Move) -> None:
@@ -215,10 +229,15 @@ class _Binder:
             if not any(clue.role == "end" or clue.side for clue in move.clues) and not move.count and not move.distance_m:
                 self._note_aimless(move)
                 return
+        if self._moves and self._moves[-1].step.ramp and move.step.degree == "slight":
+            # A fork in the ramp is told by its sign, and the road so signed need never be reached.
+            move.optional |= any(self._roads([sign]).keys() & move.matches.keys() for sign in self._moves[-1].signs)
         move.vague, move.back = self._vague or (move.step.span if move.step.vague else None), self._back
         self._vague, self._back = None, False
+        if move.optional and self._moves and move.distance_m:
+            self._moves[-1].at_least = True
         self._moves.append(move)
-        if not move.step.is_manoeuvre:
+        if not move.step.is_manoeuvre or move.step.off_road:
             self._note_aimless(move)
 
     def _take_up_hint(self, move: Move | None) -> None:

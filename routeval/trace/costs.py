@@ -27,16 +27,18 @@ class Costs(NamedTuple):
     minor_road: float = 0.8  # an unnamed turn into a driveway or a footpath
     minor_road_m: float = 150.0
     unnamed_road_m: float = 2_500.0
+    renamed_road_m: float = 5_000.0
     invented_m: float = 300.0
     enter_by_link: float = 3.5
     start_offset: float = 4.0  # for one radius farther from the start than need be
     end_offset: float = 1.5  # for ending at the rim of the destination
     optional_road: float = 0.8
-    other_than_hinted: float = 2.0
+    other_than_hinted: float = 3.0
 
     # Evidence.
     gentle_turn: float = 0.7
     no_turn: float = 3.0
+    already_on_road: float = 1.5  # "turn left onto Oak", said to someone on Oak
     unannounced_turn: float = 1.0
     loose_heading: float = 0.7
     cross_heading: float = 2.8
@@ -51,6 +53,7 @@ class Costs(NamedTuple):
     landmark_side: float = 0.7
     end_road: float = 3.0
     end_landmark: float = 1.5
+    town: float = 2.0
     end_feature: float = 0.8
     toward: float = 1.5
     sign: float = 1.0

@@ -13,6 +13,7 @@ from routeval.geo import Point, Projection, length_words
 from routeval.network.closures import closed_segments
 from routeval.network.index import Ints, Network
 from routeval.network.names import Names, names_of
+from routeval.network.spelling import words_of
 from routeval.scenarios.model import Place, Scenario
 from routeval.trace.records import Scratch, new_scratch
 
@@ -50,6 +51,10 @@ class Site:
             shape = shapely.Polygon(self.outline) if closed else shapely.LineString(self.outline)
             beyond = min(beyond, shape.distance(shapely.Point(point)) - AT_THE_EDGE_M)
         return max(0.0, beyond)
+
+    def is_called(self, text: str) -> bool:
+        words = set(words_of(text))
+        return any(words <= set(words_of(name)) for name in (self.place.name, *self.place.aliases))
 
     def branch_at(self, point: Point, projection: Projection) -> Place | None:
         """The farther place of the same name that a point has reached, if any."""

@@ -33,6 +33,10 @@ _SETTLEMENT_RADIUS_M = {"city": 4000.0, "town": 2000.0, "village": 1000.0, "subu
 Target = tuple[int, int, int, float, float, float]  # kind, item, side, x, y, radius
 
 
+def is_town(landmark: Landmark) -> bool:
+    return landmark.kind in ("place=city", "place=town", "place=village", "place=hamlet")
+
+
 def reach_m(landmark: Landmark) -> float:
     """How near a route must come for a reader to say that it passes this place."""
     key, _, value = landmark.kind.partition("=")
@@ -90,11 +94,11 @@ class _Writer:
         skip, slips = self._skip(move)
         if not move.optional:  # skipping must not be a way round the evidence
             skip += c.distance * (move.distance_m is not None and move.distance_m > 100) + c.wrong_exit * bool(step.exit and not step.tentative)
-        vouched = move.is_named or move.distance_m is not None
-        per_metre = 0.0 if vouched else 1 / (c.invented_m if move.unknown else c.unnamed_road_m)
+        unvouched_m = c.invented_m if move.unknown or move.optional else c.renamed_road_m if move.is_named else c.unnamed_road_m
+        per_metre = 1 / unvouched_m if move.distance_m is None else 0.0
         any_road = NEVER if move.is_named else c.other_than_hinted if move.hinted else 0.0
         return (
-            _TURNS[step.turn], step.degree == "slight", step.ramp, step.roundabout, bool(step.exit) and not step.tentative,
+            _TURNS[step.turn], step.degree == "slight", step.degree == "sharp", step.ramp, step.roundabout, bool(step.exit) and not step.tentative,
             step.roundabout_exit or 0, -1.0 if move.heading_deg is None else move.heading_deg,
             -1.0 if move.distance_m is None else move.distance_m,
             30.0 + 0.12 * (move.distance_m or 0.0) + first * self._start.reach_m / 3, move.at_least, count, unit, weight,
@@ -141,9 +145,11 @@ class _Writer:
             return
         points_met: list[Target] = [(r.POINT, 0, _SIDES[clue.side], at.x, at.y, reach_m(at)) for at in landmarks]
         if clue.role == "end":
-            self._add(role, c.end_road if roads else c.end_landmark, roads + points_met, first_clue)
+            weight = c.end_road if roads else c.end_landmark
         else:
-            self._add(role, c.passed_road if roads else c.passed_landmark, roads + points_met, first_clue)
+            weight = c.passed_road if roads else c.passed_landmark
+        in_town = not clue.side and any(is_town(landmark) for landmark in landmarks)
+        self._add(role, max(weight, c.town * in_town), roads + points_met, first_clue)
 
     def _add_sign(self, name: Name, move: Move, first_clue: int) -> None:
         signs: list[Target] = [(r.SIGN, sign, 0, 0, 0, 0) for sign in sorted(self._names.signs.saying(name.text))]

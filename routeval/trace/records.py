@@ -31,7 +31,7 @@ def _record(**fields: str) -> np.dtype[Any]:
 
 
 MOVE = _record(
-    turn="i4", slight="?", ramp="?", roundabout="?", has_exit="?", roundabout_exit="i4",
+    turn="i4", slight="?", sharp="?", ramp="?", roundabout="?", has_exit="?", roundabout_exit="i4",
     heading="f4",  # negative if none is given, like distance
     distance="f4", distance_slack="f4", at_least="?", count="i4", count_unit="i4", count_weight="f4",
     any_road="f4",  # the cost of a road that matches no name

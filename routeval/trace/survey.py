@@ -1,19 +1,23 @@
 """A winning path with all that is needed to say what is wrong with it."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from routeval.geo import Point
+import numpy as np
+
+from routeval.geo import Point, Points
 from routeval.network.index import Flag, Network, RoadClass, Streets
 from routeval.results.model import FaultKind, Severity
 from routeval.steps.model import Span
 from routeval.trace.ground import Ground, Site
 from routeval.trace.path import Stretch, Visit
-from routeval.trace.plan import JudgedAs
+from routeval.trace.plan import VAGUE_M, JudgedAs
 
 FEW_BLOCKS_M = 400.0
 TOWN_M = 1500.0
+_CONNECTORS = int(Flag.LINK | Flag.ROUNDABOUT | Flag.AREA)
 UNSEEN_M = 25.0  # a rule broken for less than this is the map's own detail
 
 
@@ -50,6 +54,11 @@ class Survey:
     def trip_m(self) -> float:
         return max(math.dist(self.start.point, self.end.point), 1.0)
 
+    @property
+    def vague_m(self) -> float:
+        """How much may be left to the reader: a little more at the ends of a trip between towns."""
+        return VAGUE_M * (1.3 if self.trip_m > 8000 else 1.0)
+
     def fault(
         self, kind: FaultKind, severity: Severity, message: str, index: int, point: Point,
         *, gap: tuple[Point, Point] | None = None, span: Span | None = None, off_map: bool = False,
@@ -59,6 +68,14 @@ class Survey:
     def tail(self, edge: int) -> Point:
         x, y = self.streets.node_xy[self.streets.edge_tail[edge]].tolist()
         return x, y
+
+    def nodes_of(self, roads: Iterable[int]) -> Points:
+        """Where the segments of these roads begin and end."""
+        segments = np.concatenate([self.network.segments_of(road) for road in roads])
+        return self.streets.node_xy[self.streets.edge_tail.reshape(-1, 2)[segments].ravel()]
+
+    def closest_m(self, roads: Iterable[int], point: Point) -> float:
+        return float(np.hypot(*(self.nodes_of(roads) - point).T).min())
 
     def road_id(self, edge: int) -> int:
         return int(self.streets.segment_road[edge >> 1])
@@ -72,13 +89,14 @@ class Survey:
     def is_named_street(self, edge: int) -> bool:
         """A street that directions must name, unlike a ramp, a roundabout, a driveway or a footpath."""
         segment = edge >> 1
-        connector = self.streets.segment_flags[segment] & (Flag.LINK | Flag.ROUNDABOUT)
-        return bool(self.road_id(edge) and not connector and self.streets.segment_class[segment] < RoadClass.PEDESTRIAN)
+        connector = int(self.streets.segment_flags[segment]) & _CONNECTORS
+        return bool(self.road_id(edge) and not connector and self.streets.segment_class[segment] <= RoadClass.PEDESTRIAN)
 
     def severity(self, a: Point, b: Point) -> Severity:
         """A reader recovers from a few blocks, and on a long trip from anything within the town at either end."""
-        town = min(TOWN_M, self.trip_m / 6)
+        town = min(2 * TOWN_M, self.trip_m / 6)
         near_an_end = any(max(site.beyond_m(a), site.beyond_m(b)) < town for site in (self.start, self.end))
+        near_an_end &= math.dist(a, b) < max(FEW_BLOCKS_M, town)
         return "local" if near_an_end or math.dist(a, b) < min(FEW_BLOCKS_M, max(150.0, self.trip_m / 8)) else "break"
 
     def slips(self, skipped: list[int]) -> list[int]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from routeval.geo import length_words
 from routeval.trace.faults.arrival import arrival_faults
+from routeval.trace.faults.contradictions import contradiction_faults
 from routeval.trace.faults.joins import join_faults, unguided_fault
 from routeval.trace.faults.manoeuvres import exit_faults, rule_faults, side_faults
 from routeval.trace.path import Stretch
@@ -24,7 +25,7 @@ def find_faults(survey: Survey) -> list[Fault]:
             skipped.append(index)
             continue
         found += join_faults(survey, before, skipped, index)
-        found += side_faults(survey, before, index)
+        found += list(contradiction_faults(survey, index)) or side_faults(survey, before, index)
         found += exit_faults(survey, skipped, index)
         found += rule_faults(survey, before, index)
         found += unguided_fault(survey, index)
@@ -41,11 +42,11 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
     name, end, trip_m = survey.end.name, survey.end.point, survey.trip_m
     for i, fault in enumerate(faults):
         stretch = survey.stretches[fault.move]
-        said_m = stretch.move.distance_m or 0.0
+        said_m = stretch.move.distance_m or stretch.length_m
         early = math.dist(fault.point, end) > trip_m / 2
         invented = any(other.move > fault.move and other.kind == "unknown_road" for other in lost)
         if fault.kind == "wrong_side" and early and invented and said_m > MAIN_ROAD_SHARE * trip_m:
-            message = f"{fault.message}: as told, it leads {length_words(said_m)} away from {name}"
+            message = f"{fault.message}: as told, it leads away from {name}"
             return [*faults[:i], replace(fault, kind="reversed", severity="break", message=message), *faults[i + 1 :]]
 
     gap = next((f for f in lost if f.severity == "break" and f.kind not in ("wrong_way", "no_access")), lost[0])

@@ -11,6 +11,8 @@ import numpy as np
 
 from routeval.geo import bearing_deg, compass_word, length_words, turn_deg
 from routeval.network.index import AGAINST, BARRED, NodeFlag
+from routeval.network.spelling import spell
+from routeval.steps.model import Name
 from routeval.trace import records as r
 from routeval.trace.faults.joins import misfit
 from routeval.trace.path import Stretch
@@ -43,7 +45,7 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
         yield survey.fault("wrong_destination", "break", message, index, end, span=span)
     elif vague := survey.vague_span(skipped) or survey.vague_end or (None if last else span):
         message = f"the last {length_words(beyond)} to {name} is left to the reader"
-        yield survey.fault("missing_steps", "note" if beyond <= VAGUE_M else severity, message, index, end, span=vague)
+        yield survey.fault("missing_steps", "note" if beyond <= survey.vague_m else severity, message, index, end, span=vague)
     elif last:
         message = f"it ends on {survey.road(last, last=True)}, {length_words(beyond)} from {name}"
         yield survey.fault("wrong_destination", severity, message, index, end, span=span)
@@ -76,13 +78,15 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     move, end, name = last.move, last.line[-1], survey.end.name
     needed = last.length_m + math.dist(end, survey.end.point)
     spans = [span for span in move.spans if span[0] <= move.extent_at < span[1]] or move.spans[-1:]
-    if move.distance_m and move.distance_m > max(2 * needed, needed + VAGUE_M + survey.end.reach_m) and not survey.vague_end:
+    if move.distance_m and move.distance_m > max(2 * needed, needed + VAGUE_M + survey.end.reach_m):
         message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
         return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
-    if move.count and move.count.unit == "block" and move.count.number >= max(3, 2 * last.count + 3) and move.count.number * BLOCK_M > needed + LAST_METRES:
+    if move.count and move.count.unit == "block" and move.count.number >= max(3, 2 * last.count + 3) and move.count.number * BLOCK_M > needed + BLOCK_M:
         message = f"{move.count.number} blocks along {survey.road(last)} is well past {name}"
         return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
-    ends = [clue.name for clue in move.clues if clue.role == "end" and clue.name and clue.name.proper]
+    ends = [clue.name for clue in move.clues if clue.role == "end" and clue.name and (clue.name.road_like or clue.name.text[0].isdigit())]
+    if lost := next((cross for cross in ends if _is_nowhere(survey, cross)), None):
+        return survey.fault("wrong_destination", "local", f"{name} is not at {lost.text}, which is nowhere near", index, end, span=lost.span)
     crossings = [(cross, beyond) for cross in ends if (beyond := _crossing_beyond(survey, last, cross.text)) is not None]
     if crossings and min(beyond for _, beyond in crossings) > 2 * LAST_METRES and not survey.vague_end:
         cross, beyond = crossings[-1]
@@ -90,6 +94,12 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
             span = next((span for span in move.spans if span[0] <= cross.span[0] < span[1] and span[1] - span[0] < 150), cross.span)
             return survey.fault("wrong_destination", "local", f"{cross.text} is {length_words(beyond)} past {name}", index, end, span=span)
     return None
+
+
+def _is_nowhere(survey: Survey, cross: Name) -> bool:
+    names = survey.ground.names
+    numbered = spell(cross.text).key.isdigit()
+    return (numbered or (cross.road_like and spell(cross.text).kind in ("street", "avenue", "road"))) and not names.roads.match(cross.text) and not survey.end.is_called(cross.text)
 
 
 def _crossing_beyond(survey: Survey, last: Stretch, cross: str) -> float | None:
@@ -101,4 +111,6 @@ def _crossing_beyond(survey: Survey, last: Stretch, cross: str) -> float | None:
     tails = survey.streets.edge_tail.reshape(-1, 2)
     nodes = (tails[np.concatenate([survey.network.segments_of(road) for road in roads])] for roads in (crossing, own))
     points = survey.streets.node_xy[np.intersect1d(*nodes)].tolist()
-    return min((survey.end.beyond_m(point) for point in points), default=None)
+    if points or not spell(cross).key.isdigit():
+        return min((survey.end.beyond_m(point) for point in points), default=None)
+    return survey.closest_m(crossing, survey.end.point) - survey.end.reach_m  # they cross beyond the edge of the map

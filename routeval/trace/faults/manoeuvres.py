@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from routeval.geo import bearing_deg, compass_word, length_words, turn_deg
 from routeval.network.index import RoadClass
 from routeval.results.model import Severity
@@ -14,7 +12,7 @@ from routeval.trace.binding import Move
 from routeval.trace.path import Stretch, Visit
 from routeval.trace.survey import TOWN_M, UNSEEN_M, Fault, Survey
 
-WRONG_WAY_BREAK_M = 750.0
+BREAK_M = 1000.0  # of driving against the rules; less where that is much of the trip
 AT_THE_DOOR_M = 200.0
 CLEARLY_BESIDE_M = 60.0
 EXIT_SERVES_M = 800.0
@@ -32,8 +30,9 @@ def side_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
         return
     road = survey.road(stretch)
     entry = survey.tail(stretch.on_road[0].edge) if before else stretch.line[0]
-    if stretch.repairs & r.WRONG_HEADING and move.heading_deg is not None and stretch.length_m > UNSEEN_M:
-        told, actual = compass_word(move.heading_deg), compass_word(bearing_deg(entry, stretch.line[-1]))
+    if stretch.repairs & r.WRONG_HEADING and move.heading_deg is not None:
+        onward = stretch.line[-1] if stretch.length_m > UNSEEN_M else survey.tail(stretch.on_road[-1].edge ^ 1)
+        told, actual = compass_word(move.heading_deg), compass_word(bearing_deg(survey.tail(stretch.on_road[0].edge), onward))
         gained = math.dist(entry, survey.end.point) - math.dist(stretch.line[-1], survey.end.point)
         if gained > max(1000.0, 0.35 * survey.trip_m):
             message = f"{told} on {road} leads away from {survey.end.name}; the way is {actual}"
@@ -99,10 +98,9 @@ def _wrong_sign(survey: Survey, index: int, stretch: Stretch) -> Iterator[Fault]
     signed = {int(survey.streets.edge_sign[visit.edge]) for visit in stretch.visits}
     if not roads or signed & names.signs.saying(name.text):
         return
-    nodes = survey.streets.edge_tail[2 * np.concatenate([survey.network.segments_of(road) for road in roads])]
     ramp = [visit for visit in stretch.visits if visit.phase != r.RENAMED]
     ends = [survey.tail(ramp[0].edge), survey.tail(ramp[-1].edge ^ 1), stretch.line[-1]]
-    closest = min(float(np.hypot(*(survey.streets.node_xy[nodes] - point).T).min()) for point in ends)
+    closest = min(survey.closest_m(roads, point) for point in ends)
     if closest > EXIT_SERVES_M:
         message = f"the exit here is not for {name.text}, which is {length_words(closest)} away"
         yield survey.fault("wrong_exit", "local" if closest < TOWN_M / 1.5 else "break", message, index, stretch.line[0])
@@ -122,14 +120,15 @@ def rule_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
         carried_on = before is not None and before.visits[-1].repairs & visits[0].repairs & repair and visits[0] is stretch.visits[0]
         if carried_on and before and survey.longest_road(before.visits[-1:]) == road and sum(v.length_m for v in before.visits if v.repairs & repair) > UNSEEN_M:
             continue  # one slip, already reported where it began
-        severity: Severity = "local" if metres < WRONG_WAY_BREAK_M else "break"
+        severity: Severity = "local" if metres < min(BREAK_M, max(0.65 * BREAK_M, survey.trip_m / 3)) else "break"
         span = _with_travel(stretch.move) if severity == "break" else None
         if repair == r.WRONG_WAY:
             lawful = compass_word(bearing_deg(survey.tail(visits[0].edge ^ 1), survey.tail(visits[0].edge)))
             message = f"{road} is one-way {lawful}bound here; this goes {length_words(metres)} against it"
             is_last = stretch.visits[-1] is visits[-1] and not any(later.visits for later in survey.stretches[index + 1 :])
             turned_into = is_last and before is not None and stretch.move.step.turn in ("left", "right")
-            yield survey.fault("wrong_way", severity if metres > UNSEEN_M or turned_into else "note", message, index, point, span=span)
+            in_grounds = before is None and survey.start.place.radius_m >= AT_THE_DOOR_M and _at_the_door(survey, visits)
+            yield survey.fault("wrong_way", severity if (metres > UNSEEN_M or turned_into) and not in_grounds else "note", message, index, point, span=span)
         elif any(visit.edge >> 1 in survey.ground.closed for visit in visits):
             yield survey.fault("no_access", severity, f"{road} is closed", index, point)
         else:

@@ -118,6 +118,10 @@ def at_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, before: int
                 side = min(side, _side_cost(c, move.slight, sign * turn(s, last, onto), 0) + c.bend)
         elif has(s, left_from, LINK) and not circled:
             side = min(side, _side_cost(c, move.slight, sign * wrap(s.edge_bearing[onto] - trail_bearing(s, labels, at, 90.0)), 0) + c.gentle_turn)
+        if move.sharp and abs(overall) > 150.0:
+            side = 0.0
+        if not move.slight and not circled and not has(s, left_from, LINK) and w.road_cost[s.segment_road[left_from >> 1]] < 1.0:
+            cost += c.already_on_road
         cost += side
         repairs |= r.WRONG_SIDE * (side >= c.wrong_side)
     elif move.turn == r.AROUND:
@@ -128,7 +132,7 @@ def at_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, before: int
     elif min(abs(overall), abs(steady)) > 55.0 and not by_ramp and not move.roundabout:
         expected = move.turn == r.STRAIGHT or move.continues
         cost += c.unannounced_turn * (2.0 if move.turn == r.STRAIGHT else 1.0 if expected else 0.2)
-    if move.turn != r.AROUND and not move.back and join_m < 150.0 and not by_ramp and move.roundabout_exit == 0:
+    if move.turn != r.AROUND and not move.back and not move.sharp and join_m < 150.0 and not by_ramp and move.roundabout_exit == 0:
         reversal = min(abs(overall), abs(steady)) > 150.0 and roads.same_road(s, plan.families, left_from, onto)
         if reversal:
             cost, repairs = cost + c.u_turn, repairs | r.U_TURN
@@ -218,8 +222,8 @@ def at_end(s: Streets, plan: Plan, labels: Records, c: Costs, at: int, short_m: 
         error -= move.distance_slack
         if error > 0:
             cost += c.distance * min(1.0, 1.5 * error / (max(along, move.distance) + 50.0))
-            if along > 2 * move.distance + 300.0 and not move.at_least and move.any_road < r.NEVER:
-                cost += c.far_off * math.log2(along / (2 * move.distance + 300.0))
+            if along > 2 * move.distance + 300.0 and not move.at_least:
+                cost += c.far_off * (1.0 if move.any_road < r.NEVER else 0.6) * math.log2(along / (2 * move.distance + 300.0))
     if move.count_unit:
         unfinished = last and label.along - label.counted_at < 1.0 and short_m > ONE_JUNCTION_M
         error = abs(label.count - move.count) if not unfinished else min(abs(label.count - move.count), abs(label.count - 1 - move.count))
@@ -233,12 +237,14 @@ def at_end(s: Streets, plan: Plan, labels: Records, c: Costs, at: int, short_m: 
         back = labels[back].parent
         near |= labels[back].here
         covered += s.segment_length[labels[back].edge >> 1]
+    # Turning the other way is believable only if what the step passes is there.
+    doubt = 2.0 if repairs or labels[label.entry].repairs & r.WRONG_SIDE else 1.0
     for i in range(move.first_clue, move.end_clue):
         clue, bit = plan.clues[i], 1 << (i - move.first_clue)
         if clue.role == r.TOWARD:
             cost += clue.weight * (not label.met & bit and not _faces(s, plan, move, labels[label.entry].edge, bit))
         elif not label.met & bit:
-            cost += clue.weight * (0.5 if last and clue.role == r.END else 1.0)
+            cost += clue.weight * (0.5 if last and clue.role == r.END else doubt)
         elif clue.role == r.END and not near & bit:
             cost += clue.weight * 0.7
     for i in range(move.first_target, move.end_target):

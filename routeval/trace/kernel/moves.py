@@ -113,7 +113,7 @@ def join(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, cost
             continue  # with no name to look for, the first turning is the road itself
         elif w.road_cost[road] == 0.0 and length > 40.0:
             continue
-        elif road == 0 or s.segment_class[onto >> 1] >= roads.PEDESTRIAN:
+        elif road == 0 or s.segment_class[onto >> 1] > roads.PEDESTRIAN or has(s, onto, roads.AREA):
             extra = c.unnamed * (spent < c.unnamed) + length / (c.path_m if s.segment_class[onto >> 1] == roads.PATH else c.unnamed_m)
         elif not joining and road == s.segment_road[edge >> 1] and abs(turn(s, edge, onto)) < 30.0 and length > 40.0:
             continue
@@ -126,18 +126,22 @@ def join(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, cost
 
 
 @compiled
-def _doubles_back(s: Streets, w: Scratch, before: int, onto: int) -> bool:
+def _doubles_back(s: Streets, w: Scratch, before: int, onto: int, walks: bool) -> bool:
     """Whether the reader would end up on the other carriageway of the road that they came by."""
     labels, at = w.labels, before
-    if abs(turn(s, labels[at].edge, onto)) > 150.0:
+    divided = bool(s.edge_rules[onto ^ 1] & roads.AGAINST_DRIVE)
+    if abs(turn(s, labels[at].edge, onto)) > (125.0 if divided and s.edge_rules[labels[at].edge ^ 1] & roads.AGAINST_DRIVE else 150.0):
         return True
     x, y = s.node_xy[s.edge_tail[onto], 0], s.node_xy[s.edge_tail[onto], 1]
-    median_m = MEDIAN_M if s.edge_rules[onto ^ 1] & roads.AGAINST_DRIVE else MEDIAN_M / 2
+    crossed_over = divided and (labels[at].phase == r.DETOUR or has(s, labels[at].edge, LINK))
     while labels[before].along - labels[at].along < LOOP_M:
         edge = labels[at].edge
         if edge == onto ^ 1:
             return True
-        opposed = abs(wrap(s.edge_bearing[onto] - s.edge_bearing[edge])) > 145.0 and not has(s, edge, ROUNDABOUT)
+        bearing = roads.bearing_between(s, s.edge_tail[edge], head(s, edge))
+        opposed = abs(wrap(s.edge_bearing[onto] - bearing)) > 145.0 and not has(s, edge, ROUNDABOUT)
+        either_divided = divided or s.edge_rules[edge ^ 1] & roads.AGAINST_DRIVE
+        median_m = MEDIAN_M * (3.0 if crossed_over and not has(s, edge, LINK) else 1.0 if either_divided else 0.5 * walks)
         if opposed and abs(roads.to_chord(s, edge, x, y)[2]) < median_m and roads.to_chord(s, edge, x, y)[0] < 2 * median_m:
             return True
         if labels[at].entry == at:
@@ -147,11 +151,22 @@ def _doubles_back(s: Streets, w: Scratch, before: int, onto: int) -> bool:
 
 
 @inlined
+def _returns(s: Streets, w: Scratch, label: Any, onto: int) -> bool:
+    """Whether an edge leads back past the point where the step began, against the way that it set out."""
+    entry = w.labels[label.entry]
+    if entry.cut > 0 or has(s, entry.edge, LINK | ROUNDABOUT):
+        return False
+    corner = s.edge_tail[entry.edge]
+    distance = roads.to_chord(s, onto, s.node_xy[corner, 0], s.node_xy[corner, 1])[0]
+    return distance < min(MEDIAN_M, label.along / 2) and abs(wrap(s.edge_bearing[onto] - s.edge_bearing[entry.edge])) > 110.0
+
+
+@inlined
 def _names_next(plan: Plan, k: int, road: int) -> bool:
     """Whether the step after this one turns onto the road, so that the reader cannot have slid onto it already."""
     if k + 1 < len(plan.moves) and plan.moves[k + 1].any_road >= NEVER:
         for i in range(plan.moves[k + 1].first_match, plan.moves[k + 1].end_match):
-            if plan.matches[i].road == road:
+            if plan.matches[i].road == road and plan.matches[i].cost < 1.4:
                 return True
     return False
 
@@ -164,12 +179,14 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
     first, end = s.out_start[node], s.out_start[node + 1]
     own_cost = w.road_cost[s.segment_road[edge >> 1]]
     named = label.phase == r.ON_ROAD and own_cost < NEVER
-    goes_on = False
+    goes_on = forks = False
     for i in range(first, end):
         onto = s.out_edges[i]
         if onto != edge ^ 1 and abs(turn(s, edge, onto)) < 120.0 and roads.is_lawful(s, trip, onto) and not has(s, onto, LINK):
             same = w.road_cost[s.segment_road[onto >> 1]] < NEVER if named else roads.same_road(s, plan.families, edge, onto)
-            goes_on |= same and (is_street(s, onto) or not is_street(s, edge))
+            same &= is_street(s, onto) or not is_street(s, edge)
+            goes_on |= same
+            forks |= same and abs(turn(s, edge, onto)) < 40.0
     straight = roads.way_on(s, trip, edge) if label.phase != r.DETOUR else -1
     circling = has(s, edge, ROUNDABOUT)
     for i in range(first, end):
@@ -180,12 +197,16 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
         road_cost = w.road_cost[s.segment_road[onto >> 1]]
         cost, repairs = label.cost + c.bend * (angle > 60.0 and end - first > 2 and not circling), 0
         changes = angle > 30.0 or label.phase != r.ON_ROAD or has(s, edge, LINK | ROUNDABOUT) or s.segment_length[edge >> 1] < 30.0
-        if changes and end - first > 2 and (road_cost < NEVER or not named) and not has(s, onto, ROUNDABOUT) and _doubles_back(s, w, before, onto):
+        if changes and end - first > 2 and (road_cost < NEVER or not named) and not has(s, onto, ROUNDABOUT) and _doubles_back(s, w, before, onto, trip.walks):
             cost, repairs = cost + c.u_turn * (not label.repairs & r.U_TURN), r.U_TURN
+        elif label.along > 15.0 and not label.repairs & r.U_TURN and not has(s, onto, LINK | ROUNDABOUT) and _returns(s, w, label, onto):
+            cost, repairs = cost + c.u_turn, r.U_TURN
+        elif label.repairs & r.U_TURN and _returns(s, w, label, onto):
+            repairs = r.U_TURN
         back = (onto ^ 1) * r.PHASES + r.ON_ROAD
-        if w.slot_stamp[back] == w.state[0].stamp and w.labels[w.slot_label[back]].entry == label.entry and w.labels[w.slot_label[back]].along < label.along - 1.0 and not label.repairs & r.U_TURN and not repairs:
+        if w.slot_stamp[back] == w.state[0].stamp and w.labels[w.slot_label[back]].entry == label.entry and w.labels[w.slot_label[back]].along < label.along - 1.0 and w.labels[w.slot_label[back]].cost <= label.cost and not label.repairs & r.U_TURN and not repairs:
             continue  # this step has come down that road already
-        if road_cost < NEVER:
+        if road_cost < NEVER and not (road_cost > 1.4 and _names_next(plan, k, s.segment_road[onto >> 1])):
             dearer = max(0.0, road_cost - (own_cost if own_cost < NEVER else 0.0))
             leaves_mainline = has(s, onto, LINK) and not has(s, edge, LINK) and goes_on
             _offer(s, plan, w, c, k, before, onto, r.ON_ROAD, cost + dearer * (0.3 if dearer < 1.0 else 1.0) + c.bend * leaves_mainline, repairs, 0.0, 0.0)
@@ -210,20 +231,21 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
             repairs |= r.STRAYED * (goes_on and named and move.any_road >= NEVER and has(s, onto, LINK))
         elif onto == straight:
             unnamed = s.segment_road[onto >> 1] == 0 or s.segment_road[edge >> 1] == 0
-            repairs |= r.STRAYED * (goes_on and move.any_road >= NEVER)
+            repairs |= r.STRAYED * (forks and move.any_road >= NEVER)
             extra = c.rename_past_turn if goes_on else c.rename * (0.5 if unnamed or move.any_road < NEVER else 1.0)
             if unnamed and not named and s.segment_road[onto >> 1] == 0 and not goes_on:
                 extra = 0.02
             elif angle > roads.STRAIGHT_ON_DEG and end - first > 2:
                 extra += c.forced_turn
-        elif not goes_on and angle < 40.0 and is_street(s, onto):
+        elif not forks and angle < 40.0 and is_street(s, onto):
             extra = 2 * c.rename
         else:
             continue
         extra += length / c.minor_road_m * (not is_street(s, onto) and (trip.walks or not named)) * (0.3 + 0.7 * trip.walks)
         renamed = named or label.phase == r.RENAMED or (move.ramp and not has(s, onto, LINK | ROUNDABOUT))
-        extra += length / c.rename_m * (renamed and (move.any_road >= NEVER or move.ramp)) * (0.5 if same and not named else 1.0)
-        if label.astray + extra < c.rename_limit and roads.is_lawful(s, trip, onto) | (not renamed or same or length < 150.0):
+        if renamed and (move.any_road >= NEVER or move.ramp) and label.astray < c.rename_limit / 3:
+            extra += length / c.rename_m
+        if label.astray + extra < c.rename_limit and roads.is_lawful(s, trip, onto) | (not renamed or same):
             _offer(s, plan, w, c, k, before, onto, r.RENAMED if renamed else r.ON_ROAD, cost + extra, repairs, label.astray + extra, 0.0)
 
 
@@ -261,7 +283,8 @@ def _set_out_along(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, edge: i
     move, trip = plan.moves[k], plan.trip[0]
     distance, share, offset = roads.to_chord(s, edge, trip.start_x, trip.start_y)
     beyond = distance - trip.start_radius
-    cost += _entry_cost(s, plan, w, c, move, edge) + min(c.jump, c.start_offset * max(0.0, distance - nearest) / max(trip.start_radius, 80.0))
+    offset_cost = c.start_offset * max(0.0, distance - nearest) / max(trip.start_radius, 80.0, nearest)
+    cost += _entry_cost(s, plan, w, c, move, edge) + min(c.jump, offset_cost)
     repairs = 0
     if beyond > DOORSTEP_M:
         cost += _jump_cost(c, max(join_kind, r.VAGUE * move.vague), beyond) * (0.75 if join_kind == r.FIRM else 1.0)

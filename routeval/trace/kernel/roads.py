@@ -8,7 +8,7 @@ from routeval.trace import records as r
 from routeval.trace.kernel import compiled, inlined
 from routeval.trace.records import Plan, Records
 
-LINK, ROUNDABOUT, BRIDGE = int(Flag.LINK), int(Flag.ROUNDABOUT), int(Flag.BRIDGE)
+LINK, ROUNDABOUT, BRIDGE, AREA = int(Flag.LINK), int(Flag.ROUNDABOUT), int(Flag.BRIDGE), int(Flag.AREA)
 SIGNAL, STOP_SIGN = int(NodeFlag.SIGNAL), int(NodeFlag.STOP_SIGN)
 MINI_ROUNDABOUT, BLOCKS_CARS = int(NodeFlag.MINI_ROUNDABOUT), int(NodeFlag.BLOCKS_CARS)
 TRUNK, PEDESTRIAN, SERVICE, PATH = (int(c) for c in (RoadClass.TRUNK, RoadClass.PEDESTRIAN, RoadClass.SERVICE, RoadClass.PATH))
