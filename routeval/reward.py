@@ -17,7 +17,8 @@ from routeval.transcripts.matching import PromptMatcher
 Chat = str | Sequence[Mapping[str, Any]]
 
 # By net score: the least reward, and what full progress adds. The bands do not touch, so the rubric's order holds.
-_BANDS = {0: (0.01, 0.19), 1: (0.25, 0.25), 2: (0.6, 0.2), 3: (1.0, 0.0)}
+# A vague outline can score 1, so that band starts low and nearly all of it has to be earned by progress.
+_BANDS = {0: (0.01, 0.04), 1: (0.06, 0.49), 2: (0.6, 0.2), 3: (1.0, 0.0)}
 
 
 def reward_of(result: Result) -> float:

@@ -1,5 +1,6 @@
 """Grading on this machine's cores. Workers map the same index files, so the system keeps one copy of each."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -38,6 +39,7 @@ def become_worker() -> None:
 def _start_worker(grader: Grader) -> None:
     global _worker_grader
     become_worker()
+    gc.freeze()  # or collecting garbage would copy every page that a fork shares
     _worker_grader = grader
 
 
@@ -61,13 +63,12 @@ class LocalEngine:
         return self._processes if self._pool else 1
 
     def submit(self, jobs: list[Job]) -> Callable[[], list[Outcome]]:
-        if self._processes > 1 and not self._warm:
-            self._warm = self._grader.warm_up(jobs[0].scenario)
         if self._processes == 1 or self._alone_s > 0:
             began = time.monotonic()
             outcomes = run_jobs(self._grader, jobs)
             self._alone_s -= time.monotonic() - began
             return lambda: outcomes
+        self._warm = self._warm or self._grader.warm_up(jobs[0].scenario)
         pool = self._pool = self._pool or self._new_pool()
         try:
             future = pool.submit(_work, jobs)

@@ -22,7 +22,7 @@ def register(subparsers: options.Subparsers) -> None:
     )
     for name, default, words in (
         ("--jobs", None, "worker processes (default: one for each core, and at least two)"),
-        ("--max-maps", 8, "maps that each worker keeps open (default: 8)"),
+        ("--max-maps", 12, "maps that each worker keeps open (default: 12)"),
         ("--max-body-mb", 4, "the largest request (default: 4)"),
         ("--timeout", 600, "seconds before a worker is stopped; first use may download a map (default: 600)"),
     ):

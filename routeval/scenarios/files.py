@@ -1,5 +1,6 @@
 """Scenarios as TOML files and as plain dicts."""
 
+import io
 import math
 import os
 import re
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from routeval.errors import InputError, ScenarioError
-from routeval.files import MEGABYTE, plain_key, read_text, suggestion
+from routeval.files import MEGABYTE, plain_key, read_text, suggestion, unfenced
 from routeval.geo import LonLat
 from routeval.scenarios.model import Closure, Place, Scenario
 
@@ -107,7 +108,7 @@ def load_scenario(path: Path | str) -> Scenario:
     path = Path(path)
     try:
         text = read_text(path, MAX_SCENARIO_BYTES)
-        return scenario_from_dict(_parse_toml(text), path.stem, path.parent)
+        return scenario_from_dict(_parse_toml("".join(unfenced(io.StringIO(text)))), path.stem, path.parent)
     except InputError as error:
         raise ScenarioError(str(error)) from error
     except _BadKey as error:
@@ -155,6 +156,8 @@ def scenario_from_dict(data: Mapping[str, Any], id: str | None = None, folder: P
     if version != FORMAT_VERSION:
         raise _BadKey(("format_version",), f"this routeval reads version {FORMAT_VERSION}, not {version!r}; upgrade it")
     table = _Table(data, _KEYS)
+    if not table.values:
+        raise _BadKey((), "the scenario is empty")
     if id and table.text("id", id) != id:
         raise table.bad("id", f'differs from "{id}", the name of the file; remove the key')
     id = id or table.text("id")

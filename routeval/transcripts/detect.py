@@ -41,7 +41,7 @@ def chats_in(source: Source) -> Iterator[Found]:
     pieces = source.pieces()
     head = list(itertools.islice(pieces, 40))
     pieces = itertools.chain(head, pieces)
-    if not head and source.suffix in (".csv", ".tsv"):
+    if not head and source.suffix in (".csv", ".tsv"):  # an empty text file, though, may be an empty reply
         return
     if source.inspect_header:
         header = _inspect_header(source.inspect_header)
