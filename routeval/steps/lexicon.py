@@ -157,7 +157,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         on foot, by car|bike, drive safely, if needed|necessary|possible, if i recall|remember, not far|long, no more than,
         keep an eye, keep in mind, a|the short|quick|long walk|drive, all the way, on the|your way, of course, no turn|turns,
         parking lot|garage|area|structure, car park, next stop, in all|total, up ahead, down the road|street|block|hill,
-        up the road|street|block|hill, in order to, at least|about|roughly|all, as well"""),
+        up the road|street|block|hill, move|get|shift|work over? left|right, in order to, at least|about|roughly|all, as well"""),
 ]  # fmt: skip
 
 _LANES = """in|into|to|use|from|stay|keep|take|using the? far? left|right|left-hand|right-hand|leftmost|rightmost|middle|center

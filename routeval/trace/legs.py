@@ -35,20 +35,28 @@ def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Groun
     mentions = [mention for mention in find_mentions(plain, ground.scenario.places) if start <= mention.start < end]
     splitter = _Splitter(plain, steps, mentions, ground, mode)
     titles = _titles(plain, blocks, mentions)
-    return splitter.by_titles(titles, end) if len(titles) >= len(ground.sites) - 1 else splitter.by_arrivals(start, end)
+    if len(titles) >= len(ground.sites) - 1:
+        return splitter.by_titles(titles, end)
+    directing = sorted({step.item for step in steps if step.is_firm})
+    if len(directing) == len(ground.sites):  # a paragraph or an item for each leg
+        return splitter.by_titles([(blocks[item].span[0], blocks[item].span[0]) for item in directing], end)
+    return splitter.by_arrivals(start, end)
 
 
 def _titles(plain: str, blocks: list[Block], mentions: list[Mention]) -> list[Span]:
     titles = []
-    for block in blocks:
+    for block, below in zip(blocks, [*blocks[1:], blocks[-1]], strict=True):
         span = block.label or block.span
         text = plain[slice(*span)].strip()
         names_place = any(span[0] <= mention.start < span[1] for mention in mentions)
         if block.kind == "heading" or (block.kind == "paragraph" and (block.label or not text.endswith("."))):
             is_title = names_place or bool(_LEG_TITLE.match(text))
         else:  # "1. Courthouse to the zoo", with its steps under it
-            between_places = len({m.place for m in mentions if span[0] <= m.start < span[1]}) > 1
-            is_title = block.kind == "item" and not block.indent and (bool(block.label) or not text.endswith(".")) and (between_places or bool(_LEG_TITLE.match(text) and block.label and names_place))
+            between_places = len({m.place for m in mentions if span[0] <= m.start < span[1] and m.by != "shared"}) > 1
+            heads_steps = below.kind == "item" and (below.indent > block.indent or (block.number is not None and below.number is None))
+            of_a_leg = bool(_LEG_TITLE.match(plain, block.span[0]) or _LEG_TITLE.match(plain, block.body[0]))
+            titled = (bool(block.label) and (between_places or (of_a_leg and names_place))) or (heads_steps and (names_place or of_a_leg))
+            is_title = block.kind == "item" and not block.indent and titled
         if is_title and len(text) <= MAX_TITLE_CHARACTERS:
             titles.append(span)
     return titles
@@ -82,7 +90,8 @@ class _Splitter:
             if bisect_left(self._starts, body[0]) == bisect_left(self._starts, body[1]):
                 continue
             open_places = self._unvisited or [0]
-            claims = [m.place for part in (title, body) for m in reversed(self._named(part)) if m.place in open_places]
+            named = [m for part in (title, body) for m in reversed(self._named(part)) if m.place in open_places]
+            claims = [mention.place for mention in sorted(named, key=lambda mention: mention.by == "shared")]
             home = not claims and any(mention.place == 0 for mention in self._named(title))
             trials = [self._trace(body, place) for place in ([0] if home else claims[:1] or open_places[:MAX_TRIALS])]
             if not _arrives(trials[0]) and claims:
@@ -118,7 +127,7 @@ class _Splitter:
                 best = leg
         if best or not cuts:
             return best
-        told = [key for key in sorted(cuts) if cuts[key].in_full] or sorted(cuts)
+        told = [key for key in sorted(cuts) if cuts[key].by == "full"] or sorted(cuts)
         return self._trace((start, told[0][0]), told[0][1])
 
     def _sets_off(self, leg: TracedLeg | None, cut: int) -> bool:

@@ -116,7 +116,10 @@ class _Writer:
             return 0.0, False
         if move.is_named:
             return c.skip, True
-        return (c.needless_step * (1.5 if move.step.turn in ("left", "right") and move.step.degree != "slight" else 1.0 if move.step.is_manoeuvre else 0.3)), False
+        step = move.step
+        if step.ramp or step.roundabout:
+            return c.needless_step, False
+        return c.needless_step * (1.5 if step.is_manoeuvre and step.degree != "slight" else 0.4), False
 
     def _link_cost(self, matches: Matches) -> float:
         """A road is not entered by its slip roads, unless it is nothing else."""

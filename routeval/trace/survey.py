@@ -74,6 +74,12 @@ class Survey:
         segments = np.concatenate([self.network.segments_of(road) for road in roads])
         return self.streets.node_xy[self.streets.edge_tail.reshape(-1, 2)[segments].ravel()]
 
+    def meetings(self, roads: Iterable[int], others: Iterable[int]) -> Points:
+        """Where any of these roads meets any of the others."""
+        ends = self.streets.edge_tail.reshape(-1, 2)
+        nodes = (ends[np.concatenate([self.network.segments_of(road) for road in group])] for group in (roads, others))
+        return self.streets.node_xy[np.intersect1d(*nodes)]
+
     def closest_m(self, roads: Iterable[int], point: Point) -> float:
         return float(np.hypot(*(self.nodes_of(roads) - point).T).min())
 

@@ -7,8 +7,6 @@ it, so they are checked here.
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from routeval.geo import bearing_deg, compass_word, length_words, turn_deg
 from routeval.network.index import AGAINST, BARRED, NodeFlag
 from routeval.network.spelling import spell
@@ -108,9 +106,7 @@ def _crossing_beyond(survey: Survey, last: Stretch, cross: str) -> float | None:
     own = set(last.move.matches) | {survey.road_id(last.visits[-1].edge)} - {0}
     if not crossing or not own or own.intersection(crossing):
         return None
-    tails = survey.streets.edge_tail.reshape(-1, 2)
-    nodes = (tails[np.concatenate([survey.network.segments_of(road) for road in roads])] for roads in (crossing, own))
-    points = survey.streets.node_xy[np.intersect1d(*nodes)].tolist()
+    points = survey.meetings(crossing, own).tolist()
     if points or not spell(cross).key.isdigit():
         return min((survey.end.beyond_m(point) for point in points), default=None)
     return survey.closest_m(crossing, survey.end.point) - survey.end.reach_m  # they cross beyond the edge of the map

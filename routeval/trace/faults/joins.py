@@ -122,6 +122,11 @@ def _gap_fault(survey: Survey, before: Stretch, skipped: list[int], index: int) 
         far_from_end = survey.end.beyond_m(there) > min(FEW_BLOCKS_M, survey.trip_m / 10)
         message = f"{origin} does not become {road}; closest {length_words(gap_m)}"
         return survey.fault("no_connection", "break" if gap_m > BECOMES_M and far_from_end else severity, message, index, there, gap=gap)
+    taken = [{survey.road_id(visit.edge) for visit in s.visits} & s.move.matches.keys() for s in (before, stretch)]
+    if all(taken) and (meetings := survey.meetings(*taken).tolist()):
+        meeting = min(math.dist(there, point) for point in meetings)
+        message = f"{origin} meets {road} " + (f"{length_words(meeting)} from here, " if meeting > 50 else "") + "but not as these steps say"
+        return survey.fault("no_connection", severity, message, index, there, gap=gap)
     how = f"closest {length_words(gap_m)}" if gap_m > 40 else "there is no way from one to the other here"
     return survey.fault("no_connection", severity, f"{origin} does not meet {road}; {how}", index, there, gap=gap)
 
@@ -209,13 +214,14 @@ def _untold_tail(survey: Survey, stretch: Stretch) -> list[Visit]:
 
 
 def _changes_freeway(survey: Survey, stretch: Stretch, renamed: list[Visit]) -> bool:
-    """A street may change its name unannounced; a freeway that changes its number is another freeway."""
+    """A street may change its name unannounced; a numbered road that changes its number is another road."""
     classes, road_of = survey.streets.segment_class, survey.network.road_of
     named = [visit for visit in stretch.visits if visit.phase == r.ON_ROAD and survey.road_id(visit.edge) in stretch.move.matches]
-    if not named or classes[named[-1].edge >> 1] != RoadClass.MOTORWAY or not as_ref(stretch.move.name):
+    if not named or not as_ref(stretch.move.name):
         return False
-    other = [visit for visit in renamed if classes[visit.edge >> 1] == RoadClass.MOTORWAY and road_of(visit.edge).refs]
-    return sum(visit.length_m for visit in other) > TOWN_M
+    other = [visit for visit in renamed if road_of(visit.edge).refs]
+    freeway_m = sum(visit.length_m for visit in other if classes[visit.edge >> 1] == RoadClass.MOTORWAY)
+    return freeway_m > TOWN_M or sum(v.length_m for v in other) > max(TOWN_M, 3 * sum(v.length_m for v in named))
 
 
 def _turns_off(survey: Survey, edge: int, onto: int) -> bool:

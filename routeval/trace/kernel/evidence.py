@@ -13,6 +13,7 @@ from routeval.trace.records import Plan, Records, Scratch
 ONE_JUNCTION_M = 35.0  # crossings closer than this are the two halves of one road
 AT_THE_TURN_M = 45.0
 LONG_RAMP_M = 60.0
+JOG_M = 150.0
 
 
 @inlined
@@ -122,8 +123,11 @@ def at_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, before: int
             side = 0.0
         if not move.slight and not circled and not has(s, left_from, LINK) and w.road_cost[s.segment_road[left_from >> 1]] < 1.0:
             cost += c.already_on_road
+        if side >= c.wrong_side:
+            repairs |= r.WRONG_SIDE
+            if labels[at].entry >= 0 and labels[labels[at].entry].repairs & r.WRONG_SIDE and labels[at].along < JOG_M:
+                side /= 2  # a jog remembered as its mirror image
         cost += side
-        repairs |= r.WRONG_SIDE * (side >= c.wrong_side)
     elif move.turn == r.AROUND:
         turned = max(abs(overall), abs(wrap(s.edge_bearing[onto] - trail_bearing(s, labels, at, 60.0))))
         cost += 0.0 if turned > 130.0 else c.no_turn
