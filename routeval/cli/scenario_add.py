@@ -20,6 +20,7 @@ from routeval.scenarios import wording
 from routeval.scenarios.candidates import Candidate, likeliest
 from routeval.scenarios.checks import check_scenario
 from routeval.scenarios.files import dump_scenario
+from routeval.scenarios.landmarks import PART_OF_NAME, STREET
 from routeval.scenarios.model import Mode, Place, Scenario
 from routeval.scenarios.places import (
     Finder,
@@ -113,6 +114,8 @@ class _Chooser:
         say(one_line(f"{role}: {self._finder.describe(candidates[number - 1])}"))
         if not is_ambiguous and number == 1:
             for other, candidate in enumerate(candidates[1:3], 2):
+                if candidate.rank >= (PART_OF_NAME, STREET):
+                    break  # too unlike to be worth a line
                 say("  " + one_line(f'not {self._finder.describe(candidate)}: that is --pick "{text}={other}"'))
         return self._finder.within_reach(candidates[number - 1].place)
 

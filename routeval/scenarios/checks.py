@@ -8,7 +8,7 @@ import numpy as np
 
 from routeval.errors import ScenarioError
 from routeval.geo import great_circle_m, length_words
-from routeval.network.index import Network, NodeFlag
+from routeval.network.index import Network, NodeFlag, RoadClass
 from routeval.network.spelling import plain_words, spell
 from routeval.routers.anchors import anchors_of
 from routeval.routers.builtin import BuiltinRouter
@@ -105,6 +105,8 @@ def check_place(place: Place, router: BuiltinRouter) -> Iterator[Problem]:
         yield Problem(
             "warning", f"the nearest road to {place.name} is {length_words(nearest_m)} off, outside its radius"
         )
-    edges = network.streets.node_xy[(network.streets.node_flags & int(NodeFlag.MAP_EDGE)) > 0]
+    streets = network.streets
+    nodes = streets.edge_tail[np.repeat(streets.segment_class <= RoadClass.STREET, 2)]
+    edges = streets.node_xy[nodes[(streets.node_flags[nodes] & int(NodeFlag.MAP_EDGE)) > 0]]
     if (np.hypot(*(edges - network.projection.point(*place.lonlat)).T) < NEAR_EDGE_M).any():
         yield Problem("warning", f"{place.name} is at the edge of the map, so a good route may leave it")

@@ -4,7 +4,7 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, islice, zip_longest
 from pathlib import Path
 
@@ -26,6 +26,7 @@ MOST_SCENARIOS = 10_000
 LOOP_SHARE = 0.1
 DRAWN_PER_CHOSEN = 3
 TRIPS_PER_START = 3
+WALKING_RADIUS_SHARE = 0.5
 MOST_NAMELESS_M = 500.0
 LONGEST_M = {"drive": 150_000.0, "bike": 15_000.0, "walk": 3_500.0}
 
@@ -96,6 +97,10 @@ class _Drawer:
         self._router = self._finder.router
         self._lawless = None if mode == "walk" else lawless_router(network, mode)
         self.places = well_known_places(network)
+        if mode == "walk":
+            self.places = [
+                replace(place, radius_m=round(WALKING_RADIUS_SHARE * place.radius_m)) for place in self.places
+            ]
         self._fitted: dict[Place, Place | None] = {}
 
     def trips(self) -> Iterator[_Trip]:

@@ -49,7 +49,9 @@ def standing(landmark: Landmark) -> int:
 def kind_words(landmark: Landmark) -> str:
     key, _, value = landmark.kind.partition("=")
     words = (key if value in ("yes", "") else value).replace("_", " ") or "place"
-    return f"{words} shop" if key == "shop" and value not in ("yes", "supermarket", "mall") else words
+    return (
+        f"{words} shop" if key == "shop" and value not in ("yes", "supermarket", "mall", "department_store") else words
+    )
 
 
 class Gazetteer:

@@ -130,7 +130,7 @@ class Finder:
         branches = sorted(
             self.gazetteer.branches(name), key=lambda each: great_circle_m(start.lonlat, each.place.lonlat)
         )
-        branches = branches[:BRANCHES_ROUTED]
+        count, branches = len(branches), branches[:BRANCHES_ROUTED]
         if not branches:
             return []
         distances = [
@@ -139,7 +139,7 @@ class Finder:
         (metres, chosen), *rest = sorted(zip(distances, branches, strict=True), key=lambda pair: pair[0])
         if metres == math.inf:
             raise ScenarioError(f"no {name} on this map can be reached from {start.name}")
-        what = f"{chosen.what}, {length_words(metres)} by road, the nearest of {len(branches)}"
+        what = f"{chosen.what}, {length_words(metres)} by road, the nearest of {count}"
         if rest and rest[0][0] < CLOSE_CALL * metres:
             what += f", though the next is only {length_words(rest[0][0])}"
         others = tuple(self._branch(candidate.place) for _, candidate in rest[:MOST_BRANCHES])

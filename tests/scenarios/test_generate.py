@@ -56,7 +56,7 @@ def test_a_map_without_places_gives_trips_between_corners():
 
 
 def test_too_many_for_the_map_is_an_error():
-    with pytest.raises(ScenarioError, match="only .* not 500"):
+    with pytest.raises(ScenarioError, match=r"only .* not 500"):
         generated("1", 500)
 
 

@@ -15,7 +15,7 @@ from tests.drawn import draw, street
 
 @cache
 def town():
-    """A river runs between Oak and Elm, with one bridge at the far end. The shop at v is nearer to h only as the crow flies."""
+    """A river with one bridge runs between Oak and Elm, so from h the shop at v is near only as the crow flies."""
     return draw(
         """
         A-------B-------C-------D-------E

@@ -1,4 +1,4 @@
-"""The study's five scenarios. Three have no real map at hand, so their traps are drawn here, at their own coordinates."""
+"""The study's five scenarios. Three have no real map at hand, so their traps are drawn at their coordinates."""
 
 import re
 from dataclasses import replace
