@@ -18,6 +18,7 @@ DOORSTEP_M = 60.0
 SIGHT_M = 25.0  # a turn is judged between points this far before and after it
 TURN_DEG = 50.0
 FORK_DEG = 35.0
+U_TURN_DEG = 150.0
 
 Kind = Literal["depart", "turn", "stay", "fork", "u_turn", "roundabout", "exit", "ramp", "ferry"]
 
@@ -100,11 +101,11 @@ class _Reader:
     def _is_decision(self, index: int) -> bool:
         before, onto = self.edges[index - 1 : index + 1]
         road = self.network.road_of(onto)
-        if onto == before ^ 1 or not same_road(self.network.road_of(before), road):
+        angle = abs(self._angle(before, onto))
+        if angle > U_TURN_DEG or not same_road(self.network.road_of(before), road):
             return True
         if not (road.names or road.refs):
             return (self._class(index) == RoadClass.FERRY) != (self._class(index - 1) == RoadClass.FERRY)
-        angle = abs(self._angle(before, onto))
         others = [edge for edge in self._exits(before) if edge != onto and self._is_street(edge)]
         return angle > TURN_DEG and any(abs(self._angle(before, edge)) < angle for edge in others)
 
@@ -146,7 +147,7 @@ class _Reader:
         elif maneuver.road_class == RoadClass.FERRY:
             maneuver.kind = "ferry"
         elif same_road(self._road(previous.last), self._road(stretch.first)):
-            maneuver.kind = "u_turn" if abs(maneuver.angle_deg) > 150 else "stay"
+            maneuver.kind = "u_turn" if abs(maneuver.angle_deg) > U_TURN_DEG else "stay"
         elif not between and (side := self._fork_side(stretch.first)):
             maneuver.kind, maneuver.angle_deg = "fork", side
         elif self._leaves_mini_roundabout(stretch.first):
