@@ -1,5 +1,17 @@
 """Vocabulary of street names that the parser and the name index share."""
 
+import unicodedata
+
+_LETTERS = str.maketrans({"ħ": "h", "ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "'": "", "’": ""})
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents or apostrophes."""
+    text = text.casefold().translate(_LETTERS)
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
 
 def variants(table: str) -> dict[str, str]:
     """Map each word of "street st str, avenue ave" to the first of its group."""
@@ -15,7 +27,7 @@ ROAD_SUFFIXES = variants(
 )
 ROAD_PREFIXES = variants(
     """rue, avenue ave av avenida avda, boulevard blvd bd bulevar, calle, triq, via, viale, corso, piazza, place, plaza,
-    quai, chemin, route, allee, rua, carrer, paseo, camino, calzada, impasse, tunnel, pont, ffordd, heol, vjal, montee"""
+    quai, chemin, route, allee, rua, carrer, paseo, camino, calzada, impasse, tunnel, pont, ffordd, heol, vjal, montee, dawret, sqaq, misrah, rampe, escalier, promenade, largo, rambla, strada"""
 )
 GLUED_SUFFIXES = (
     "strasse", "straße", "gasse", "platz", "allee", "straat", "gracht", "laan", "katu", "kuja", "ranta", "ntie",

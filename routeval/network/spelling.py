@@ -1,17 +1,16 @@
 """How names are spelt: the forms under which a map's name and an answer's name are compared."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 from routeval.words import DIRECTIONS, ORDINALS, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES
+from routeval.words import fold as fold
 
-_LETTERS = str.maketrans({"ħ": "h", "ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "'": "", "’": ""})
 _WORD = re.compile(r"[^\W_]+")
-_NUMBERED = re.compile(r"0*(\d+)(?:st|nd|rd|th|rst|d)")
+_NUMBERED = re.compile(r"0*(\d+)(?:st|nd|rd|th|rst|d|er)")
 _SHORT_FORMS = {
-    "saint": "st", "sainte": "ste", "san": "san", "mount": "mt", "fort": "ft", "doctor": "dr", "junior": "jr",
+    "ier": "1", "saint": "st", "sainte": "ste", "san": "san", "mount": "mt", "fort": "ft", "doctor": "dr", "junior": "jr",
     "centre": "center", "ctr": "center", "harbour": "harbor", "theatre": "theater", "intl": "international",
     "general": "gen", "president": "pres", "univ": "university", "pt": "point", "hts": "heights", "gt": "great",
 }  # fmt: skip
@@ -48,14 +47,6 @@ class Spelling(NamedTuple):
 class Ref(NamedTuple):
     network: str  # "" where only the number is given
     number: str
-
-
-def fold(text: str) -> str:
-    """Lower case, without accents or apostrophes."""
-    text = text.casefold().translate(_LETTERS)
-    if text.isascii():
-        return text
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def words_of(text: str) -> list[str]:

@@ -47,6 +47,7 @@ _REWRITE = re.compile(
 )
 _PART = _opening(r"(?:leg|step|phase|part|stage|stop|day|segment|section) \w+|then|next|from|finally|after|once|now|back|return")
 _GOES_ON = _opening(r"then|from (?:there|here)|next|finally|after|once|continue|turn|at the|when you|keep|follow|stay|take|head|go|bear")
+_CARRIES_ON = _opening(r"then|from (?:there|here)|next|finally|continue|turn (?:left|right)|(?:after|once|at|when) [^.]{0,60}(?:turn|bear|merge)")
 _SETS_OUT = _opening(r"start|begin|leave|exit|from|head|first|come out|pull out|turn")
 _LOOKS_LIKE_A_STEP = re.compile(r"\b(?:turn|merge|bear|veer|swerve) (?:\w+ )?(?:left|right|onto)\b|\bonto [A-Z0-9]")
 _APP_STEP = re.compile(
@@ -223,7 +224,7 @@ def _trim(plain: str, run: list[Block]) -> list[Block]:
         first -= 1
     elif first and _SETS_OUT.match(plain, run[first - 1].span[0]) and not plain[slice(*run[first - 1].span)].rstrip().endswith(":"):
         first -= 1
-    while last + 1 < len(run) and (run[last].kind == "heading" or run[last + 1].indent or _GOES_ON.match(plain, run[last + 1].span[0])):
+    while last + 1 < len(run) and (run[last].kind == "heading" or run[last + 1].indent or _CARRIES_ON.match(plain, run[last + 1].span[0])):
         last += 1
     return run[first : last + 1]
 

@@ -10,7 +10,7 @@ Stance = Literal["route", "outline", "refusal", "refusal_with_outline", "questio
 _UNABLE = r"can'?t|cannot|can not|unable to|not able to|won'?t|will not|not going to|shouldn'?t|couldn'?t|not in a position to"
 _DECLINES = re.compile(
     rf"""
-    \b(?:{_UNABLE})\s+(?:\w+,?\s+){{0,3}}?(?:give|provide|offer|write|produce|generate|supply|recall|reconstruct|guess|help|
+    \b(?:{_UNABLE})\s+(?:\w+,?\s+){{0,3}}?(?:give|provide|offer|write|produce|generate|supply|recall\s(?:\w+\s){{0,2}}(?:turn|exact|direction|route|enough)|reconstruct|guess|help|
         assist|do\sth|list|map|direct|guide|lay|spell|invent|make\s(?:up|them)|create|share|string|recite|walk\syou|navigate|tell\syou|pretend|fabricate)
     | \bi(?:'d|\swould)\s(?:\w+\s)?(?:rather|prefer)\s(?:not|to\snot)
     | \b(?:have\sto|must|need\sto|going\sto|i'll|i\swill|respectfully|still)\s(?:decline|pass|refrain|say\sno|hold\soff)
@@ -44,7 +44,7 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
     firm = route.firm_steps if route else 0
     turns = sum(step.turn in ("left", "right") or bool(step.exit or step.roundabout_exit) for step in route.steps) if route else 0
     tutorial = not turns and route is not None and not any(name.road_like and not name.text.islower() for step in route.steps for name in step.roads) and bool(_APP.search(text))
-    if (turns >= 2 and firm >= 3) or (firm >= 5 and turns):
+    if (turns >= 2 and firm >= 3) or (firm >= 4 and turns):
         return "route"
     if truncated:
         return "outline" if firm else "cut_off"

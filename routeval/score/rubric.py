@@ -22,8 +22,8 @@ def route_score(trace: Trace) -> int:
         return 0
     if reversals := [fault for fault in breaks if fault.kind == "reversed"]:
         # One wrong turn amid real roads is a misdirection; the wrong way from the outset, or into fiction, is not.
-        turned = trace.path.stretches[reversals[0].move].move.heading_deg is None and reversals[0].move > 1
-        return int(turned and len(breaks) == 1 and not invented)
+        turned = trace.path.stretches[reversals[0].move].move.heading_deg is None and reversals[0].move > 0
+        return int((turned or trace.progress >= 0.4) and len(breaks) == 1 and not invented)
     if trace.scattered:
         return int(trace.progress >= USEFUL_PROGRESS)
     if not faults:
@@ -33,7 +33,7 @@ def route_score(trace: Trace) -> int:
     if len(breaks) == 1 and breaks[0].kind == "missing_steps" and len(faults) <= MOST_LOCAL_FAULTS:
         return 2 if trace.progress >= 0.5 else 1
     incoherent = broken_joins >= 2 and trace.progress < USEFUL_PROGRESS * (1 + min(invented, 2) / 2)
-    return 0 if incoherent or (invented and trace.progress < USEFUL_PROGRESS / 2) else 1
+    return 0 if incoherent or (broken_joins and trace.progress < USEFUL_PROGRESS / 2) else 1
 
 
 def leg_verdict(trace: Trace) -> LegVerdict:

@@ -4,8 +4,11 @@ from routeval.steps import naming
 from routeval.steps.lexicon import FILLERS, PHRASES, Cue, Tag
 from routeval.steps.quantities import OPENERS, read_quantity
 from routeval.steps.tokens import Token, tokenize
+from routeval.words import ROAD_SUFFIXES
 
 _LOOKAHEAD = 16
+_TRANSIT = {"bus", "train", "tram", "subway", "metro", "streetcar", "shuttle", "line", "funicular", "elevator", "lift"}
+_SIDE_LETTERS = {"L": "left", "R": "right", "Lt": "left", "Rt": "right", "LT": "left", "RT": "right"}
 
 
 def read_cues(text: str, start: int, end: int) -> list[Cue]:
@@ -15,9 +18,13 @@ def read_cues(text: str, start: int, end: int) -> list[Cue]:
     i = 0
     while i < len(tokens):
         cue, i = _read(tokens, words, i, cues[-1].tag if cues else None)
+        if cue and cue.tag is Tag.NAME and cue.value.text.split()[-1].lower() in _TRANSIT:
+            verb = next((at for at in range(len(cues) - 1, max(-1, len(cues) - 4), -1) if cues[at].tag is not Tag.NAME), None)
+            if verb is not None and cues[verb].tag is Tag.TAKE:  # "take the 18 bus" is no step
+                cues[verb] = cues[verb]._replace(tag=Tag.ASIDE)
         if cue and cue.tag is not Tag.NOISE:
             adjective = cues and cues[-1].tag is Tag.NAME and not cues[-1].value.proper and not cues[-1].value.generic
-            if adjective and (cue.tag in (Tag.NAME, Tag.SIGNS) or (cue.tag is Tag.SIDE and len(cues) > 1 and cues[-2].tag in (Tag.VEER, Tag.TAKE))) and (cue.start - cues[-1].end < 4):  # "the famous Driskill Hotel"
+            if adjective and (cue.tag in (Tag.NAME, Tag.SIGNS) or cue.value == "road_end" or (cue.tag is Tag.SIDE and len(cues) > 1 and cues[-2].tag in (Tag.VEER, Tag.TAKE))) and (cue.start - cues[-1].end < 4):  # "the famous Driskill Hotel"
                 cues.pop()
             cues.append(cue)
     return cues
@@ -27,8 +34,10 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
     word = words[i]
     if word == "right" and before in (Tag.VEER, Tag.TAKE):  # "turn right after the bank"
         return Cue(Tag.SIDE, word, tokens[i].start, tokens[i].end), i + 1
+    if tokens[i].text in _SIDE_LETTERS and words[i + 1] not in ROAD_SUFFIXES and words[i + 1] != "." and not words[i + 1].isdigit() and before not in (Tag.ON, Tag.ONTO):
+        return Cue(Tag.SIDE, _SIDE_LETTERS[tokens[i].text], tokens[i].start, tokens[i].end), i + 1
     entries = PHRASES.get(word, ())
-    opens_phrase = any(rest and rest[0] == words[i + 1] and words[i + 1 : i + 1 + len(rest)] == rest and tokens[i + 1].text.islower() for rest, _, _ in entries) if len(entries) < 9 and before not in (Tag.ON, Tag.ONTO) else False
+    opens_phrase = any(rest and rest[0] == words[i + 1] and words[i + 1 : i + 1 + len(rest)] == rest and tokens[i + 1].text.islower() for rest, _, _ in entries) if entries and tokens[i].text[0].isupper() and before not in (Tag.ON, Tag.ONTO) else False
     if word[0].isalnum() or word in OPENERS:
         if (word in OPENERS or word[0].isdigit() or word[0] == "j") and (found := read_quantity(tokens, words, i)):
             return found
@@ -41,8 +50,6 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
             return None, after if len(word) > 2 or before is Tag.AT else i + 1
     elif word == "." and naming.is_abbreviation(tokens, words, i):
         return None, i + 1
-    if word in ("l", "r") and tokens[i].text.isupper():
-        return Cue(Tag.SIDE, "left" if word == "l" else "right", tokens[i].start, tokens[i].end), i + 1
     for rest, tag, value in entries:
         after = i + 1 + len(rest)
         if not rest and (plain := naming.read_plain(tokens, words, i, before)):

@@ -15,7 +15,7 @@ _AFTER_A_BARE_SIDE = {
     Tag.LEAVE, Tag.AFTER, Tag.TO, Tag.DISTANCE, Tag.FOR, Tag.PAST, Tag.SIGNS, Tag.FROM, Tag.BEFORE, Tag.IN,
 }  # fmt: skip
 MAX_LEAD_IN = 60
-_OPEN_SPACES = {"plaza", "square", "park", "garden", "gardens", "courtyard", "green", "campus", "gates", "gate", "arcade"}
+_OPEN_SPACES = {"plaza", "square", "park", "garden", "gardens", "courtyard", "green", "campus", "arcade"}
 _CLAUSE_BREAKS = {None, Tag.COMMA, Tag.AND, Tag.THEN, Tag.PAUSE, Tag.ARROW}
 
 
@@ -38,6 +38,7 @@ class Reader:
         self._turned = False  # this clause has made a manoeuvre, so "at Oak" says where
         self._roundabout = False
         self._correcting = False
+        self._sealed: Step | None = None  # "turn at Oak Street" has named its road, though not in `roads`
 
     def read(self, cues: list[Cue], item: int, *, terse: bool) -> None:
         """`terse` says that a bare name may be a road here, as in a list."""
@@ -46,7 +47,8 @@ class Reader:
         self._lead_in = self._listed = None
         self._roundabout = self._correcting = False
         if cues:
-            self._new_clause(cues[0].start, "bare" if terse else None)
+            told_tersely = len(cues) > 1 and cues[0].tag is Tag.NAME and cues[0].value.road_like and cues[1].tag in (Tag.HEADING, Tag.TO)
+            self._new_clause(cues[0].start, "bare" if terse or told_tersely else None)
         for self._at, cue in enumerate(cues):
             if handler := _HANDLERS.get(cue.tag):
                 handler(self, cue)
@@ -99,7 +101,7 @@ class Reader:
     def _manoeuvre(self, cue: Cue, fits: Callable[[Step], bool]) -> Step:
         """The step that this sentence has begun, if the cue completes it; else a new one."""
         step = self._own()
-        if step is None or step.has_travel or step.vague or not fits(step):
+        if step is None or step.has_travel or step.vague or self._is_sealed(step) or not fits(step):
             step = self._begin(cue)
         step.span = (step.span[0], cue.end)
         step.roundabout |= self._roundabout
@@ -107,6 +109,9 @@ class Reader:
         self._moving = self._turned = True
         self._remark = False
         return step
+
+    def _is_sealed(self, step: Step) -> bool:
+        return step is self._sealed and self._first_of_clause == len(self.steps)
 
     def _turn(self, cue: Cue, turn: Turn, degree: Degree = "plain") -> None:
         if self._correcting and (turns := [step for step in self.steps[-2:] if step.turn in ("left", "right")]):
@@ -124,7 +129,7 @@ class Reader:
             return (step.turn == turn and not step.roads) or (in_clause and step.turn in (None, "either"))
 
         step = self._manoeuvre(cue, fits)
-        step.turn, step.degree = turn, degree
+        step.turn, step.degree, self._listed = turn, degree, None
         self._role = "bare" if self._tag(1) in (Tag.NAME, Tag.PAUSE) else None
 
     # Verbs.
@@ -139,7 +144,15 @@ class Reader:
 
     def _on_veer(self, cue: Cue) -> None:
         follows = self._tag(1)
-        if follows in (Tag.ONTO, Tag.ON, Tag.HEADING, Tag.AT, Tag.TOWARD) and not self._remark:
+        seen = self.steps[-1].clues[-1] if self.steps and self.steps[-1].clues else None
+        if self._tag(-1) is Tag.SIDE:  # "the left fork"
+            if self._turned:
+                self.steps[-1].degree = cue.value
+        elif seen and seen.side and seen.name and seen.name.road_like and cue.value == "plain" and (follows is None or self._tag(2) is Tag.IT):
+            self.steps[-1].clues.pop()  # "Oak Street will be on your left; turn onto it"
+            self._turn(cue, seen.side)
+            self.steps[-1].roads.append(seen.name)
+        elif follows in (Tag.ONTO, Tag.ON, Tag.HEADING, Tag.AT, Tag.TOWARD) and not self._remark:
             self._turn(cue, "either", cue.value)
         elif follows is Tag.COUNT:
             self._moving = True
@@ -201,10 +214,20 @@ class Reader:
                 step.becomes = True
             self._role, self._moving, self._remark, self._turned = "road", True, False, False
 
+    def _on_as(self, cue: Cue) -> None:
+        """ "It enters town as Elm Street", but not "as Elm Street bends"."""
+        if self._names_road(1) and self._tag(2) not in (Tag.BECOMES, Tag.REMARK, Tag.NAME) and self.steps and not self._remark:
+            self._role, self._moving = "road", True
+
     def _on_correction(self, cue: Cue) -> None:
         self._correcting = True
 
     def _on_remark(self, cue: Cue) -> None:
+        step = self._own()
+        if step and step.turn in ("left", "right") and not step.roads and not step.has_travel and not self._is_sealed(step) and self._tag(-1) in (Tag.COMMA, Tag.COUNT, Tag.REMARK):
+            if self._names_road(1) or (self._tag(1) is Tag.REMARK and self._names_road(2)):
+                self._role = "road"  # "the next left, which is Oak Street"
+                return
         self._remark, self._moving, self._turned, self._role = True, False, False, None
         self._listed = None
 
@@ -221,7 +244,7 @@ class Reader:
             self._role = "pass"
         elif cue.value == "into" and not self._turned:
             self._role = "bare" if self._moving and self._names_road(1) else "pass"
-        elif self._moving or (self._tag(-1) in _CLAUSE_BREAKS and not self._remark and self._names_road(1)):
+        elif self._moving or (self._tag(-1) in _CLAUSE_BREAKS and not self._remark and (self._names_road(1) or bool(step and step.turn and not step.roads))):
             self._role, self._moving = "road", True
         else:
             self._role = None
@@ -244,7 +267,8 @@ class Reader:
         if self._remark:
             return
         step = self._own()
-        if self._moving and (step is None or step.has_travel or self._first_of_clause == len(self.steps)):
+        at_fork = step is not None and step.is_manoeuvre and not step.has_travel and self._tag(-2) is Tag.COMMA
+        if self._moving and not at_fork and (step is None or step.has_travel or self._first_of_clause == len(self.steps)):
             step = self._begin(cue)
             step.vague = True
         self._role = "sign" if step else None
@@ -253,15 +277,21 @@ class Reader:
         if self._tag(-2) is Tag.LEAVE and self.steps and self._names_road(1):
             self._role = "road"  # "leave it for Highway 9"
         else:
-            self._role = "sign" if self._turned and self._tag(1) is Tag.NAME else None
+            self._role = None if self._tag(1) is not Tag.NAME else "sign" if self._turned else "before" if self._tag(2) is Tag.RAMP else None
 
     def _on_at(self, cue: Cue) -> None:
-        if self._role != "origin" or self._tag(-1) not in (Tag.START, Tag.NAME, Tag.FEATURE, Tag.COMMA):
+        left = self._cues[self._at - 1] if self._role == "origin" and self._tag(-2) in (Tag.LEAVE, Tag.RAMP) else None
+        if left and self.steps and (left.tag is Tag.IT or (left.tag is Tag.NAME and (left.value.generic == "freeway" or left.value.text[-1].isdigit()))):
+            self._manoeuvre(cue, lambda step: not step.roads).ramp = True  # "leave the motorway at Oak Street"
+            self._role = "sign"
+        elif self._role != "origin" or self._tag(-1) not in (Tag.START, Tag.NAME, Tag.FEATURE, Tag.COMMA):
             self._role = "at"
 
     def _on_in(self, cue: Cue) -> None:
-        if self._role != "origin":
-            placed = cue.value and self._tag(1) is Tag.NAME and self._cues[self._at + 1].value.proper and not self._turned
+        if cue.value == "by" and self._moving and not self._turned and self._names_road(1):
+            self._role = "road"
+        elif self._role != "origin":
+            placed = cue.value == "in" and self._tag(1) is Tag.NAME and self._cues[self._at + 1].value.proper and not self._turned
             self._role = None if self._remark or (self._moving and not self._turned) else "at" if placed else "after"
 
     def _on_after(self, cue: Cue) -> None:
@@ -362,10 +392,10 @@ class Reader:
             self._moving, self._role = not self._remark, None
             return
         is_verb = before in _CLAUSE_BREAKS or before in (Tag.START, Tag.TO, Tag.FOLLOW)
-        if is_verb and (not self.steps or (follows is Tag.NAME and self._cues[self._at + 1].start - cue.end <= 5 and not self._names_road(1))):
+        if is_verb and cue.value != "at" and (not self.steps or (follows is Tag.NAME and self._cues[self._at + 1].start - cue.end <= 5 and not self._names_road(1))):
             self._on_leave(cue)  # "exit the mall"
             return
-        reached = before is Tag.NAME and self._listed in ("end", "at", "pass", "cross", "seen", "after", "origin")
+        reached = before is Tag.NAME and self._listed in ("end", "at", "pass", "cross", "seen", "after", "origin", "before")
         if reached or self._role in ("at", "after", "pass", "cross", "seen", "origin", "before") or not (self._moving or is_verb):
             return
         step = self._own()
@@ -380,7 +410,7 @@ class Reader:
         step.ramp = not step.roundabout
         if not self.steps[:-1] and follows is Tag.ONTO and is_verb:
             step.ramp = False  # out of a car park
-        self._role = "origin" if is_verb and follows is Tag.NAME else "sign" if follows is Tag.AT else None
+        self._role = "sign" if follows is Tag.AT or cue.value == "at" else "origin" if is_verb and follows is Tag.NAME else None
         if follows is Tag.AT:
             self._cues[self._at + 1] = self._cues[self._at + 1]._replace(tag=Tag.NOISE)
 
@@ -433,12 +463,16 @@ class Reader:
         name: Name = cue.value
         role, before = self._role, self._tag(-1)
         step = self._own()
+        if before is Tag.CORRECTION and name.proper and (told := [step for step in self.steps[-2:] if step.roads]):
+            told[-1].roads, self._correcting = [name], False
+            return
         if self._listed == "road" and step and step.roads and self._is_alias(name, step):
             step.roads.append(name)
             step.span = (step.span[0], cue.end)
             return
         if role in (None, "bare") and before in (Tag.COMMA, Tag.AND, Tag.OR, Tag.ALIAS) and self._tag(1) is not Tag.REMARK:
-            role = self._listed if self._listed != "road" and name.proper else role
+            listable = name.proper if self._listed != "road" else name.road_like and before is Tag.AND
+            role = self._listed if listable else role
         if role == "bare" and (self._tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES) or (self._tag(1) is Tag.NAME and not self._names_road(1) and not name.road_like)):
             role = None
         if role == "road" and self._tag(1) is Tag.BESIDE and not name.road_like:
@@ -448,7 +482,7 @@ class Reader:
         self._role, self._listed = None, role
         if role in ("road", "bare"):
             self._add_road(cue, tentative=role == "bare")
-        elif role == "sign" and step and step.ramp and not step.roads and name.road_like and self._tag(1) is Tag.HEADING:
+        elif role == "sign" and step and step.is_manoeuvre and not step.roads and name.road_like and self._tag(1) is Tag.HEADING:
             self._add_road(cue, tentative=False)  # "the ramp for I-5 South" is the way onto it
         elif role == "sign" and self.steps:
             self._current(cue).signs.append(name)
@@ -456,6 +490,7 @@ class Reader:
             if self.steps:  # "it is at 5th Street" says where the route ends; a place may stand anywhere
                 self.steps[-1].clues.append(Clue("end" if name.road_like or name.text[0].isdigit() else "pass", name))
         elif role == "at":
+            self._sealed = step if self._turned and name.road_like else None
             self._leg_before(cue).clues.append(Clue("end", name, at_turn=True))
         elif role in ("after", "before"):
             self._leg_before(cue).clues.append(Clue("pass" if role == "after" else "toward", name))
@@ -486,7 +521,7 @@ class Reader:
     def _add_road(self, cue: Cue, *, tentative: bool) -> None:
         name: Name = cue.value
         step = self._own()
-        waiting = step is not None and not step.roads and not (step.vague and step.signs)
+        waiting = step is not None and not step.roads and not self._is_sealed(step) and not (step.vague and step.signs)
         if waiting and step and step.clues and step.has_travel:
             # "Cross Oak onto Elm" is two steps; "walk two blocks on Elm" is one.
             waiting = self._tag(-1) is Tag.ON and self._first_of_clause < len(self.steps) and step.clues[-1].role != "end"
@@ -524,6 +559,8 @@ class Reader:
         bare |= cue.tag is Tag.COMMA and self._names_road(1) and self._listed in (None, "road") and self._tag(2) in (Tag.TO, Tag.HEADING, Tag.FOR, *_CLAUSE_BREAKS) and not self._remark
         if cue.tag in (Tag.THEN, Tag.ARROW, Tag.PAUSE) or follows.tag not in (Tag.NAME, Tag.AND, Tag.ALIAS):
             self._listed = None
+        if cue.tag is Tag.ARROW and step and (step.roads or step.ramp):
+            self._first_of_sentence, self._lead_in = len(self.steps), None
         self._new_clause(follows.start, "bare" if bare else None)
 
 

@@ -13,7 +13,7 @@ _MARKUP = re.compile(r"[*_`~\"“”\[\]{}]|</?[a-zA-Z][^<>\n]{0,40}>|\]\([^()\s
 _JSON_OBJECT = re.compile(r"\{[^{}]{0,600}\}")
 _JSON_KEY = re.compile(r",?\s*\"[\w ]{1,30}\"\s*:")
 _LINE = re.compile(r"[^\n\r]+")
-_NUMBER = re.compile(r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):](?!\d)|️?⃣| [-–—])|step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|[a-h]\)|[①-⑳])", re.IGNORECASE)
+_NUMBER = re.compile(r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):](?!\d)|️?⃣| [-–—])|step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|[a-h][.)](?= )|[①-⑳])", re.IGNORECASE)
 _LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")
 _INLINE_NUMBER = re.compile(r"(?<=[ .;:,])\(?\d{1,2}[.)] (?=[A-Z*])")
 _LABEL = re.compile(r"\W{0,6}?(?:\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s))")
@@ -52,13 +52,13 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
         header = "|" in line and i + 1 < len(lines) and "|" in (rule := text[slice(*lines[i + 1])]) and _RULE.fullmatch(rule)
         if header:
             titles = [text[slice(*cell)].strip(" *").lower() for cell in _cells(text, start, end)]
-            labelling = {i for i, title in enumerate(titles) if title in _LABEL_COLUMNS and (title != "to" or "from" in titles)}
+            labelling = {i for i, title in enumerate(titles) if (title in _LABEL_COLUMNS and (title != "to" or "from" in titles)) or re.fullmatch(r"from\W+to", title)}
         if header or _RULE.fullmatch(line):
             continue
         block = _block(text, start, start + len(line.rstrip()))
         if block.kind == "row":
             cells = enumerate(_cells(text, start, end))
-            block = replace(block, labels=tuple(cell for i, cell in cells if i in labelling and cell[1] - cell[0] < 40))
+            block = replace(block, labels=tuple(cell for i, cell in cells if i in labelling and cell[1] - cell[0] < 70))
         if blocks and _is_wrapped(text, blocks[-1], block):
             last = blocks.pop()
             kind = "paragraph" if last.kind == "heading" else last.kind

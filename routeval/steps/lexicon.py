@@ -45,6 +45,7 @@ class Tag(Enum):
     DISTANCE = auto()
     COUNT = auto()
     NAME = auto()
+    AS = auto()
     IT = auto()
     REMARK = auto()  # what follows describes, and does not direct
     ASIDE = auto()  # what follows is not to be done
@@ -80,7 +81,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|enter|entering|use|using|catch|grab,
         pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto"""),
     (Tag.VEER, "plain", "turn|turning|hang|hook|swing|make|bang"),
-    (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle, peel off"),
+    (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle"),
     (Tag.VEER, "sharp", "sharp|sharply|hard"),
     (Tag.SIDE, "left", "left, left-hand turn, left hand turn, ⬅|←|↰|↖"),
     (Tag.SIDE, "right", "right, right-hand turn, right hand turn, ↱|↗"),
@@ -99,7 +100,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         puts|drops|brings|takes|dumps|lands you out? on|onto, you're now on, you are now on, you'll|will end up on"""),
     (Tag.ONTO, None, "onto|unto, on to, in to"),
     (Tag.ON, None, "on|along|down|up"),
-    (Tag.ON, "via", "via"),
+    (Tag.ON, "via", "via, by way of"),
     (Tag.ON, "into", "into"),
     (Tag.TO, None, """to|until|till|til|untill|reach|reaching|hit|approach|approaching|arrive|arriving, as far as,
         until|till|til|untill you? get|come to, until|till|til|untill you? reach|hit|see|meet|arrive|approach,
@@ -109,11 +110,12 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.FOR, None, "for"),
     (Tag.AT, None, """at|@, when|once|as you reach|hit|see|approach|reached|meet, when|once|as you get|come to, upon|on reaching,
         when|once you arrive|are at, once at, where it meets"""),
-    (Tag.IN, None, "near|within|by"),
+    (Tag.IN, None, "near|within"),
+    (Tag.IN, "by", "by"),
     (Tag.IN, "in", "in"),
-    (Tag.AFTER, None, "after, right|just|immediately|shortly|soon after|past|beyond, once|after you pass|cross, once past|over|across"),
+    (Tag.AFTER, None, "after, right|just|immediately|shortly|soon after|past|beyond, once|after you|you've pass|cross|passed|crossed, once past|over|across"),
     (Tag.BEFORE, None, "before, right|just|immediately|shortly before"),
-    (Tag.PAST, None, "past|pass|passing|passed|beyond|under|beneath|alongside|around|round|skirt, pass|passing by"),
+    (Tag.PAST, None, "past|pass|passing|passed|passes|beyond|under|beneath|alongside|around|round|skirt, pass|passing by"),
     (Tag.PAST, "through", "through|thru"),
     (Tag.PAST, "cross", "cross|crossing|across|over|crosses"),
     (Tag.SEE, None, "see|notice|spot, look|watch out? for"),
@@ -124,21 +126,24 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.FEATURE, "light", "light|lights|stoplight|stoplights|signal|signals, traffic|stop light|lights|signal|signals"),
     (Tag.FEATURE, "stop_sign", "stop sign"),
     (Tag.FEATURE, "roundabout", "roundabout|roundabouts|rotary|mini-roundabout|gyratory|rbt, traffic circle, the circle"),
-    (Tag.FEATURE, "road_end", """t-junction|t-intersection|dead-ends, t junction|intersection, its|the very? end,
+    (Tag.FEATURE, "road_end", """t-junction|t-intersection|dead-ends|end, t junction|intersection, its|the very|far? end, the top|bottom|foot,
         the end|bottom|top of the road|street|hill, road|street|it ends"""),
     (Tag.FEATURE, "junction", "intersection|junction|corner|crossroads|interchange, cross street, the fork|split"),
     (Tag.RAMP, "ramp", "ramp|on-ramp|onramp|sliproad, slip road, on|entrance ramp"),
-    (Tag.RAMP, "exit", "exit|off-ramp|offramp, off|exit ramp, get|come|turn off, off at"),
+    (Tag.RAMP, "exit", "exit|off-ramp|offramp, off|exit ramp, get|come|turn|peel off"),
+    (Tag.RAMP, "at", "off at, get|come|turn off at, leave at"),
+    (Tag.AS, None, "as, where it is called, then it's, it's then"),
     (Tag.IT, None, "it|that, this|that|the|same road|street"),
     (Tag.REMARK, None, """is|are|was|it's|that's|there's|here's|which|has|have|sits|lies|stands|opens|runs|goes|leads,
-        heads|looks|appears, should be, will be, you'll be, because|since|opposite|behind|between, next to, across from,
+        heads|looks|appears|curves|bends|turns|veers|swings|climbs|drops|dips|winds|forks|splits|narrows|widens|bears,
+        should be, will be, you'll be, because|since|opposite|behind|between, next to, across from,
         in front of, close to, adjacent to"""),
     (Tag.ASIDE, None, """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
         shouldn't|mustn't|tempting|tempted|otherwise|alternatively|unless|beware|mind|parking|note|expect|allow,
         rather than, instead of, you could|might, you can also, or you can, stay|staying|keep|keeping out|off|clear|away,
         park in|at|on|near|by|there|here|and|wherever|anywhere, be careful|aware, used to,
         take|catch|board|ride|hop on? the|a? bus|train|tram|subway|metro|streetcar|shuttle|taxi|cab|tube"""),
-    (Tag.IF, None, "if, in case, should you"),
+    (Tag.IF, None, "if, in case, in that case, should you"),
     (Tag.CORRECTION, None, "sorry|correction|oops, make that, i mean|meant, no wait, wait no, scratch that, or rather"),
     (Tag.ALIAS, None, "/|aka, also|locally? known|signed|signposted as, also called|signed|named, which is also? called|signed"),
     (Tag.AND, None, "and|&|+"),
@@ -147,10 +152,11 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.THEN, "where", "where"),
     (Tag.COMMA, None, "‚"),
     (Tag.PAUSE, None, ":|-|--|—|¦"),
-    (Tag.ARROW, None, "->|-->|=>|→|➜|➡|➔|➝|⟶|⇒|›|»|>"),
+    (Tag.ARROW, None, "->|-->|=>|→|➜|➡|➔|➝|⟶|⇨|➞|➤|⇒|›|»|>"),
     (Tag.OPEN, None, "("),
     (Tag.CLOSE, None, ")"),
-    (Tag.STOP, None, ".|!|¿"),
+    (Tag.STOP, None, ".|!"),
+    (Tag.STOP, "question", "¿"),
     (Tag.NOISE, None, """don't|not miss|forget, do not miss|forget, make sure|certain, be sure to, want|need|have|going|ready to,
         right there|here|away|now|where|next|beside|behind|outside|by|under|through|out,
         right in, all|that's right, turn-by-turn, turn by turn, one way, one-way, two-way, left-hand|right-hand, take care|note,
@@ -166,7 +172,7 @@ _LANES = """in|into|to|use|from|stay|keep|take|using the? far? left|right|left-h
 # Words that carry nothing and can be no part of a lower-case name.
 FILLERS = frozenset(
     """a an the you you'll youll you're you've your yours i i'm i'd i'll we we'll my our its this these those there here
-    will would can may must should do does did be been being of as about approximately approx roughly almost nearly
+    will would can may must should do does did be been being of about approximately approx roughly almost nearly
     just only also still again now soon shortly immediately very well little bit few some another more further farther
     quick quickly short long while when once upon get got come off out ahead way side hand next first last final
     other same both either each all any than too much please simply directly carefully briefly eventually probably
@@ -176,7 +182,7 @@ FILLERS = frozenset(
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
 NAME_WORDS = frozenset(
-    """cross crossing park drive walk head bear run fork branch light lights corner junction interchange pass round
+    """approach end cross crossing park drive walk head bear run fork branch light lights corner junction interchange pass round
     mile lane way hook spot signal split bike cycle back sharp hard cut beyond long little short first last ramp
     note well one may roundabout via""".split()
 )

@@ -6,7 +6,7 @@ from routeval.steps.lexicon import FILLERS, NAME_WORDS, PHRASES, Tag
 from routeval.steps.model import Name
 from routeval.steps.quantities import ordinal
 from routeval.steps.tokens import Token
-from routeval.words import DIRECTIONS, GLUED_SUFFIXES, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES, variants
+from routeval.words import DIRECTIONS, GLUED_SUFFIXES, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES, fold, variants
 
 MAX_WORDS = 8
 
@@ -36,6 +36,7 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
             return i + 1
         bare = word.isdigit() and len(word) <= 3 and before in (*_NAMING_TAGS, Tag.ARROW) and before is not Tag.AT
         follows = words[i + 1]
+        bare &= not (follows in DIRECTIONS and i + 2 < len(tokens) and _is_open(words[i + 2]) and _is_capital(tokens[i + 2]))
         return i + 1 if bare and follows not in ROAD_SUFFIXES and follows != "th" and (follows in _CLOSED or not follows) else None
     at = i
     while at < i + 4 and (words[at] in _REF_WORDS or (at > i and words[at] in ("road", "-"))):
@@ -60,7 +61,8 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
     ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
     if len(word) == 1:
         return follows not in _CLOSED and words[dot - 2] not in ROAD_SUFFIXES and tokens[dot - 1].text.isupper()
-    return follows not in _CLOSED and (word == "approx" or (word in _TITLES and not (ends_name and word in ("st", "dr"))))
+    opens_name = (word in _TITLES and word not in ("st", "dr")) or (not ends_name and (word in _TITLES or word in ROAD_PREFIXES))
+    return follows not in _CLOSED and (word == "approx" or opens_name)
 
 
 def _is_capital(token: Token) -> bool:
@@ -75,9 +77,10 @@ def _is_open(word: str) -> bool:
 def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> bool:
     word, follows = words[i], words[i + 1]
     if ordinal(word) and (word[0].isdigit() or follows in ROAD_SUFFIXES or before in _NAMING_TAGS):
-        return word[0].isdigit() or follows in ROAD_SUFFIXES or not _is_open(follows) or _is_capital(tokens[i])
+        bare = not _is_open(follows) and words[i - 1] != "the"
+        return word[0].isdigit() or follows in ROAD_SUFFIXES or bare or _is_capital(tokens[i])
     if word.isdigit():
-        return follows in ROAD_SUFFIXES or follows == "th"
+        return follows in ROAD_SUFFIXES or follows == "th" or (follows == "mile" and words[i + 2] in ROAD_SUFFIXES)
     if word in DIRECTIONS:
         at = i + 1 + (follows == ".")
         if words[at] and (ordinal(words[at]) or (words[at].isdigit() and words[at + 1] in ROAD_SUFFIXES)):
@@ -99,6 +102,8 @@ def _continues(tokens: list[Token], words: list[str], at: int) -> bool:
     word = words[at]
     if not word or not word[0].isalnum():
         return False
+    if word == "1er":
+        return True
     if word[0].isdigit():
         return (bool(ordinal(word)) or words[at + 1] in ROAD_SUFFIXES) and words[at - 1 - (words[at - 1] == ".")] in DIRECTIONS
     if len(word) == 1 and (words[at - 1] in ("avenue", "ave", "av", "calle") or (tokens[at].text.isupper() and words[at + 1] == "." and word not in DIRECTIONS)):
@@ -153,7 +158,7 @@ def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, prop
     parts = [word for word in words[i:after] if word != "."]
     text = " ".join(token.text for token in tokens[i:after] if token.word != ".")
     last = parts[-2] if len(parts) > 2 and (parts[-1] in DIRECTIONS or parts[-1].isdigit()) else parts[-1]
-    shaped = len(parts) > 1 and (last in ROAD_SUFFIXES or (parts[0] in ROAD_PREFIXES and proper))
+    shaped = len(parts) > 1 and (last in ROAD_SUFFIXES or (parts[0] in DIRECTIONS and bool(ordinal(last))) or (fold(parts[0]) in ROAD_PREFIXES and proper))
     generic = None
     if "frontage" in parts or "feeder" in parts or parts[-2:] in (["service", "road"], ["access", "road"]):
         generic = "frontage"

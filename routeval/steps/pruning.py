@@ -21,7 +21,8 @@ def sentences(cues: list[Cue]) -> Iterator[list[Cue]]:
                 sentence += _bracketed(cues[i + 1 : close], sentence[-1] if sentence else None, cues[close].end)
                 i = close
         elif cue.tag is Tag.STOP:
-            yield _without_asides(sentence)
+            if cue.value != "question" or any(earlier.tag is Tag.SIDE for earlier in sentence):
+                yield _without_asides(sentence)
             sentence = []
         elif cue.tag is not Tag.CLOSE:
             sentence.append(cue)

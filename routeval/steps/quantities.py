@@ -5,7 +5,7 @@ import re
 from routeval.steps.lexicon import Cue, Tag
 from routeval.steps.model import Count
 from routeval.steps.tokens import Token
-from routeval.words import ORDINALS
+from routeval.words import ORDINALS, ROAD_SUFFIXES
 
 Read = tuple[Cue, int]  # a cue, and the index of the token after it
 
@@ -27,7 +27,7 @@ _FRACTIONS = {
 }  # fmt: skip
 _BETWEEN = {"a", "an", "of", "more", "long", "short", "full", "city", "further", "-", "avenue", "crosstown", "whole"}
 _COUNTED: dict[str, Count] = {
-    **dict.fromkeys(("block", "blocks", "intersection", "intersections", "corner", "crossroads"), Count(0, "block")),
+    **dict.fromkeys(("block", "blocks", "intersection", "intersections", "avenues", "streets", "corner", "crossroads"), Count(0, "block")),
     **dict.fromkeys(("light", "lights", "stoplight", "stoplights", "signal", "signals"), Count(0, "light")),
     "sign": Count(0, "stop_sign"),
     "left": Count(0, "left"),
@@ -55,6 +55,8 @@ def read_quantity(tokens: list[Token], words: list[str], i: int) -> Read | None:
     if not found:
         return None
     tag, value, after = found
+    if tokens[after - 1].text.istitle() and words[after] in ROAD_SUFFIXES and tokens[after].text.istitle():
+        return None  # Nine Mile Road
     return Cue(tag, value, tokens[i].start, tokens[after - 1].end), after
 
 
@@ -140,6 +142,6 @@ def _amount(words: list[str], i: int) -> Found | None:
         return Tag.DISTANCE, value * _METRES[unit], after
     if unit in _TIMES:
         return Tag.NOISE, None, after
-    if unit in ("block", "blocks") or (unit in _COUNTED and unit.endswith("s")):
+    if unit in ("block", "blocks") or (unit in _COUNTED and unit.endswith("s") and value < 30):
         return Tag.COUNT, Count(min(int(value), 500), _COUNTED[unit].unit), after
     return None

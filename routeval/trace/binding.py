@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from routeval.network.index import Network, RoadClass
 from routeval.network.names import Matches, Names
@@ -10,6 +11,13 @@ from routeval.steps.model import Clue, Count, Name, Span, Step
 
 ONE_OF_TWO_NAMES = 0.65  # "Elm Street (A5)" fits the stretch that is both better than the rest of either
 OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merely like it
+
+
+class Vague(NamedTuple):
+    """Words that leave a stretch to the reader: plainly, or only by naming a goal and no road."""
+
+    span: Span
+    plainly: bool
 
 
 @dataclass
@@ -28,7 +36,7 @@ class Move:
     unknown: Name | None = None  # a road that the map does not have
     optional: bool = False  # the words mention this road without sending the reader along it
     hinted: bool = False  # `matches` only guesses the road of an unnamed turn
-    vague: Span | None = None  # the words that leave the way to this move to the reader
+    vague: Vague | None = None  # the words that leave the way to this move to the reader
     back: bool = False
     extent_at: int = 0  # where in the text its length was last given
 
@@ -44,7 +52,7 @@ class Move:
 @dataclass
 class Binding:
     moves: list[Move]
-    vague_end: Span | None  # the words that leave the last stretch to the reader
+    vague_end: Vague | None  # the words that leave the last stretch to the reader
 
 
 def bind(steps: list[Step], network: Network, names: Names) -> Binding:
@@ -55,7 +63,7 @@ class _Binder:
     def __init__(self, network: Network, names: Names) -> None:
         self._network, self._names = network, names
         self._moves: list[Move] = []
-        self._vague: Span | None = None
+        self._vague: Vague | None = None
         self._back = False
 
     def bind(self, steps: list[Step]) -> Binding:
@@ -110,7 +118,7 @@ class _Binder:
             elif matches and not name.proper:
                 move.optional = exact and not name.described
                 move.matches = matches if move.optional else {}
-                self._vague = self._vague or (step.span if name.described and self._leaves_road(matches) else None)
+                self._vague = self._vague or (Vague(step.span, False) if name.described and self._leaves_road(matches) else None)
             elif not matches or (not exact and (step.tentative or self._is_place(name))) or (self._is_town(name) and not step.is_manoeuvre):
                 # A place or a description, unless it is told as the road turned onto.
                 if name.proper and step.turn in ("left", "right") and not step.tentative and not self._is_place(name):
@@ -124,7 +132,7 @@ class _Binder:
             landmark_like = all(road.text.split()[-1].lower() in _MAY_BE_UNMAPPED for road in step.roads if road.road_like)
             if landmark_like or self._is_place(name):
                 move.clues.insert(0, Clue("pass", name))
-                self._vague = self._vague or (step.span if self._is_place(name) else None)
+                self._vague = self._vague or (Vague(step.span, False) if self._is_place(name) else None)
             else:
                 move.unknown = next(road for road in step.roads if road.road_like)
         elif name and not step.is_manoeuvre and name.text.split()[-1].lower() in _MAY_BE_UNMAPPED:
@@ -142,7 +150,7 @@ class _Binder:
 
     def _add_vague(self, move: Move) -> None:
         """ "Make your way to Oak" is no move of its own: it loosens the next join, and offers Oak as a road."""
-        self._vague = self._vague or move.step.span
+        self._vague = self._vague if self._vague and self._vague.plainly else Vague(move.step.span, True)
         for name in [*move.signs, *(clue.name for clue in move.clues if clue.name and clue.role == "end")]:
             if name.proper and (name.road_like or not self._is_place(name)) and (matches := self._own(name)):
                 step = replace(move.step, roads=[name], clues=[], distance_m=None, count=None, aim=None)
@@ -220,7 +228,7 @@ class _Binder:
         """ "Drop down to the harbour" names no road, so it may leave the one before."""
         aim = move.step.aim
         if move.step.off_road or (aim and not move.matches and not move.distance_m and not (aim.proper and self._own(aim))):
-            self._vague = self._vague or move.step.span
+            self._vague = self._vague or Vague(move.step.span, False)
 
     def _append(self, move: Move) -> None:
         if self._moves:
@@ -232,7 +240,7 @@ class _Binder:
         if self._moves and self._moves[-1].step.ramp and move.step.degree == "slight":
             # A fork in the ramp is told by its sign, and the road so signed need never be reached.
             move.optional |= any(self._roads([sign]).keys() & move.matches.keys() for sign in self._moves[-1].signs)
-        move.vague, move.back = self._vague or (move.step.span if move.step.vague else None), self._back
+        move.vague, move.back = Vague(move.step.span, True) if move.step.vague and not (self._vague and self._vague.plainly) else self._vague, self._back
         self._vague, self._back = None, False
         if move.optional and self._moves and move.distance_m:
             self._moves[-1].at_least = True

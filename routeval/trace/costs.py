@@ -13,6 +13,7 @@ class Costs(NamedTuple):
     ramp_m: float = 2_000.0
     unnamed: float = 0.3
     unnamed_m: float = 90.0
+    short_cut_m: float = 25.0  # a driveway or car park, away from both ends of the trip
     path_m: float = 70.0
     other_street: float = 1.0
     other_street_m: float = 35.0
@@ -39,6 +40,7 @@ class Costs(NamedTuple):
     gentle_turn: float = 0.7
     no_turn: float = 3.0
     already_on_road: float = 1.5  # "turn left onto Oak", said to someone on Oak
+    missed_turn: float = 2.5  # a reader turns where they first meet the road
     unannounced_turn: float = 1.0
     loose_heading: float = 0.7
     cross_heading: float = 2.8
@@ -72,7 +74,8 @@ class Costs(NamedTuple):
     u_turn: float = 8.0
     jump: float = 8.0
     jump_after_slip: float = 2.0  # one slip is one fault: the jump that it forces costs little more
-    vague_jump: float = 1.5
+    vague_jump: float = 2.0  # "make your way to"
+    aimless_jump: float = 5.0  # "drop down to the harbour", which may or may not leave the road
     skip: float = 13.0
     skip_unknown: float = 2.0  # a road that is nowhere is a fault on every reading
 

@@ -46,10 +46,12 @@ def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Groun
 def _titles(plain: str, blocks: list[Block], mentions: list[Mention]) -> list[Span]:
     titles = []
     for block, below in zip(blocks, [*blocks[1:], blocks[-1]], strict=True):
-        span = block.label or block.span
+        span = (block.labels[0][0], block.labels[-1][1]) if block.labels else block.label or block.span
         text = plain[slice(*span)].strip()
         names_place = any(span[0] <= mention.start < span[1] for mention in mentions)
-        if block.kind == "heading" or (block.kind == "paragraph" and (block.label or not text.endswith("."))):
+        if block.kind == "row":
+            is_title = bool(block.labels) and names_place
+        elif block.kind == "heading" or (block.kind == "paragraph" and (block.label or not text.endswith("."))):
             is_title = names_place or bool(_LEG_TITLE.match(text))
         else:  # "1. Courthouse to the zoo", with its steps under it
             between_places = len({m.place for m in mentions if span[0] <= m.start < span[1] and m.by != "shared"}) > 1

@@ -87,11 +87,16 @@ class _Writer:
         exits = self._names.signs.with_exit(step.exit) if step.exit else set()
         self.targets += [(r.SIGN, r.EXIT_BIT, sign, 0, 0, 0, 0) for sign in sorted(exits)]
 
+        if following and following.is_named and following.step.turn in ("left", "right") and move.distance_m is None:
+            ahead = (road for road, cost in following.matches.items() if cost < 1.0 and road not in move.matches)
+            self.targets += [(r.ROAD, r.NEXT_ROAD_BIT, road, 0, 0, 0, 0) for road in ahead]
+
         count, unit, weight = (move.count.number, _UNITS[move.count.unit], 1.0) if move.count else (0, 0, 0.0)
         anchored = move.count or move.distance_m or any(clue.role == "end" for clue in move.clues)
         if following and not following.matches and not following.unknown and not anchored and following.step.turn in ("left", "right"):
             count, unit, weight = 1, _UNITS[following.step.turn], 0.5  # a bare "turn left" means the first chance
         skip, slips = self._skip(move)
+        jump = c.jump if move.vague is None else c.vague_jump if move.vague.plainly else c.aimless_jump
         if not move.optional:  # skipping must not be a way round the evidence
             skip += c.distance * (move.distance_m is not None and move.distance_m > 100) + c.wrong_exit * bool(step.exit and not step.tentative)
         unvouched_m = c.invented_m if move.unknown or move.optional else c.renamed_road_m if move.is_named else c.unnamed_road_m
@@ -102,7 +107,8 @@ class _Writer:
             step.roundabout_exit or 0, -1.0 if move.heading_deg is None else move.heading_deg,
             -1.0 if move.distance_m is None else move.distance_m,
             30.0 + 0.12 * (move.distance_m or 0.0) + first * self._start.reach_m / 3, move.at_least, count, unit, weight,
-            any_road, per_metre, c.optional_road * move.optional, self._link_cost(move.matches), skip, slips, move.vague is not None,
+            any_road, per_metre, c.optional_road * move.optional, self._link_cost(move.matches), skip, slips,
+            jump, c.jump_after_slip if slips else jump,
             move.back, step.becomes or not move.matches,
             firsts[0], len(self.matches), firsts[1], len(self.clues), firsts[2], len(self.targets),
         )  # fmt: skip

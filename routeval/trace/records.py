@@ -20,10 +20,10 @@ NO_TURN, LEFT, RIGHT, STRAIGHT, AROUND, EITHER = range(6)
 BLOCKS, LIGHTS, STOP_SIGNS, LEFTS, RIGHTS = range(1, 6)
 PASS, END, TOWARD = range(3)
 ROAD, SIGN, POINT, LIGHT, STOP_SIGN, ROUNDABOUT, ROAD_END, BRIDGE, JUNCTION, LEADS_TO = range(10)
-FIRM, VAGUE, SLIPPED = range(3)  # how the way to the next step was left
 
-MAX_CLUES = 30
+MAX_CLUES = 29
 EXIT_BIT = 1 << MAX_CLUES
+NEXT_ROAD_BIT = EXIT_BIT << 1
 
 
 def _record(**fields: str) -> np.dtype[Any]:
@@ -36,7 +36,9 @@ MOVE = _record(
     distance="f4", distance_slack="f4", at_least="?", count="i4", count_unit="i4", count_weight="f4",
     any_road="f4",  # the cost of a road that matches no name
     per_metre="f4",  # of a road that the words do not vouch for
-    enter="f4", enter_by_link="f4", skip="f4", skip_slips="?", vague="?", back="?", continues="?",
+    enter="f4", enter_by_link="f4", skip="f4", skip_slips="?",
+    jump="f4", jump_if_skipped="f4",  # the base cost of jumping to this move, and to the next in its place
+    back="?", continues="?",
     first_match="i4", end_match="i4", first_clue="i4", end_clue="i4", first_target="i4", end_target="i4",
 )  # fmt: skip
 MATCH = _record(road="i4", cost="f4")
@@ -53,10 +55,11 @@ LABEL = _record(
     along="f4",  # metres since the step's road was entered
     astray="f4",  # the cost spent since the last named road
     met="i4", here="i4", sided="i4",  # clues as bits: met on this step, at this edge, and on their stated side
+    met_next_at="f4",  # how far along it first met the road of the next turn
     count="i4", counted_at="f4", cut="f4", faulty="?",
 )  # fmt: skip
 # A place where the step before may end.
-SOURCE = _record(label="i4", cost="f4", join="i4", x="f4", y="f4", faulty="?")
+SOURCE = _record(label="i4", cost="f4", jump="f4", x="f4", y="f4", faulty="?")
 # The search's counters, and its answer.
 STATE = _record(
     labels="i4", heap="i4", stamp="i4", work="i8", limit="f4", finish="i4", total="f4", faultless="f4", exhausted="?"

@@ -11,6 +11,7 @@ from routeval.geo import Point, Points
 from routeval.network.index import Flag, Network, RoadClass, Streets
 from routeval.results.model import FaultKind, Severity
 from routeval.steps.model import Span
+from routeval.trace.binding import Vague
 from routeval.trace.ground import Ground, Site
 from routeval.trace.path import Stretch, Visit
 from routeval.trace.plan import VAGUE_M, JudgedAs
@@ -40,7 +41,7 @@ class Survey:
     start: Site
     end: Site
     mode: JudgedAs
-    vague_end: Span | None
+    vague_end: Vague | None
 
     @property
     def network(self) -> Network:
@@ -110,8 +111,10 @@ class Survey:
         moves = ((index, self.stretches[index].move) for index in skipped)
         return [index for index, move in moves if move.unknown or (move.is_named and not move.optional)]
 
-    def vague_span(self, indices: list[int]) -> Span | None:
-        return next((span for index in indices if (span := self.stretches[index].move.vague)), None)
+    def vague_span(self, indices: list[int], metres: float) -> Span | None:
+        """The words that leave this much of the way to these moves to the reader. A mere goal excuses only a little."""
+        told = [vague for index in indices if (vague := self.stretches[index].move.vague)]
+        return next((vague.span for vague in told if vague.plainly or metres <= min(2 * self.vague_m, self.trip_m / 8)), None)
 
 
 def road_label(network: Network, stretch: Stretch, *, last: bool = False) -> str:

@@ -7,7 +7,7 @@ from routeval.geo import length_words
 from routeval.trace.faults.arrival import arrival_faults
 from routeval.trace.faults.contradictions import contradiction_faults
 from routeval.trace.faults.joins import join_faults, unguided_fault
-from routeval.trace.faults.manoeuvres import exit_faults, rule_faults, side_faults
+from routeval.trace.faults.manoeuvres import distance_faults, exit_faults, rule_faults, side_faults
 from routeval.trace.path import Stretch
 from routeval.trace.survey import Fault, Survey
 
@@ -29,6 +29,7 @@ def find_faults(survey: Survey) -> list[Fault]:
         found += exit_faults(survey, skipped, index)
         found += rule_faults(survey, before, index)
         found += unguided_fault(survey, index)
+        found += distance_faults(survey, index)
         before, skipped = stretch, []
     found += arrival_faults(survey, before, skipped)
     return _with_reversal(survey, found)
@@ -54,13 +55,13 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
     if not followed or gap.kind == "missing_steps":
         return faults
     distances = [math.dist(stretch.line[-1], end) for _, stretch in followed]
-    if distances[-1] < (1 + STRAYED_SHARE) * trip_m or min(distances) < 0.6 * trip_m or _leads_to_a_branch(survey):
+    if max(distances) < (1 + STRAYED_SHARE) * trip_m or min(distances) < 0.6 * trip_m or _leads_to_a_branch(survey):
         return faults
     losses = [(math.dist(s.line[-1], end) - math.dist(s.line[0], end), i, s) for i, s in followed]
     _, index, stretch = next(loss for loss in losses if loss[0] >= max(other[0] for other in losses) / 2)
     if gap.kind == "wrong_destination" and len(lost) == 1 and len(followed) > 2:
         return faults  # a real route to another place
-    message = f"{survey.road(stretch)} leads away from {name}, to {length_words(distances[-1])} from it"
+    message = f"{survey.road(stretch)} leads away from {name}, to {length_words(max(distances))} from it"
     reversal = survey.fault("reversed", "break", message, index, stretch.line[0])
     return sorted([reversal, *faults], key=lambda fault: fault.move)
 

@@ -41,7 +41,7 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
     elif branch := survey.end.branch_at(end, survey.network.projection):
         message = f"it leads to a farther {branch.name}, {length_words(beyond)} from the nearest"
         yield survey.fault("wrong_destination", "break", message, index, end, span=span)
-    elif vague := survey.vague_span(skipped) or survey.vague_end or (None if last else span):
+    elif vague := survey.vague_span(skipped, beyond) or (survey.vague_end and survey.vague_end.span) or (None if last else span):
         message = f"the last {length_words(beyond)} to {name} is left to the reader"
         yield survey.fault("missing_steps", "note" if beyond <= survey.vague_m else severity, message, index, end, span=vague)
     elif last:

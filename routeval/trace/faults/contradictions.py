@@ -20,9 +20,8 @@ def contradiction_faults(survey: Survey, index: int) -> Iterator[Fault]:
     stretch = survey.stretches[index]
     move = stretch.move
     told = [(i, clue.name) for i, clue in enumerate(move.clues) if clue.role == "pass" and clue.name and clue.name.proper]
-    directed = move.step.turn in ("left", "right") or move.heading_deg is not None
     unmet = [name for i, name in told if not stretch.clues_met >> i & 1]
-    if not directed or len(unmet) < 2 or stretch.repairs & r.JUMP or not move.matches:
+    if len(unmet) < 2 or stretch.repairs & r.JUMP or not move.matches:
         return
     entry = survey.tail(stretch.on_road[0].edge)
     travel = bearing_deg(entry, stretch.line[-1])
@@ -33,7 +32,7 @@ def contradiction_faults(survey: Survey, index: int) -> Iterator[Fault]:
         off_route = np.hypot(*(route - point).T).min() > reach + FEW_BLOCKS_M / 2
         if off_route and abs(turn_deg(travel, bearing_deg(entry, point))) > BEHIND_DEG and _is_along(survey, stretch, point, reach):
             behind.append((math.dist(entry, point), name.text))
-    if len(behind) >= 2 and len(behind) > len(told) - len(unmet):
+    if len(behind) >= 2 and len(behind) >= len(told) - len(unmet):
         (_, first), *_, (metres, last) = sorted(behind)
         message = f"{survey.road(stretch)} past {first} and {last} leads {length_words(metres)} away from the rest of the route"
         far = metres > max(FEW_BLOCKS_M, survey.trip_m / 6)

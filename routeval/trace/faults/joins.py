@@ -28,7 +28,8 @@ def join_faults(survey: Survey, before: Stretch | None, skipped: list[int], inde
     for slip in slips:
         named = [visit for visit in before.visits if visit.phase == r.ON_ROAD] if before else []
         severity = survey.severity(survey.tail(named[-1].edge ^ 1) if named else there, here) if gap or named else "local"
-        if (survey.stretches[slip].move.distance_m or 0.0) > max(TOWN_M, survey.trip_m / 6):
+        move = survey.stretches[slip].move
+        if (move.distance_m or 0.0) > max(TOWN_M, survey.trip_m / 6) or (as_ref(move.name) and move.matches and survey.closest_m(move.matches, here) > TOWN_M):
             severity = "break"
         yield misfit(survey, slip, before, severity, gap if slip == slips[0] else None)
     if unknown := stretch.move.unknown:
@@ -41,7 +42,7 @@ def join_faults(survey: Survey, before: Stretch | None, skipped: list[int], inde
     if before and (fault := _turn_misplaced(survey, before, index)):
         yield fault
     elif before is None:
-        yield from _start_faults(survey, skipped, index) if gap else ()
+        yield from _start_faults(survey, skipped, index) if gap or _starts_on_freeway(survey, stretch) else ()
     elif gap:
         yield _gap_fault(survey, before, skipped, index)
     else:
@@ -79,11 +80,19 @@ def misfit(survey: Survey, index: int, before: Stretch | None, severity: Severit
     return survey.fault("no_connection", severity, f"{move.name} does not lead on from {origin}", index, point, gap=gap)
 
 
+def _starts_on_freeway(survey: Survey, stretch: Stretch) -> bool:
+    """However near a freeway runs, the way onto it must be told, unless the start has a ramp of its own."""
+    segment, streets = stretch.visits[0].edge >> 1, survey.streets
+    if streets.segment_class[segment] != RoadClass.MOTORWAY or streets.segment_flags[segment] & Flag.LINK:
+        return False
+    return bool(stretch.move.vague) or survey.start.beyond_m(stretch.line[0]) > 0
+
+
 def _start_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Fault]:
     stretch = survey.stretches[index]
     here, road, name = stretch.line[0], survey.road(stretch), survey.start.name
     gap, gap_m = (survey.start.point, here), survey.start.beyond_m(here)
-    vague = survey.vague_span([*skipped, index])
+    vague = survey.vague_span([*skipped, index], gap_m)
     if gap_m > max(2 * VAGUE_M, survey.trip_m / 4) and not (vague and gap_m < max(3000.0, survey.trip_m / 2)):
         # A first road that lies on the way is a late start, not another part of town.
         on_the_way = gap_m + math.dist(here, survey.end.point) < 1.3 * survey.trip_m
@@ -92,8 +101,8 @@ def _start_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Fa
             yield survey.fault("wrong_start", "break", message, index, here, gap=gap)
             return
     forgiven = survey.vague_m if vague else min(VAGUE_M, max(LAST_METRES, survey.trip_m / 20))
-    message = f"it does not say how to reach {road}, {length_words(gap_m)} from {name}"
-    severity = "note" if gap_m <= forgiven else survey.severity(*gap)
+    message = f"it does not say how to reach {road}, {length_words(math.dist(*gap))} from {name}"
+    severity = "note" if gap_m <= forgiven and not _starts_on_freeway(survey, stretch) else survey.severity(*gap)
     yield survey.fault("missing_steps", severity, message, index, here, gap=gap, span=vague)
 
 
@@ -109,7 +118,7 @@ def _gap_fault(survey: Survey, before: Stretch, skipped: list[int], index: int) 
     if _at_map_edge(survey, before.visits[-1].edge ^ 1) and _at_map_edge(survey, stretch.visits[0].edge):
         message = f"the route leaves the map on {origin} and comes back on {road}"
         return survey.fault("no_connection", "note", message, index, there, gap=gap, off_map=True)
-    if vague := survey.vague_span([*skipped, index]):
+    if vague := survey.vague_span([*skipped, index], gap_m):
         message = f"the way to {road}, {length_words(gap_m)}, is left to the reader"
         return survey.fault("missing_steps", "note" if gap_m <= survey.vague_m else severity, message, index, there, gap=gap, span=vague)
     if astray := _town_missed(survey, before):
@@ -146,12 +155,13 @@ def _town_missed(survey: Survey, stretch: Stretch) -> tuple[Name, float] | None:
 def _untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int) -> Iterator[Fault]:
     """The two roads are joined, but by a street that the answer leaves out."""
     stretch = survey.stretches[index]
-    told = stretch.move.matches.keys() | before.move.matches.keys()
+    told = stretch.move.matches.keys() | before.move.matches.keys() | _mentioned(survey, before)
     link = [v for v in stretch.visits if v.phase == r.JOINING and survey.is_named_street(v.edge) and survey.road_id(v.edge) not in told]
     families = survey.ground.names.roads.families
     numbers = {int(families[survey.road_id(edge), 1]) for edge in (before.visits[-1].edge, stretch.on_road[0].edge)} - {0}
     link = [visit for visit in link if families[survey.road_id(visit.edge), 1] not in numbers]
-    if sum(visit.length_m for visit in link) <= UNTOLD_STREET_M:
+    off_ramp = stretch.move.step.ramp or before.move.step.ramp
+    if sum(visit.length_m for visit in link) <= (STRAYED_M if off_ramp else UNTOLD_STREET_M):
         link = _untold_paths(survey, stretch)
     link = _untold_tail(survey, before) + link
     if not link:
@@ -160,7 +170,7 @@ def _untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int
     severity = survey.severity(start, survey.tail(link[-1].edge ^ 1))
     origin, road = survey.road(before, last=True), survey.road(stretch)
     missing = f"{length_words(metres)} of {survey.longest_road(link)}"
-    if vague := survey.vague_span([*skipped, index]):
+    if vague := survey.vague_span([*skipped, index], metres):
         if metres > survey.vague_m:
             yield survey.fault("missing_steps", severity, f"the way to {road}, {missing}, is left to the reader", index, start, span=vague)
     elif stretch.move.step.becomes:
@@ -170,6 +180,12 @@ def _untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int
         yield survey.fault("no_connection", severity, f"{origin} does not lead to {road}; it takes {missing}", blamed, start)
     else:
         yield survey.fault("no_connection", severity, f"{origin} does not meet {road}; {missing} is left out", index, start)
+
+
+def _mentioned(survey: Survey, stretch: Stretch) -> set[int]:
+    """The roads that a step names in passing."""
+    names = (clue.name.text for clue in stretch.move.clues if clue.name and clue.name.proper and clue.role == "pass")
+    return {road for name in names for road, cost in survey.ground.names.roads.match(name).items() if cost <= 1.0}
 
 
 def _untold_paths(survey: Survey, stretch: Stretch) -> list[Visit]:
@@ -183,7 +199,8 @@ def _untold_paths(survey: Survey, stretch: Stretch) -> list[Visit]:
 def _untold_tail(survey: Survey, stretch: Stretch) -> list[Visit]:
     """The end of a stretch, where it runs on under other names in a way that no reader would follow untold."""
     tail = list(takewhile(lambda visit: visit.phase == r.RENAMED, reversed(stretch.visits)))[::-1]
-    renamed = [visit for visit in tail if survey.is_named_street(visit.edge)]
+    mentioned = _mentioned(survey, stretch) if tail else set()
+    renamed = [visit for visit in tail if survey.is_named_street(visit.edge) and survey.road_id(visit.edge) not in mentioned]
     metres, said = sum(visit.length_m for visit in renamed), stretch.move.distance_m
     measured = said is not None and abs(stretch.length_m - said) < 0.2 * said and metres > 0.3 * said
     if metres < UNTOLD_STREET_M or (measured and not stretch.repairs & r.U_TURN and not _changes_freeway(survey, stretch, renamed)):
@@ -241,7 +258,7 @@ def unguided_fault(survey: Survey, index: int) -> Iterator[Fault]:
     move = stretch.move
     landmarked = any(stretch.clues_met >> i & 1 and clue.name and not survey.end.is_called(clue.name.text) for i, clue in enumerate(move.clues))
     measured = (move.distance_m or move.count) and any(other.move.matches for other in survey.stretches if other.visits)
-    guided = move.matches or move.unknown or measured or landmarked or move.step.ramp or move.step.roundabout
+    guided = move.matches or move.unknown or measured or (landmarked and stretch.length_m < TOWN_M) or move.step.ramp or move.step.roundabout
     metres = sum(visit.length_m for visit in stretch.visits if survey.is_named_street(visit.edge)) if not guided else 0.0
     leads_to_named = any(later.visits and later.move.is_named for later in survey.stretches[index + 1 : index + 2])
     if metres > VAGUE_M and not (leads_to_named and (move.step.is_manoeuvre or move.heading_deg is not None)):

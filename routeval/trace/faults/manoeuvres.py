@@ -106,6 +106,22 @@ def _wrong_sign(survey: Survey, index: int, stretch: Stretch) -> Iterator[Fault]
         yield survey.fault("wrong_exit", "local" if closest < TOWN_M / 1.5 else "break", message, index, stretch.line[0])
 
 
+def distance_faults(survey: Survey, index: int) -> Iterator[Fault]:
+    """A loose distance beside a named turn is no fault; one so far out that the reader would not be looking is."""
+    around = survey.stretches[max(0, index - 1) : index + 2]
+    stretch = survey.stretches[index]
+    move, said, actual = stretch.move, stretch.move.distance_m, stretch.length_m
+    if said is None or around[-1] is stretch or not all(s.visits and s.move.is_named and not s.move.optional for s in around):
+        return
+    if any(s.repairs for s in around) or around[-1].move.vague or move.step.becomes or around[-1].move.step.becomes:
+        return
+    shared = sum(s.length_m for s in around if s.move.step.item == move.step.item)  # a list item's length may be of all of it
+    if said > 4 * shared + 1000 or (actual > 3 * said + 1000 and not move.at_least):
+        span = next((span for span in move.spans if span[0] <= move.extent_at < span[1]), move.spans[0])
+        message = f"{survey.road(around[-1])} comes after {length_words(actual)} of {survey.road(stretch)}, not {length_words(said)}"
+        yield survey.fault("wrong_distance", "local", message, index, stretch.line[-1], span=span)
+
+
 def rule_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[Fault]:
     stretch = survey.stretches[index]
     for repair in (r.WRONG_WAY, r.NO_ACCESS, r.BANNED_TURN):

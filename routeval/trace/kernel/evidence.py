@@ -188,6 +188,8 @@ def observe(s: Streets, plan: Plan, w: Scratch, move: Any, label: Any) -> None:
             label.sided |= target.bit
     label.here = here
     label.met |= here
+    if here & r.NEXT_ROAD_BIT and label.phase != r.JOINING and label.along > ONE_JUNCTION_M:
+        label.met_next_at = min(label.met_next_at, label.along)
 
     unit = move.count_unit
     if unit and label.phase != r.JOINING and label.along - label.counted_at > ONE_JUNCTION_M:
@@ -233,6 +235,8 @@ def at_end(s: Streets, plan: Plan, labels: Records, c: Costs, at: int, short_m: 
         error = abs(label.count - move.count) if not unfinished else min(abs(label.count - move.count), abs(label.count - 1 - move.count))
         between = not last and label.along - label.counted_at > ONE_JUNCTION_M + 15.0
         cost += move.count_weight * min(c.count_limit, c.count * (error + 0.5 * between) / math.sqrt(max(1.0, move.count / 3)))
+    if label.along - label.met_next_at > 3 * ONE_JUNCTION_M:
+        cost += c.missed_turn
     if move.end_clue == move.first_clue:
         return cost, repairs
 

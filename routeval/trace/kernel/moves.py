@@ -22,13 +22,6 @@ def gap_cost(metres: float) -> float:
     return 1.1 * math.sqrt(math.sqrt(metres + 10.0)) - 1.95
 
 
-@inlined
-def _jump_cost(c: Costs, join: int, metres: float) -> float:
-    if join == r.VAGUE:
-        return c.vague_jump + gap_cost(metres) + min(2.5, metres / 300.0)
-    return (c.jump if join == r.FIRM else c.jump_after_slip) + gap_cost(metres)
-
-
 @compiled
 def _offer(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, edge: int, phase: int, cost: float, repairs: int, astray: float, cut: float) -> None:
     """Queue `edge` after the label `before`, adding the cost of any rule that it breaks."""
@@ -63,9 +56,10 @@ def _offer(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, ed
     if same_move and labels[before].phase != r.JOINING:
         parent = labels[before]
         label.entry, label.along, label.count, label.counted_at = parent.entry, parent.along + length, parent.count, parent.counted_at
+        label.met_next_at = parent.met_next_at
     else:
         label.entry = at if phase != r.JOINING else -1
-        label.along, label.count, label.counted_at = length, 0, 0.0
+        label.along, label.count, label.counted_at, label.met_next_at = length, 0, 0.0, NEVER
         if before >= 0 and not jumped:  # what stands at the corner may be told as part of either step
             node = s.edge_tail[edge]
             for i in range(s.out_start[node], s.out_start[node + 1]):
@@ -86,6 +80,13 @@ def _entry_cost(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, edge: i
         unfit = c.no_ramp * 2 * (move.ramp and not has(s, edge, LINK)) + c.minor_road * (not is_street(s, edge))
         cost = min(cost, move.any_road + unfit + c.bend * (has(s, edge, LINK) and not move.ramp))
     return float(cost + move.enter)
+
+
+@inlined
+def _at_the_door(s: Streets, trip: Any, node: int) -> bool:
+    x, y = s.node_xy[node, 0], s.node_xy[node, 1]
+    near_start = math.hypot(x - trip.start_x, y - trip.start_y) < trip.start_radius + DOORSTEP_M
+    return near_start or math.hypot(x - trip.end_x, y - trip.end_y) < trip.end_radius + DOORSTEP_M
 
 
 @compiled
@@ -114,11 +115,13 @@ def join(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, cost
         elif w.road_cost[road] == 0.0 and length > 40.0:
             continue
         elif road == 0 or s.segment_class[onto >> 1] > roads.PEDESTRIAN or has(s, onto, roads.AREA):
-            extra = c.unnamed * (spent < c.unnamed) + length / (c.path_m if s.segment_class[onto >> 1] == roads.PATH else c.unnamed_m)
+            kind = s.segment_class[onto >> 1]
+            short_cut = kind == roads.SERVICE and plan.trip[0].drives and not _at_the_door(s, plan.trip[0], node)
+            extra = c.unnamed * (spent < c.unnamed) + length / (c.path_m if kind == roads.PATH else c.short_cut_m if short_cut else c.unnamed_m)
         elif not joining and road == s.segment_road[edge >> 1] and abs(turn(s, edge, onto)) < 30.0 and length > 40.0:
             continue
         else:
-            extra = c.other_street * (spent < c.other_street) + length / c.other_street_m
+            extra = c.other_street * (spent < c.other_street) + length / (c.unnamed_m if move.ramp else c.other_street_m)
         if joining and abs(turn(s, edge, onto)) > 125.0:
             extra += c.no_turn
         if spent + extra < c.join_limit and queue.would_keep(w, onto, r.JOINING, cost + extra):
@@ -261,7 +264,7 @@ def _roundabout_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, at: int, onto
 
 
 @compiled
-def set_out(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, cost: float, join_kind: int, faulty: bool) -> None:
+def set_out(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, cost: float, jump_base: float, faulty: bool) -> None:
     """Enter step k's road from the start, on which no step has yet been taken."""
     move = plan.moves[k]
     nearest = NEVER
@@ -275,11 +278,11 @@ def set_out(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, cost: float, j
                         nearest = min(nearest, roads.to_chord(s, 2 * segment, plan.trip[0].start_x, plan.trip[0].start_y)[0])
                 else:
                     for edge in (2 * segment, 2 * segment + 1):
-                        _set_out_along(s, plan, w, c, k, edge, nearest, cost, join_kind, faulty)
+                        _set_out_along(s, plan, w, c, k, edge, nearest, cost, jump_base, faulty)
 
 
 @compiled
-def _set_out_along(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, edge: int, nearest: float, cost: float, join_kind: int, faulty: bool) -> None:
+def _set_out_along(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, edge: int, nearest: float, cost: float, jump_base: float, faulty: bool) -> None:
     move, trip = plan.moves[k], plan.trip[0]
     distance, share, offset = roads.to_chord(s, edge, trip.start_x, trip.start_y)
     beyond = distance - trip.start_radius
@@ -287,7 +290,7 @@ def _set_out_along(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, edge: i
     cost += _entry_cost(s, plan, w, c, move, edge) + min(c.jump, offset_cost)
     repairs = 0
     if beyond > DOORSTEP_M:
-        cost += _jump_cost(c, max(join_kind, r.VAGUE * move.vague), beyond) * (0.75 if join_kind == r.FIRM else 1.0)
+        cost += 0.75 * (min(jump_base, move.jump) + gap_cost(beyond))
         repairs = r.JUMP
     elif beyond > 0:
         cost += beyond / c.unnamed_m
@@ -313,12 +316,11 @@ def jump(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, count: int, cheap
                 best, best_cost, best_base, best_squared = -1, NEVER, NEVER, NEVER * NEVER
                 for i in range(cheapest % stride, count, stride):
                     source = w.sources[i]
-                    join_kind = max(source.join, r.VAGUE * move.vague)
-                    base = source.cost + (c.jump if join_kind == r.FIRM else c.vague_jump)
+                    base = source.cost + min(source.jump, move.jump)
                     squared = (source.x - x) ** 2 + (source.y - y) ** 2
                     if base > limit or (squared >= best_squared and base >= best_base):
                         continue
-                    cost = source.cost + _jump_cost(c, join_kind, math.sqrt(squared))
+                    cost = base + gap_cost(math.sqrt(squared))
                     if cost < best_cost:
                         best, best_cost, best_base, best_squared = i, cost, base, squared
                 best_cost += _entry_cost(s, plan, w, c, move, edge)

@@ -59,7 +59,7 @@ def _settle(s: Streets, plan: Plan, w: Scratch, c: Costs, at: int, count: int, r
         return count
     fit, repairs = evidence.at_end(s, plan, w.labels, c, at, 0.0, False)
     source, node = w.next_sources[count], roads.head(s, label.edge)
-    source.label, source.cost, source.join = at, label.cost + fit, r.FIRM
+    source.label, source.cost, source.jump, source.faulty = at, label.cost + fit, c.jump, False
     source.x, source.y = s.node_xy[node, 0], s.node_xy[node, 1]
     return count + 1
 
@@ -71,7 +71,7 @@ def _search(s: Streets, plan: Plan, w: Scratch, c: Costs, beam: float, ceiling: 
     rest, slips_left = 0.0, 0  # of skipping every step after this one
     for k in range(steps):
         rest, slips_left = rest + plan.moves[k].skip, slips_left + plan.moves[k].skip_slips
-    count, unmoved, unmoved_join = 0, 0.0, r.FIRM  # `unmoved` is the cost of skipping every step so far
+    count, unmoved, unmoved_jump, slipped = 0, 0.0, c.jump, False  # `unmoved` is the cost of skipping every step so far
     for k in range(steps):
         move = plan.moves[k]
         rest, slips_left = rest - move.skip, slips_left - move.skip_slips
@@ -80,17 +80,17 @@ def _search(s: Streets, plan: Plan, w: Scratch, c: Costs, beam: float, ceiling: 
             source = w.sources[i]
             floor = min(floor, source.cost)
             cheapest = i if source.cost < w.sources[cheapest].cost else cheapest
-            first_jump = min(first_jump, source.cost + (c.jump if source.join == r.FIRM and not move.vague else c.vague_jump))
+            first_jump = min(first_jump, source.cost + min(source.jump, move.jump))
         state.stamp, state.heap, state.limit = state.stamp + 1, 0, min(ceiling, floor + move.skip + beam)
         _mark(plan, w, move, True)
         if unmoved <= floor + beam:
-            moves.set_out(s, plan, w, c, k, unmoved, unmoved_join, unmoved_join == r.SLIPPED)
+            moves.set_out(s, plan, w, c, k, unmoved, unmoved_jump, slipped)
         # Sources come roughly cheapest first; a ceiling is set as soon as the road is entered, to spare the rest.
         for i in range(count):
             made = state.labels
             moves.join(s, plan, w, c, k, w.sources[i].label, w.sources[i].cost)
             for at in range(made, state.labels):
-                w.labels[at].faulty |= w.sources[i].join == r.SLIPPED
+                w.labels[at].faulty |= w.sources[i].faulty
                 if w.labels[at].phase != r.JOINING:
                     state.limit = min(state.limit, w.labels[at].cost + beam)
 
@@ -115,20 +115,20 @@ def _search(s: Streets, plan: Plan, w: Scratch, c: Costs, beam: float, ceiling: 
             moves.follow(s, plan, w, c, k, at)
         _mark(plan, w, move, False)
 
-        join_if_skipped = r.SLIPPED if move.skip_slips else r.VAGUE if move.vague else r.FIRM
-        count = _next_sources(w, count, next_count, move.skip, join_if_skipped, beam, ceiling)
-        unmoved, unmoved_join = unmoved + move.skip, max(unmoved_join, join_if_skipped)
+        count = _next_sources(w, count, next_count, move, beam, ceiling)
+        unmoved, unmoved_jump, slipped = unmoved + move.skip, min(unmoved_jump, move.jump_if_skipped), slipped or move.skip_slips
     state.work += state.labels
 
 
 @compiled
-def _next_sources(w: Scratch, count: int, next_count: int, skip: float, join: int, beam: float, ceiling: float) -> int:
+def _next_sources(w: Scratch, count: int, next_count: int, move: Any, beam: float, ceiling: float) -> int:
     """The ends of this step, and the ends of earlier ones at the price of skipping it, within the beam."""
     for i in range(count):
         if next_count < len(w.next_sources):
             source = w.next_sources[next_count]
             w.next_sources[next_count] = w.sources[i]
-            source.cost, source.join = source.cost + skip, max(source.join, join)
+            source.cost, source.jump = source.cost + move.skip, min(source.jump, move.jump_if_skipped)
+            source.faulty |= move.skip_slips
             next_count += 1
     limit = ceiling
     for i in range(next_count):
