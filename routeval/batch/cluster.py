@@ -1,5 +1,6 @@
 """Grading on a Dask cluster. Each map is sent to every worker, so they need no shared disk."""
 
+import logging
 import shutil
 import threading
 import uuid
@@ -82,6 +83,7 @@ class ClusterEngine:
         self._grader, self._address, self._run = grader, address, uuid.uuid4().hex[:12]
         self._plugins: dict[tuple[str, str], str] = {}
         self._submitted, self._threads = 0, 1
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we tell its failures, without tracebacks
         try:
             self._client = Client(address, timeout=CONNECT_S, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -122,7 +124,7 @@ class ClusterEngine:
         return wait
 
     def _lost(self, error: BaseException) -> WorkerError:
-        cause = f"{type(error).__name__}: {error}"
+        cause = f"{type(error).__name__}: {error}".splitlines()[0]
         return WorkerError(f"--scheduler {self._address}: the cluster failed ({cause}); run again to resume")
 
     def _deliver(self, job: Job) -> None:
