@@ -30,8 +30,8 @@ def test_a_new_name_straight_ahead_is_no_turn_and_a_corner_in_one_road_is():
 
 def test_doubling_back_where_two_carriageways_join_is_a_u_turn():
     ways = {"sA": street("Dual", oneway="yes"), "At": street("Dual", oneway="yes")}
-    town = draw("            s-----------A\nt", ways)
-    assert steps(town, "s", "t")[1].startswith("Make a U-turn on Dual")
+    town = draw("            s-----------A\nt", ways, cell_m=100)
+    assert steps(town, town.place("s", radius_m=10), "t")[1].startswith("Make a U-turn on Dual")
 
 
 def test_a_roundabout_counts_only_the_exits_that_can_be_taken():
