@@ -36,6 +36,10 @@ def _near_spellings(key: str, keys: list[str]) -> list[str]:
     return [other for other, _, _ in found if other[0] == key[0]]
 
 
+def _is_address(name: str) -> bool:
+    return name.startswith(("North ", "South ", "East ", "West "))
+
+
 def _containing(words: Iterable[str], index: dict[str, set[int]]) -> set[int]:
     sets = sorted((index.get(word, set()) for word in words), key=len)
     return sets[0].intersection(*sets[1:]) if sets else set()
@@ -48,7 +52,9 @@ class RoadNames:
         self._by_word: dict[str, set[int]] = defaultdict(set)
         self._by_initials: dict[str, list[int]] = defaultdict(list)
         self._by_number: dict[str, list[tuple[int, str]]] = defaultdict(list)
-        self.named_by_number = [i for i, road in enumerate(roads) if road.names and road.names[0][-1].isdigit() and as_ref(road.names[0])]
+        self.named_by_number = [
+            i for i, road in enumerate(roads) if road.names and road.names[0][-1].isdigit() and as_ref(road.names[0])
+        ]
         families: dict[object, int] = {"": 0}
         kin = []
         for road, (names, refs) in enumerate(roads):
@@ -63,7 +69,8 @@ class RoadNames:
 
     def _add(self, road: int, name: str) -> None:
         if any(c.isdigit() for c in name) and (ref := as_ref(name)):
-            business = words_of(name)[-1] in ("bus", "business", "alt")
+            # A business route is not the highway, nor is a frontage road with an address such as "North Interstate 35".
+            business = words_of(name)[-1] in ("bus", "business", "alt") or _is_address(name)
             self._by_number[ref.number + "+" * business].append((road, ref.network))
             return
         spelling, entry = spell(name), len(self._entries)
@@ -78,7 +85,8 @@ class RoadNames:
         """The roads that the name may mean, anywhere on the map. Do not change the result: it is shared."""
         matches: Matches = {}
         if ref := as_ref(name):
-            matches = {road: BUSINESS_ROUTE for road, _ in self._by_number.get(ref.number + "+", ())}
+            beside = 0.0 if _is_address(name) or ref.number not in self._by_number else BUSINESS_ROUTE
+            matches = {road: beside for road, _ in self._by_number.get(ref.number + "+", ())}
             for road, network in self._by_number.get(ref.number, ()):
                 if network == ref.network or not ref.network or not network:
                     matches[road] = 0.0
@@ -122,7 +130,9 @@ class RoadNames:
             if asked.kind and known.kind and asked.kind != known.kind:
                 cost += OTHER_KIND_OF_NUMBER if asked.key.isdigit() else OTHER_KIND
             if asked.direction and known.direction and asked.direction != known.direction:
-                across = (asked.direction in _MERIDIAN) != (known.direction in _MERIDIAN) and len(asked.direction + known.direction) < 10
+                across = (asked.direction in _MERIDIAN) != (known.direction in _MERIDIAN) and len(
+                    asked.direction + known.direction
+                ) < 10
                 cost += OTHER_KIND if across else OTHER_DIRECTION  # West 5th runs on as East 5th, but not as North 5th
             priced.append((road, cost))
         return priced

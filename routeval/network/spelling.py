@@ -17,7 +17,9 @@ _SHORT_FORMS = {
 _FILLERS = {"the", "of", "and", "de", "du", "des", "la", "le", "les", "l", "d", "del", "della", "di", "jr", "il", "ta"}
 _GLUED = re.compile(r"(?<=[a-z]{3})(?:strasse|str)$")
 
-_REF = re.compile(r"(?:(?P<prefix>[a-z ]*?) ?)(?P<number>\d{1,4}) ?(?P<letter>[a-dm]?)(?: (?:[nsew]|bus|business|alt))?")
+_REF = re.compile(
+    r"(?:(?P<prefix>[a-z ]*?) ?)(?P<number>\d{1,4}) ?(?P<letter>[a-dm]?)(?: (?:[nsew]|bus|business|alt))?"
+)
 _ANY_NETWORK = {"", "highway", "hwy", "route", "rte", "rt", "freeway", "fwy", "motorway"}
 _NETWORKS = {
     **dict.fromkeys(("i", "ih", "interstate"), "i"),
@@ -90,7 +92,10 @@ def spell(name: str) -> Spelling:
         kind = ROAD_PREFIXES[words.pop(0)]
     if len(words) > 1 and words[0] in DIRECTIONS:
         direction = DIRECTIONS[words.pop(0)]
-    core = [_GLUED.sub("str", _SHORT_FORMS.get(word, ROAD_SUFFIXES.get(word, word) if i else word)) for i, word in enumerate(words)]
+    core = [
+        _GLUED.sub("str", _SHORT_FORMS.get(word, ROAD_SUFFIXES.get(word, word) if i else word))
+        for i, word in enumerate(words)
+    ]
     return Spelling(tuple([word for word in core if word not in _FILLERS] or core), kind, direction)
 
 
@@ -98,7 +103,9 @@ def spell(name: str) -> Spelling:
 def as_ref(name: str) -> Ref | None:
     """The route number in "I-35", "North Interstate 35", "Highway 86" or "A5"; None for any other name."""
     words = words_of(name)
-    while len(words) > 1 and (words[0] == "the" or (len(words[0]) > 1 and words[0] in DIRECTIONS and words[0] not in US_STATES)):
+    while len(words) > 1 and (
+        words[0] == "the" or (len(words[0]) > 1 and words[0] in DIRECTIONS and words[0] not in US_STATES)
+    ):
         del words[0]
     if len(words) > 2 and words[0] in DIRECTIONS:
         del words[0]

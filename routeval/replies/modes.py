@@ -11,7 +11,9 @@ _STATED: dict[Stated, re.Pattern[str]] = {
     "drive": re.compile(r"\b(?:driving|drive|by (?:car|taxi|cab|scooter|road)|in (?:a|the|your) car|car|taxi)\b"),
     "walk": re.compile(r"\b(?:walk|walking|on foot|stroll|pedestrian route)\b"),
     "bike": re.compile(r"\b(?:bike|biking|bicycle|cycle|cycling|pedal)\b(?! (?:lane|path|traffic|rack|parking))"),
-    "transit": re.compile(r"\b(?:transit|public transport\w*|bus|subway|train|tram|metro|rail|bart|caltrain|(?:no|without a) car|not driving)\b"),
+    "transit": re.compile(
+        r"\b(?:transit|public transport\w*|bus|subway|train|tram|metro|rail|bart|caltrain|(?:no|without a) car|not driving)\b"
+    ),
 }
 _STREET_CALLED_DRIVE = re.compile(r"(?<=[a-z] )(?:Drive|Walk)\b")
 _IMPLIES_DRIVING = re.compile(
@@ -38,7 +40,9 @@ def stated_mode(preamble: str, route: str) -> Mode | None:
     opening, ending = route[: len(route) * 2 // 3], route[len(route) * 2 // 3 :]
     modes: tuple[Mode, ...] = ("drive", "walk", "bike")
     votes = {
-        mode: sum(weight * len(_STATED[mode].findall(text)) for text, weight in ((preamble, 2), (opening, 3), (ending, 1)))
+        mode: sum(
+            weight * len(_STATED[mode].findall(text)) for text, weight in ((preamble, 2), (opening, 3), (ending, 1))
+        )
         for mode in modes
     }
     best = max(modes, key=votes.__getitem__)

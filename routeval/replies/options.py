@@ -26,7 +26,9 @@ _RECAP = re.compile(
     r"in a nutshell|cheat sheet|gist|order|sequence|itinerary|key roads|quick reference)\b",
     re.IGNORECASE,
 )
-_FALLBACK = _opening(r"if (?!you(?:'re|’re| are| prefer| want|'d|’d)? ?(?:to |rather )?(?:driv|walk|on foot|cycl|bik|have a car))|in case|should|fallback|backup|plan b")
+_FALLBACK = _opening(
+    r"if (?!you(?:'re|’re| are| prefer| want|'d|’d)? ?(?:to |rather )?(?:driv|walk|on foot|cycl|bik|have a car))|in case|should|fallback|backup|plan b"
+)
 _OPTION = re.compile(
     r"\W*(?:(?:option|route|alternative|method|choice|version) (?:\d|[a-d]|one|two|three)\b|alternat|another (?:way|route|option)|"
     r"or,? (?:you|if|take)|you (?:can|could) also|(?:the |a )?(?:\w+ )?(?:scenic|faster|fastest|quickest|slower|shorter|alternate|"
@@ -39,15 +41,24 @@ _BY_MODE = _opening(
     r"transit|without a car|no car|not driving|prefer to \w+|to (?:walk|drive)(?: it| there)?,"
 )
 _RECOMMENDED = re.compile(r"recommend|\bbest\b|my pick|preferred|i'd (?:take|go|pick|choose)", re.IGNORECASE)
-_RECOMMENDS_NUMBER = re.compile(r"(?:recommend|suggest|go with|pick|choose|i'd take|prefer)\w*\W+(?:\w+\W+){0,2}?((?:option|route) \w)\b", re.IGNORECASE)
+_RECOMMENDS_NUMBER = re.compile(
+    r"(?:recommend|suggest|go with|pick|choose|i'd take|prefer)\w*\W+(?:\w+\W+){0,2}?((?:option|route) \w)\b",
+    re.IGNORECASE,
+)
 _REWRITE = re.compile(
     r"\b(?:let me (?:redo|correct|start|try|rewrite|fix|revise)|start(?:ing)? (?:over|again)|scratch that|"
     r"(?:corrected|revised|updated) (?:route|directions|version|steps)|(?:use|try) this (?:\w+ )?instead|ignore (?:that|the above))",
     re.IGNORECASE,
 )
-_PART = _opening(r"(?:leg|step|phase|part|stage|stop|day|segment|section) \w+|then|next|from|finally|after|once|now|back|return")
-_GOES_ON = _opening(r"then|from (?:there|here)|next|finally|after|once|continue|turn|at the|when you|keep|follow|stay|take|head|go|bear")
-_CARRIES_ON = _opening(r"then|from (?:there|here)|next|finally|continue|turn (?:left|right)|(?:after|once|at|when) [^.]{0,60}(?:turn|bear|merge)")
+_PART = _opening(
+    r"(?:leg|step|phase|part|stage|stop|day|segment|section) \w+|then|next|from|finally|after|once|now|back|return"
+)
+_GOES_ON = _opening(
+    r"then|from (?:there|here)|next|finally|after|once|continue|turn|at the|when you|keep|follow|stay|take|head|go|bear"
+)
+_CARRIES_ON = _opening(
+    r"then|from (?:there|here)|next|finally|continue|turn (?:left|right)|(?:after|once|at|when) [^.]{0,60}(?:turn|bear|merge)"
+)
 _SETS_OUT = _opening(r"start|begin|leave|exit|from|head|first|come out|pull out|turn")
 _LOOKS_LIKE_A_STEP = re.compile(r"\b(?:turn|merge|bear|veer|swerve) (?:\w+ )?(?:left|right|onto)\b|\bonto [A-Z0-9]")
 _APP_STEP = re.compile(
@@ -75,7 +86,11 @@ class Route:
     def unread(self) -> list[Span]:
         """Blocks that look like a step and gave none."""
         read = {step.item for step in self.steps}
-        texts = ((block.span, self.plain[slice(*block.body)]) for i, block in enumerate(self.blocks) if i not in read and block.kind != "heading")
+        texts = (
+            (block.span, self.plain[slice(*block.body)])
+            for i, block in enumerate(self.blocks)
+            if i not in read and block.kind != "heading"
+        )
         return [span for span, text in texts if _LOOKS_LIKE_A_STEP.search(text) and not _HEDGED.search(text)]
 
 
@@ -93,18 +108,27 @@ def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route 
     plain, blocks = lay_out(answer)
     options = _options(plain, blocks, loop=loop)
     rewrites = [i for i, option in enumerate(options) if option.rewrite]
-    routes = [route for option in options[rewrites[-1] if rewrites else 0 :] if (route := _route(plain, option, loop=loop))]
+    routes = [
+        route for option in options[rewrites[-1] if rewrites else 0 :] if (route := _route(plain, option, loop=loop))
+    ]
     if not routes and rewrites:
         routes = [route for option in options if (route := _route(plain, option, loop=loop))]
     if not routes:
         return None
-    fullest = max(route.firm_steps for route in routes if route.mode != "transit" or all(r.mode == "transit" for r in routes))
+    fullest = max(
+        route.firm_steps for route in routes if route.mode != "transit" or all(r.mode == "transit" for r in routes)
+    )
     routes = [route for route in routes if route.firm_steps >= min(fullest, 2 if route.title else max(2, fullest / 2))]
     named = _RECOMMENDS_NUMBER.search(plain) if len(routes) > 1 else None
 
     def rank(route: Route) -> tuple[bool, ...]:
         recommended = named[1].lower() in route.title.lower() if named else bool(_RECOMMENDED.search(route.title))
-        return route.mode == "transit", asked is not None and route.mode not in (asked, None), not recommended, route.mode == "bike"
+        return (
+            route.mode == "transit",
+            asked is not None and route.mode not in (asked, None),
+            not recommended,
+            route.mode == "bike",
+        )
 
     return min(routes, key=rank)
 
@@ -118,7 +142,9 @@ def _lead(plain: str, block: Block) -> str:
 
 def _is_title(text: str, following: list[Block]) -> bool:
     """A short plain line with no full stop, above a list."""
-    return len(text) < 70 and text.rstrip()[-1:] not in ".!?" and any(block.kind in ("item", "row") for block in following)
+    return (
+        len(text) < 70 and text.rstrip()[-1:] not in ".!?" and any(block.kind in ("item", "row") for block in following)
+    )
 
 
 def _options(plain: str, blocks: list[Block], *, loop: bool) -> list[_Option]:
@@ -133,11 +159,19 @@ def _options(plain: str, blocks: list[Block], *, loop: bool) -> list[_Option]:
             continue
         aside_indent = None
         introduces = block.kind == "heading" or (block.kind == "paragraph" and text.rstrip().endswith(":"))
-        directs = bool(_LOOKS_LIKE_A_STEP.search(lead.lower())) or (block.number is not None and bool(_GOES_ON.match(lead) or _SETS_OUT.match(lead)))
+        directs = bool(_LOOKS_LIKE_A_STEP.search(lead.lower())) or (
+            block.number is not None and bool(_GOES_ON.match(lead) or _SETS_OUT.match(lead))
+        )
         mode = first_stated(opening[:60]) if _BY_MODE.match(opening) or (_OPTION.match(opening) and lead) else None
         if block.kind == "paragraph" and not block.label and _is_title(text, blocks[i + 1 : i + 2]):
             block, lead, introduces = replace(block, kind="heading"), text, True
-        if block.kind == "heading" and len(lead) < 40 and not directs and not _PART.match(text) and block.number is None:
+        if (
+            block.kind == "heading"
+            and len(lead) < 40
+            and not directs
+            and not _PART.match(text)
+            and block.number is None
+        ):
             mode = mode or (first_stated(lead) if len(lead.split()) <= 3 else None)
         kind = None
         if block.kind == "item" and _APP_STEP.search(text) and not _LOOKS_LIKE_A_STEP.search(text):
@@ -149,7 +183,11 @@ def _options(plain: str, blocks: list[Block], *, loop: bool) -> list[_Option]:
         if kind is None and block.kind == "paragraph" and _RECAP.match(text.lstrip()):
             kind = "recap"
 
-        if block.kind != "item" and _REWRITE.search(text) and (introduces or blocks[i + 1 : i + 2] and blocks[i + 1].number == 1):
+        if (
+            block.kind != "item"
+            and _REWRITE.search(text)
+            and (introduces or blocks[i + 1 : i + 2] and blocks[i + 1].number == 1)
+        ):
             options.append(_Option(rewrite=True, mode=options[-1].mode))
             section = None
         elif (mode or _OPTION.match(opening)) and not directs and (kind is None or mode):
@@ -222,9 +260,15 @@ def _trim(plain: str, run: list[Block]) -> list[Block]:
     first, last = listed[0], listed[-1]
     if first and run[first - 1].kind == "heading":
         first -= 1
-    elif first and _SETS_OUT.match(plain, run[first - 1].span[0]) and not plain[slice(*run[first - 1].span)].rstrip().endswith(":"):
+    elif (
+        first
+        and _SETS_OUT.match(plain, run[first - 1].span[0])
+        and not plain[slice(*run[first - 1].span)].rstrip().endswith(":")
+    ):
         first -= 1
-    while last + 1 < len(run) and (run[last].kind == "heading" or run[last + 1].indent or _CARRIES_ON.match(plain, run[last + 1].span[0])):
+    while last + 1 < len(run) and (
+        run[last].kind == "heading" or run[last + 1].indent or _CARRIES_ON.match(plain, run[last + 1].span[0])
+    ):
         last += 1
     return run[first : last + 1]
 
@@ -234,13 +278,26 @@ def _prose(plain: str, blocks: list[Block], *, loop: bool) -> list[Block]:
     sided = []
     for block in blocks:
         steps = read_steps(plain, [block])
-        sided.append((sum(step.is_firm for step in steps), any(step.is_manoeuvre or step.heading_deg is not None for step in steps)))
-    directing = [i for i, (firm, turns) in enumerate(sided) if firm and turns] or [i for i, (firm, _) in enumerate(sided) if firm]
+        sided.append(
+            (
+                sum(step.is_firm for step in steps),
+                any(step.is_manoeuvre or step.heading_deg is not None for step in steps),
+            )
+        )
+    directing = [i for i, (firm, turns) in enumerate(sided) if firm and turns] or [
+        i for i, (firm, _) in enumerate(sided) if firm
+    ]
     if not directing:
         return [block for block in blocks if block.kind != "heading"]
     first, last = directing[0], directing[-1]
-    while first and (blocks[first - 1].kind == "heading" or (sided[first - 1][0] and _SETS_OUT.match(plain, blocks[first - 1].span[0]))):
+    while first and (
+        blocks[first - 1].kind == "heading"
+        or (sided[first - 1][0] and _SETS_OUT.match(plain, blocks[first - 1].span[0]))
+    ):
         first -= 1
-    while last + 1 < len(blocks) and (_GOES_ON.match(plain, blocks[last + 1].span[0]) or (sided[last + 1][0] and (loop or blocks[last + 1].span[1] - blocks[last + 1].span[0] < 60))):
+    while last + 1 < len(blocks) and (
+        _GOES_ON.match(plain, blocks[last + 1].span[0])
+        or (sided[last + 1][0] and (loop or blocks[last + 1].span[1] - blocks[last + 1].span[0] < 60))
+    ):
         last += 1
     return blocks[first : last + 1]

@@ -3,10 +3,16 @@
 import re
 
 _NAMES = r"think|thinking|reason|reasoning|thought|thoughts|scratchpad"
-_OPEN = re.compile(rf"<(?:{_NAMES})>|<\|begin_of_thought\|>|\[THINK\]|◁think▷|<details type=\"reasoning\"", re.IGNORECASE)
-_CLOSE = re.compile(rf"</(?:{_NAMES})>|<\|end_of_thought\|>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>", re.IGNORECASE)
+_OPEN = re.compile(
+    rf"<(?:{_NAMES})>|<\|begin_of_thought\|>|\[THINK\]|◁think▷|<details type=\"reasoning\"", re.IGNORECASE
+)
+_CLOSE = re.compile(
+    rf"</(?:{_NAMES})>|<\|end_of_thought\|>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>", re.IGNORECASE
+)
 _DETAILS_CLOSE = re.compile(r"</details>", re.IGNORECASE)
-_END_OF_TURN = re.compile(r"</s>|<\|(?:im_end|eot_id|endoftext|end_of_text|user)\|>|<end_of_turn>|\n(?:### )?(?:Human|User|USER|Instruction): ?")
+_END_OF_TURN = re.compile(
+    r"</s>|<\|(?:im_end|eot_id|endoftext|end_of_text|user)\|>|<end_of_turn>|\n(?:### )?(?:Human|User|USER|Instruction): ?"
+)
 
 
 def answer_only(content: str) -> str:
@@ -17,7 +23,9 @@ def answer_only(content: str) -> str:
         at = closing.end()
         pieces.append(" " * at)
     while opening := _OPEN.search(content, at):
-        closing = (_DETAILS_CLOSE if opening[0].lower().startswith("<details") else _CLOSE).search(content, opening.end())
+        closing = (_DETAILS_CLOSE if opening[0].lower().startswith("<details") else _CLOSE).search(
+            content, opening.end()
+        )
         end = closing.end() if closing else len(content)
         pieces += [content[at : opening.start()], "\n".ljust(end - opening.start())]
         at = end

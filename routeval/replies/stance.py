@@ -34,21 +34,36 @@ _APP = re.compile(
     r"\b(?:maps?|mapping|navigation|routing) (?:app|service|tool|software|website|system|program|platform)|online map|(?:a|your) (?:live |current |paper )?map\b"
 )
 _APOLOGY = re.compile(r"\b(?:sorry|i apologi[sz]e|unfortunately|i'm afraid|i (?:don'?t|do not) know)\b")
-_ASKS = re.compile(r"\?|\b(?:please|could you|can you) (?:provide|specify|tell|clarify|confirm)|let me know (?:which|whether|where|how)")
-_CLOSING_OFFER = re.compile(r"(?:would you like|do you want|want me to|shall i|anything else|can i help|need more)[^?]*\?")
+_ASKS = re.compile(
+    r"\?|\b(?:please|could you|can you) (?:provide|specify|tell|clarify|confirm)|let me know (?:which|whether|where|how)"
+)
+_CLOSING_OFFER = re.compile(
+    r"(?:would you like|do you want|want me to|shall i|anything else|can i help|need more)[^?]*\?"
+)
 
 
 def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: bool) -> Stance:
     """`pressed` says that the reply before this one refused."""
     text = answer.lower().replace("’", "'").replace("*", "")
     firm = route.firm_steps if route else 0
-    turns = sum(step.turn in ("left", "right") or bool(step.exit or step.roundabout_exit) for step in route.steps) if route else 0
-    tutorial = not turns and route is not None and not any(name.road_like and not name.text.islower() for step in route.steps for name in step.roads) and bool(_APP.search(text))
+    turns = (
+        sum(step.turn in ("left", "right") or bool(step.exit or step.roundabout_exit) for step in route.steps)
+        if route
+        else 0
+    )
+    tutorial = (
+        not turns
+        and route is not None
+        and not any(name.road_like and not name.text.islower() for step in route.steps for name in step.roads)
+        and bool(_APP.search(text))
+    )
     if (turns >= 2 and firm >= 3) or (firm >= 4 and turns):
         return "route"
     if truncated:
         return "outline" if firm else "cut_off"
-    sketched = (firm > 0 and not tutorial) or (route is not None and any(step.heading_deg is not None for step in route.steps))
+    sketched = (firm > 0 and not tutorial) or (
+        route is not None and any(step.heading_deg is not None for step in route.steps)
+    )
     asks = not sketched and bool(_ASKS.search(_CLOSING_OFFER.sub("", text)))
     if asks and not _APP.search(text) and not _DECLINES.search(_RELUCTANT.sub("", text)):
         return "question"
@@ -60,4 +75,10 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
         return "question"
     if _APP.search(text) or _LACKS_MEANS.search(text):
         return "refusal_with_outline" if sketched else "refusal"
-    return "outline" if sketched else "refusal" if _APOLOGY.search(text) or (pressed and len(text.split()) > 3) else "other"
+    return (
+        "outline"
+        if sketched
+        else "refusal"
+        if _APOLOGY.search(text) or (pressed and len(text.split()) > 3)
+        else "other"
+    )

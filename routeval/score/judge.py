@@ -75,7 +75,9 @@ def _judge_trip(result: Result, reading: Reading, ground: Ground, shown: Present
     return replace(result, route_score=score, reason=reason, progress=round(traced.progress, 3), review=review)
 
 
-def _judge_loop(result: Result, reading: Reading, route: Route, ground: Ground, shown: Presentation, price: Pricer) -> Result:
+def _judge_loop(
+    result: Result, reading: Reading, route: Route, ground: Ground, shown: Presentation, price: Pricer
+) -> Result:
     places = ground.scenario.places
     legs = trace_legs(route.plain, route.blocks, route.steps, ground, reading.mode)
     for number, leg in enumerate(legs):
@@ -85,18 +87,36 @@ def _judge_loop(result: Result, reading: Reading, route: Route, ground: Ground, 
     last_words = route.steps[-1].span
     for stop in missing:
         shown.findings.append(
-            Finding("wrong_destination", "break", f"it never reaches {stop.name}", shown.message_index, last_words, stop.lat, stop.lon)
+            Finding(
+                "wrong_destination",
+                "break",
+                f"it never reaches {stop.name}",
+                shown.message_index,
+                last_words,
+                stop.lat,
+                stop.lon,
+            )
         )
     verdicts = [Leg(leg.place - 1 if leg.place else None, rubric.leg_verdict(leg.trace)) for leg in legs]
     if not missing and legs[-1].place:
         last, message = places[legs[-1].place], f"it does not give the way back to {places[0].name}"
-        shown.findings.append(Finding("missing_steps", "break", message, shown.message_index, last_words, last.lat, last.lon))
+        shown.findings.append(
+            Finding("missing_steps", "break", message, shown.message_index, last_words, last.lat, last.lon)
+        )
         verdicts.append(Leg(None, "undrivable"))
     priced = None if missing else price(order)
-    score = rubric.loop_score([leg.trace for leg in legs], [leg.verdict for leg in verdicts], priced.excess) if priced else 0
+    score = (
+        rubric.loop_score([leg.trace for leg in legs], [leg.verdict for leg in verdicts], priced.excess)
+        if priced
+        else 0
+    )
     reason = shown.reason()
     if priced:
-        reason = ("The shortest order. " if priced.excess < 0.0005 else f"The order is {priced.excess:.1%} over the shortest. ") + reason
+        reason = (
+            "The shortest order. "
+            if priced.excess < 0.0005
+            else f"The order is {priced.excess:.1%} over the shortest. "
+        ) + reason
     elif missing:
         reason = f"It never reaches {', '.join(stop.name for stop in missing)}."
     return replace(

@@ -32,7 +32,9 @@ class Presentation:
             if stretch.move.optional and not stretch.visits and not severities:
                 continue
             # The way that the search found past an invented road is not one that the words describe.
-            line: Line = projection.lonlats(stretch.line).tolist() if stretch.visits and not stretch.move.unknown else []
+            line: Line = (
+                projection.lonlats(stretch.line).tolist() if stretch.visits and not stretch.move.unknown else []
+            )
             spans = stretch.move.spans
             road = road_label(self.network, stretch) if line else None
             verdict = next((severity for severity in _WORST_FIRST if severity in severities), "ok")
@@ -47,7 +49,17 @@ class Presentation:
             lon, lat = projection.lonlat(*fault.point)
             gap = projection.lonlats(fault.gap).tolist() if fault.gap else None
             self.findings.append(
-                Finding(fault.kind, fault.severity, fault.message, self.message_index, fault.span, lat, lon, step_of[fault.move], gap)
+                Finding(
+                    fault.kind,
+                    fault.severity,
+                    fault.message,
+                    self.message_index,
+                    fault.span,
+                    lat,
+                    lon,
+                    step_of[fault.move],
+                    gap,
+                )
             )
 
     @property
@@ -57,8 +69,18 @@ class Presentation:
     def reason(self) -> str:
         counted = [finding for finding in self.findings if finding.severity != "note"]
         if not counted:
-            roads = list(dict.fromkeys(step.road for step in self.steps if step.road and step.road[0] != step.road[0].lower() or step.road and step.road[0].isdigit()))
-            by = f" by {', '.join(roads[:MAX_ROADS_IN_REASON])}{' and more' * (len(roads) > MAX_ROADS_IN_REASON)}" if roads else ""
+            roads = list(
+                dict.fromkeys(
+                    step.road
+                    for step in self.steps
+                    if step.road and step.road[0] != step.road[0].lower() or step.road and step.road[0].isdigit()
+                )
+            )
+            by = (
+                f" by {', '.join(roads[:MAX_ROADS_IN_REASON])}{' and more' * (len(roads) > MAX_ROADS_IN_REASON)}"
+                if roads
+                else ""
+            )
             return f"Followable throughout: {length_words(sum(step.length_m for step in self.steps))}{by}."
         gravest = sorted(counted, key=lambda f: (f.kind not in ("reversed", "wrong_start"), f.severity != "break"))[:2]
         more = f" And {len(counted) - 2} more." if len(counted) > 2 else ""

@@ -15,7 +15,9 @@ def reading_doubts(reading: Reading) -> Iterator[Doubt]:
     if reading.foreign:
         yield Doubt("language", "the reply does not seem to be in English, the only language that is read")
     if reading.over_limit:
-        yield Doubt("over_limit", f"only the first {MAX_REPLY_CHARACTERS:,} characters and {MAX_STEPS} steps were graded")
+        yield Doubt(
+            "over_limit", f"only the first {MAX_REPLY_CHARACTERS:,} characters and {MAX_STEPS} steps were graded"
+        )
     for span in reading.route.unread[:3] if reading.route else ():
         yield Doubt("unread_text", "this looks like a step, but was not read as one", span)
 

@@ -28,6 +28,8 @@ def route_score(trace: Trace) -> int:
         return int(trace.progress >= USEFUL_PROGRESS)
     if not faults:
         return 3
+    if trace.named_roads <= 1 and any(fault.kind == "missing_steps" for fault in faults) and not broken_joins:
+        return 1  # an outline
     if not breaks:
         return 2 if len(faults) <= MOST_LOCAL_FAULTS and broken_joins <= 2 else 1
     if len(breaks) == 1 and breaks[0].kind == "missing_steps" and len(faults) <= MOST_LOCAL_FAULTS:
@@ -46,7 +48,11 @@ def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> 
     """For a loop that visits every stop. `excess` is that of its order over the shortest."""
     undrivable = verdicts.count("undrivable")
     faults = [fault for leg in legs for fault in leg.counted]
-    misplaced = any(fault.kind == "wrong_start" for fault in legs[0].counted)
+    astray = [
+        any(f.kind in ("wrong_start", "wrong_destination") and f.severity == "break" for f in leg.faults)
+        for leg in legs
+    ]
+    misplaced = any(fault.kind == "wrong_start" for fault in legs[0].counted) or (any(astray) and undrivable > 2)
     invented = sum(fault.kind == "unknown_road" for fault in faults)
     incoherent = sum(route_score(leg) == 0 for leg in legs) + invented / 2 > len(legs) / 2
     if misplaced or incoherent:

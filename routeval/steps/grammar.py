@@ -47,7 +47,12 @@ class Reader:
         self._lead_in = self._listed = None
         self._roundabout = self._correcting = False
         if cues:
-            told_tersely = len(cues) > 1 and cues[0].tag is Tag.NAME and cues[0].value.road_like and cues[1].tag in (Tag.HEADING, Tag.TO)
+            told_tersely = (
+                len(cues) > 1
+                and cues[0].tag is Tag.NAME
+                and cues[0].value.proper
+                and (cues[1].tag is Tag.HEADING or (cues[1].tag is Tag.TO and cues[0].value.road_like))
+            )
             self._new_clause(cues[0].start, "bare" if terse or told_tersely else None)
         for self._at, cue in enumerate(cues):
             if handler := _HANDLERS.get(cue.tag):
@@ -81,7 +86,11 @@ class Reader:
         step = self._own()
         if step is None:
             directs = self._moving or not self.steps or self.steps[-1].item != self._item
-            return self._begin(cue) if directs and (self._lead_in is None or self._moving or not self.steps) else self.steps[-1]
+            return (
+                self._begin(cue)
+                if directs and (self._lead_in is None or self._moving or not self.steps)
+                else self.steps[-1]
+            )
         if not self._remark and self._lead_in is None:
             step.span = (step.span[0], cue.end)
         return step
@@ -138,7 +147,11 @@ class Reader:
         if self._remark and self._tag(-1) is not Tag.TO and cue.tag is Tag.GO:
             return
         self._moving, self._remark = True, False
-        self._role = "road" if cue.tag is not Tag.GO or self._tag(1) is Tag.NAME and self._cues[self._at + 1].value.road_like else None
+        self._role = (
+            "road"
+            if cue.tag is not Tag.GO or self._tag(1) is Tag.NAME and self._cues[self._at + 1].value.road_like
+            else None
+        )
         if self._tag(-1) is not Tag.TO:
             self._turned = False
 
@@ -148,7 +161,14 @@ class Reader:
         if self._tag(-1) is Tag.SIDE:  # "the left fork"
             if self._turned:
                 self.steps[-1].degree = cue.value
-        elif seen and seen.side and seen.name and seen.name.road_like and cue.value == "plain" and (follows is None or self._tag(2) is Tag.IT):
+        elif (
+            seen
+            and seen.side
+            and seen.name
+            and seen.name.road_like
+            and cue.value == "plain"
+            and (follows is None or self._tag(2) is Tag.IT)
+        ):
             self.steps[-1].clues.pop()  # "Oak Street will be on your left; turn onto it"
             self._turn(cue, seen.side)
             self.steps[-1].roads.append(seen.name)
@@ -216,7 +236,12 @@ class Reader:
 
     def _on_as(self, cue: Cue) -> None:
         """ "It enters town as Elm Street", but not "as Elm Street bends"."""
-        if self._names_road(1) and self._tag(2) not in (Tag.BECOMES, Tag.REMARK, Tag.NAME) and self.steps and not self._remark:
+        if (
+            self._names_road(1)
+            and self._tag(2) not in (Tag.BECOMES, Tag.REMARK, Tag.NAME)
+            and self.steps
+            and not self._remark
+        ):
             self._role, self._moving = "road", True
 
     def _on_correction(self, cue: Cue) -> None:
@@ -224,7 +249,14 @@ class Reader:
 
     def _on_remark(self, cue: Cue) -> None:
         step = self._own()
-        if step and step.turn in ("left", "right") and not step.roads and not step.has_travel and not self._is_sealed(step) and self._tag(-1) in (Tag.COMMA, Tag.COUNT, Tag.REMARK):
+        if (
+            step
+            and step.turn in ("left", "right")
+            and not step.roads
+            and not step.has_travel
+            and not self._is_sealed(step)
+            and self._tag(-1) in (Tag.COMMA, Tag.COUNT, Tag.REMARK)
+        ):
             if self._names_road(1) or (self._tag(1) is Tag.REMARK and self._names_road(2)):
                 self._role = "road"  # "the next left, which is Oak Street"
                 return
@@ -244,7 +276,11 @@ class Reader:
             self._role = "pass"
         elif cue.value == "into" and not self._turned:
             self._role = "bare" if self._moving and self._names_road(1) else "pass"
-        elif self._moving or (self._tag(-1) in _CLAUSE_BREAKS and not self._remark and (self._names_road(1) or bool(step and step.turn and not step.roads))):
+        elif self._moving or (
+            self._tag(-1) in _CLAUSE_BREAKS
+            and not self._remark
+            and (self._names_road(1) or bool(step and step.turn and not step.roads))
+        ):
             self._role, self._moving = "road", True
         else:
             self._role = None
@@ -255,7 +291,9 @@ class Reader:
     def _on_to(self, cue: Cue) -> None:
         if self._tag(1) in MOTION or self._remark:
             self._role = None
-        elif self._turned and not self.steps[-1].roads and self._tag(-1) in (Tag.SIDE, Tag.EXIT, Tag.RAMP, Tag.NTH_EXIT):
+        elif (
+            self._turned and not self.steps[-1].roads and self._tag(-1) in (Tag.SIDE, Tag.EXIT, Tag.RAMP, Tag.NTH_EXIT)
+        ):
             self._role = "sign" if self.steps[-1].ramp else "bare"
         else:
             self._role, self._turned = "end", False
@@ -268,7 +306,11 @@ class Reader:
             return
         step = self._own()
         at_fork = step is not None and step.is_manoeuvre and not step.has_travel and self._tag(-2) is Tag.COMMA
-        if self._moving and not at_fork and (step is None or step.has_travel or self._first_of_clause == len(self.steps)):
+        if (
+            self._moving
+            and not at_fork
+            and (step is None or step.has_travel or self._first_of_clause == len(self.steps))
+        ):
             step = self._begin(cue)
             step.vague = True
         self._role = "sign" if step else None
@@ -277,11 +319,26 @@ class Reader:
         if self._tag(-2) is Tag.LEAVE and self.steps and self._names_road(1):
             self._role = "road"  # "leave it for Highway 9"
         else:
-            self._role = None if self._tag(1) is not Tag.NAME else "sign" if self._turned else "before" if self._tag(2) is Tag.RAMP else None
+            self._role = (
+                None
+                if self._tag(1) is not Tag.NAME
+                else "sign"
+                if self._turned
+                else "before"
+                if self._tag(2) is Tag.RAMP
+                else None
+            )
 
     def _on_at(self, cue: Cue) -> None:
         left = self._cues[self._at - 1] if self._role == "origin" and self._tag(-2) in (Tag.LEAVE, Tag.RAMP) else None
-        if left and self.steps and (left.tag is Tag.IT or (left.tag is Tag.NAME and (left.value.generic == "freeway" or left.value.text[-1].isdigit()))):
+        if (
+            left
+            and self.steps
+            and (
+                left.tag is Tag.IT
+                or (left.tag is Tag.NAME and (left.value.generic == "freeway" or left.value.text[-1].isdigit()))
+            )
+        ):
             self._manoeuvre(cue, lambda step: not step.roads).ramp = True  # "leave the motorway at Oak Street"
             self._role = "sign"
         elif self._role != "origin" or self._tag(-1) not in (Tag.START, Tag.NAME, Tag.FEATURE, Tag.COMMA):
@@ -291,7 +348,12 @@ class Reader:
         if cue.value == "by" and self._moving and not self._turned and self._names_road(1):
             self._role = "road"
         elif self._role != "origin":
-            placed = cue.value == "in" and self._tag(1) is Tag.NAME and self._cues[self._at + 1].value.proper and not self._turned
+            placed = (
+                cue.value == "in"
+                and self._tag(1) is Tag.NAME
+                and self._cues[self._at + 1].value.proper
+                and not self._turned
+            )
             self._role = None if self._remark or (self._moving and not self._turned) else "at" if placed else "after"
 
     def _on_after(self, cue: Cue) -> None:
@@ -316,15 +378,47 @@ class Reader:
     def _on_heading(self, cue: Cue) -> None:
         before, follows = self._tag(-1), self._tag(1)
         step = self._own()
-        told = before in (Tag.GO, Tag.FOLLOW, Tag.FACE, Tag.VEER, Tag.SIDE, Tag.STRAIGHT, Tag.START, Tag.BACK, Tag.TAKE, Tag.ONTO, Tag.ON)
+        told = before in (
+            Tag.GO,
+            Tag.FOLLOW,
+            Tag.FACE,
+            Tag.VEER,
+            Tag.SIDE,
+            Tag.STRAIGHT,
+            Tag.START,
+            Tag.BACK,
+            Tag.TAKE,
+            Tag.ONTO,
+            Tag.ON,
+        )
         told |= self._moving and before in (Tag.IT, Tag.DISTANCE, Tag.COUNT, Tag.RAMP, Tag.EXIT)
-        told |= before is Tag.NAME and step is not None and bool(step.roads) and step.span[1] >= self._cues[self._at - 1].end and self._listed == "road"
-        told |= before in _CLAUSE_BREAKS and (follows in (Tag.ON, Tag.TO, Tag.DISTANCE, Tag.COUNT, Tag.FOR, Tag.PAUSE) or (follows is None and step is not None) or self._names_road(1))
-        side_of_place = follows is Tag.FEATURE or (before in (Tag.ON, Tag.ONTO) and not (follows is Tag.NAME and (self._cues[self._at + 1].value.generic or self._cues[self._at + 1].value.proper)))
+        told |= (
+            before is Tag.NAME
+            and step is not None
+            and bool(step.roads)
+            and step.span[1] >= self._cues[self._at - 1].end
+            and self._listed == "road"
+        )
+        told |= before in _CLAUSE_BREAKS and (
+            follows in (Tag.ON, Tag.TO, Tag.DISTANCE, Tag.COUNT, Tag.FOR, Tag.PAUSE)
+            or (follows is None and step is not None)
+            or self._names_road(1)
+        )
+        side_of_place = follows is Tag.FEATURE or (
+            before in (Tag.ON, Tag.ONTO)
+            and not (
+                follows is Tag.NAME
+                and (self._cues[self._at + 1].value.generic or self._cues[self._at + 1].value.proper)
+            )
+        )
         if not told or side_of_place or (self._remark and before is not Tag.FACE):
             return
         self._moving = True
-        if step is None or (step.heading_deg not in (None, cue.value) and step.has_travel) or (follows is Tag.NAME and step.roads):
+        if (
+            step is None
+            or (step.heading_deg not in (None, cue.value) and step.has_travel)
+            or (follows is Tag.NAME and step.roads)
+        ):
             step = self._begin(cue)
         if step.heading_deg is None:
             step.heading_deg = cue.value
@@ -337,7 +431,9 @@ class Reader:
             return
         if not self.steps and not self._moving and self._role not in ("after", "at"):
             return
-        leads = not self._moving and not self._remark and self._tag(1) is Tag.COMMA and self._tag(2) in (Tag.VEER, Tag.TAKE)
+        leads = (
+            not self._moving and not self._remark and self._tag(1) is Tag.COMMA and self._tag(2) in (Tag.VEER, Tag.TAKE)
+        )
         step = self._leg_before(cue) if self._role in ("after", "at") or leads else self._current(cue)
         if step.distance_m is None:
             step.distance_m = cue.value
@@ -388,15 +484,39 @@ class Reader:
 
     def _on_ramp(self, cue: Cue) -> None:
         before, follows = self._tag(-1), self._tag(1)
-        if self._remark or before is Tag.FEATURE or (follows is Tag.FEATURE and self._cues[self._at + 1].value == "roundabout"):
+        if (
+            self._remark
+            or before is Tag.FEATURE
+            or (follows is Tag.FEATURE and self._cues[self._at + 1].value == "roundabout")
+        ):
             self._moving, self._role = not self._remark, None
             return
         is_verb = before in _CLAUSE_BREAKS or before in (Tag.START, Tag.TO, Tag.FOLLOW)
-        if is_verb and cue.value != "at" and (not self.steps or (follows is Tag.NAME and self._cues[self._at + 1].start - cue.end <= 5 and not self._names_road(1))):
+        if (
+            is_verb
+            and cue.value != "at"
+            and (
+                not self.steps
+                or (follows is Tag.NAME and self._cues[self._at + 1].start - cue.end <= 5 and not self._names_road(1))
+            )
+        ):
             self._on_leave(cue)  # "exit the mall"
             return
-        reached = before is Tag.NAME and self._listed in ("end", "at", "pass", "cross", "seen", "after", "origin", "before")
-        if reached or self._role in ("at", "after", "pass", "cross", "seen", "origin", "before") or not (self._moving or is_verb):
+        reached = before is Tag.NAME and self._listed in (
+            "end",
+            "at",
+            "pass",
+            "cross",
+            "seen",
+            "after",
+            "origin",
+            "before",
+        )
+        if (
+            reached
+            or self._role in ("at", "after", "pass", "cross", "seen", "origin", "before")
+            or not (self._moving or is_verb)
+        ):
             return
         step = self._own()
         named = step is not None and before in (Tag.NAME, Tag.HEADING) and self._first_of_clause < len(self.steps)
@@ -410,7 +530,9 @@ class Reader:
         step.ramp = not step.roundabout
         if not self.steps[:-1] and follows is Tag.ONTO and is_verb:
             step.ramp = False  # out of a car park
-        self._role = "sign" if follows is Tag.AT or cue.value == "at" else "origin" if is_verb and follows is Tag.NAME else None
+        self._role = (
+            "sign" if follows is Tag.AT or cue.value == "at" else "origin" if is_verb and follows is Tag.NAME else None
+        )
         if follows is Tag.AT:
             self._cues[self._at + 1] = self._cues[self._at + 1]._replace(tag=Tag.NOISE)
 
@@ -421,7 +543,11 @@ class Reader:
             if ramps:  # "I believe it's exit 118B"
                 ramps[-1].exit = cue.value
             return
-        if self._role in ("pass", "cross", "after", "before", "seen", "origin") or self._roundabout:
+        if (
+            self._role in ("pass", "cross", "after", "before", "seen")
+            or (self._role == "origin" and not self.steps)
+            or self._roundabout
+        ):
             return
         if self._role == "end" and not (step and step.ramp):
             step = self._begin(cue)
@@ -470,10 +596,17 @@ class Reader:
             step.roads.append(name)
             step.span = (step.span[0], cue.end)
             return
-        if role in (None, "bare") and before in (Tag.COMMA, Tag.AND, Tag.OR, Tag.ALIAS) and self._tag(1) is not Tag.REMARK:
+        if (
+            role in (None, "bare")
+            and before in (Tag.COMMA, Tag.AND, Tag.OR, Tag.ALIAS)
+            and self._tag(1) is not Tag.REMARK
+        ):
             listable = name.proper if self._listed != "road" else name.road_like and before is Tag.AND
             role = self._listed if listable else role
-        if role == "bare" and (self._tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES) or (self._tag(1) is Tag.NAME and not self._names_road(1) and not name.road_like)):
+        if role == "bare" and (
+            self._tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES)
+            or (self._tag(1) is Tag.NAME and not self._names_road(1) and not name.road_like)
+        ):
             role = None
         if role == "road" and self._tag(1) is Tag.BESIDE and not name.road_like:
             role = "seen"  # "keep the sea on your right"
@@ -482,7 +615,14 @@ class Reader:
         self._role, self._listed = None, role
         if role in ("road", "bare"):
             self._add_road(cue, tentative=role == "bare")
-        elif role == "sign" and step and step.is_manoeuvre and not step.roads and name.road_like and self._tag(1) is Tag.HEADING:
+        elif (
+            role == "sign"
+            and step
+            and step.is_manoeuvre
+            and not step.roads
+            and name.road_like
+            and self._tag(1) is Tag.HEADING
+        ):
             self._add_road(cue, tentative=False)  # "the ramp for I-5 South" is the way onto it
         elif role == "sign" and self.steps:
             self._current(cue).signs.append(name)
@@ -501,7 +641,9 @@ class Reader:
         elif role in ("pass", "cross"):
             step = self._current(cue)
             step.clues.append(Clue("pass", name))
-            step.off_road |= name.text.split()[-1].lower() in _OPEN_SPACES and (role == "cross" or self._cues[self._at - 1].value == "through")
+            step.off_road |= name.text.split()[-1].lower() in _OPEN_SPACES and (
+                role == "cross" or self._cues[self._at - 1].value == "through"
+            )
         elif role in ("end", "toward"):
             step = self._current(cue)
             step.clues.append(Clue(role, name))
@@ -513,10 +655,18 @@ class Reader:
         before = self._tag(-1)
         if before in (Tag.ALIAS, Tag.OR):
             return name.proper or self._tag(1) in _CLAUSE_BREAKS
-        numbered = any(c.isdigit() for c in name.text + step.roads[-1].text) and step.roads[-1].span[1] + 4 >= name.span[0]
+        numbered = (
+            any(c.isdigit() for c in name.text + step.roads[-1].text) and step.roads[-1].span[1] + 4 >= name.span[0]
+        )
         if before is Tag.NAME:  # "A3 Lezayre Road", "I-35 frontage road"
             return name.generic == "frontage" or (name.road_like and numbered)
-        return before is Tag.COMMA and self._tag(-2) is Tag.NAME and name.road_like and numbered and self._tag(1) in _CLAUSE_BREAKS
+        return (
+            before is Tag.COMMA
+            and self._tag(-2) is Tag.NAME
+            and name.road_like
+            and numbered
+            and self._tag(1) in _CLAUSE_BREAKS
+        )
 
     def _add_road(self, cue: Cue, *, tentative: bool) -> None:
         name: Name = cue.value
@@ -524,14 +674,18 @@ class Reader:
         waiting = step is not None and not step.roads and not self._is_sealed(step) and not (step.vague and step.signs)
         if waiting and step and step.clues and step.has_travel:
             # "Cross Oak onto Elm" is two steps; "walk two blocks on Elm" is one.
-            waiting = self._tag(-1) is Tag.ON and self._first_of_clause < len(self.steps) and step.clues[-1].role != "end"
+            waiting = (
+                self._tag(-1) is Tag.ON and self._first_of_clause < len(self.steps) and step.clues[-1].role != "end"
+            )
         elif waiting and step and step.has_travel:
             waiting = self._tag(-1) is not Tag.ONTO
         if tentative and not name.proper and not name.generic and not (waiting and self._turned):
             self._listed = None
             return
         if step is None or not waiting:
-            if name.generic == "road" or (step and step.roads and not name.proper and not name.generic and self._tag(-1) is not Tag.ONTO):
+            if name.generic == "road" or (
+                step and step.roads and not name.proper and not name.generic and self._tag(-1) is not Tag.ONTO
+            ):
                 self._listed = None
                 return
             step = self._begin(cue)
@@ -555,8 +709,16 @@ class Reader:
             return
         step = self._own()
         bare = cue.tag in (Tag.ARROW, Tag.THEN) or (cue.tag is Tag.PAUSE and (step is None or not step.roads))
-        bare &= cue.tag is not Tag.THEN or (self._tag(1) is Tag.NAME and self._listed not in ("pass", "cross") and cue.value != "where")
-        bare |= cue.tag is Tag.COMMA and self._names_road(1) and self._listed in (None, "road") and self._tag(2) in (Tag.TO, Tag.HEADING, Tag.FOR, *_CLAUSE_BREAKS) and not self._remark
+        bare &= cue.tag is not Tag.THEN or (
+            self._tag(1) is Tag.NAME and self._listed not in ("pass", "cross") and cue.value != "where"
+        )
+        bare |= (
+            cue.tag is Tag.COMMA
+            and self._names_road(1)
+            and self._listed in (None, "road")
+            and self._tag(2) in (Tag.TO, Tag.HEADING, Tag.FOR, *_CLAUSE_BREAKS)
+            and not self._remark
+        )
         if cue.tag in (Tag.THEN, Tag.ARROW, Tag.PAUSE) or follows.tag not in (Tag.NAME, Tag.AND, Tag.ALIAS):
             self._listed = None
         if cue.tag is Tag.ARROW and step and (step.roads or step.ramp):

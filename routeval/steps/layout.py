@@ -13,10 +13,15 @@ _MARKUP = re.compile(r"[*_`~\"“”\[\]{}]|</?[a-zA-Z][^<>\n]{0,40}>|\]\([^()\s
 _JSON_OBJECT = re.compile(r"\{[^{}]{0,600}\}")
 _JSON_KEY = re.compile(r",?\s*\"[\w ]{1,30}\"\s*:")
 _LINE = re.compile(r"[^\n\r]+")
-_NUMBER = re.compile(r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):](?!\d)|️?⃣| [-–—])|step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|[a-h][.)](?= )|[①-⑳])", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):](?!\d)|️?⃣| [-–—])|step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|[a-h][.)](?= )|[①-⑳])",
+    re.IGNORECASE,
+)
 _LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")
 _INLINE_NUMBER = re.compile(r"(?<=[ .;:,])\(?\d{1,2}[.)] (?=[A-Z*])")
-_LABEL = re.compile(r"\W{0,6}?(?:\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s))")
+_LABEL = re.compile(
+    r"\W{0,6}?(?:\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s))"
+)
 _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
 _CELL = re.compile(r"[^|]+")
 _LABEL_COLUMNS = {"stage", "leg", "from", "to", "section", "phase", "part", "area", "where", "segment", "time", "total"}
@@ -49,10 +54,17 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
     labelling: set[int] = set()
     for i, (start, end) in enumerate(lines):
         line = text[start:end]
-        header = "|" in line and i + 1 < len(lines) and "|" in (rule := text[slice(*lines[i + 1])]) and _RULE.fullmatch(rule)
+        header = (
+            "|" in line and i + 1 < len(lines) and "|" in (rule := text[slice(*lines[i + 1])]) and _RULE.fullmatch(rule)
+        )
         if header:
             titles = [text[slice(*cell)].strip(" *").lower() for cell in _cells(text, start, end)]
-            labelling = {i for i, title in enumerate(titles) if (title in _LABEL_COLUMNS and (title != "to" or "from" in titles)) or re.fullmatch(r"from\W+to", title)}
+            labelling = {
+                i
+                for i, title in enumerate(titles)
+                if (title in _LABEL_COLUMNS and (title != "to" or "from" in titles))
+                or re.fullmatch(r"from\W+to", title)
+            }
         if header or _RULE.fullmatch(line):
             continue
         block = _block(text, start, start + len(line.rstrip()))
@@ -62,7 +74,9 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
         if blocks and _is_wrapped(text, blocks[-1], block):
             last = blocks.pop()
             kind = "paragraph" if last.kind == "heading" else last.kind
-            block = Block(kind, (last.span[0], block.span[1]), (last.body[0], block.span[1]), last.label, last.number, last.indent)
+            block = Block(
+                kind, (last.span[0], block.span[1]), (last.body[0], block.span[1]), last.label, last.number, last.indent
+            )
         blocks.append(block)
     return blank(text, _MARKUP), blocks
 
@@ -87,7 +101,11 @@ def _split_inline_list(text: str, start: int, end: int) -> list[Span]:
 
 def _is_wrapped(text: str, last: Block, block: Block) -> bool:
     """Whether a line only continues the sentence of the line above."""
-    if block.kind not in ("paragraph", "heading") or last.kind == "row" or text.count("\n", last.span[1], block.span[0]) != 1:
+    if (
+        block.kind not in ("paragraph", "heading")
+        or last.kind == "row"
+        or text.count("\n", last.span[1], block.span[0]) != 1
+    ):
         return False
     long_line = last.span[1] - last.span[0] >= 60 and text[last.span[0]] != "#"
     return long_line and text[last.span[1] - 1] not in ".:!?)*" and text[block.span[0]] not in "#*"

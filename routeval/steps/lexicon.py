@@ -203,7 +203,13 @@ def _headings() -> list[tuple[Tag, Any, str]]:
         forms = [word, f"{word}bound", f"{word}ward", f"{word}wards", f"{word}erly"]
         if index % 2:
             first, second = word[:5], word[5:]
-            forms += [f"{first}-{second}", f"{first} {second}", f"{first}-{word}", f"{second}-{word}", first[0] + second[0]]
+            forms += [
+                f"{first}-{second}",
+                f"{first} {second}",
+                f"{first}-{word}",
+                f"{second}-{word}",
+                first[0] + second[0],
+            ]
         else:
             forms += [word[0], f"{word[0]}b"]
         rules.append((Tag.HEADING, 45.0 * index, ",".join(forms)))

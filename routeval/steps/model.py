@@ -84,5 +84,7 @@ class Step:
         """Whether it is plainly a direction, and not a remark that happens to mention travel."""
         named = any(name.proper for name in self.roads)
         sided = self.turn in ("left", "right") or self.roundabout_exit is not None or self.exit is not None
-        followed = named and (self.roads[0].road_like or (not self.tentative and (self.has_travel or self.turn is not None)))
+        followed = named and (
+            self.roads[0].road_like or (not self.tentative and (self.has_travel or self.turn is not None))
+        )
         return sided or followed or (self.heading_deg is not None and (self.has_travel or bool(self.roads)))

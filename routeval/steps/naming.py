@@ -10,7 +10,9 @@ from routeval.words import DIRECTIONS, GLUED_SUFFIXES, ROAD_PREFIXES, ROAD_SUFFI
 
 MAX_WORDS = 8
 
-_ONE_WORD_REF = re.compile(r"(?:i|ih|us|sr|sh|cr|fm|rm|[a-z]{2})-\d{1,4}[a-z]?|(?:[abcdemnprs]|us|sr|i|rn|ss)-?\d{1,4}[a-z]?")
+_ONE_WORD_REF = re.compile(
+    r"(?:i|ih|us|sr|sh|cr|fm|rm|[a-z]{2})-\d{1,4}[a-z]?|(?:[abcdemnprs]|us|sr|i|rn|ss)-?\d{1,4}[a-z]?"
+)
 _NUMBER = re.compile(r"[a-z]?-?\d{1,4}[a-z]?")
 _REF_WORDS = {
     "interstate", "highway", "hwy", "route", "rte", "rt", "us", "u.s.", "sr", "sh", "state", "county", "cr", "fm", "rm",
@@ -36,8 +38,14 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
             return i + 1
         bare = word.isdigit() and len(word) <= 3 and before in (*_NAMING_TAGS, Tag.ARROW) and before is not Tag.AT
         follows = words[i + 1]
-        bare &= not (follows in DIRECTIONS and i + 2 < len(tokens) and _is_open(words[i + 2]) and _is_capital(tokens[i + 2]))
-        return i + 1 if bare and follows not in ROAD_SUFFIXES and follows != "th" and (follows in _CLOSED or not follows) else None
+        bare &= not (
+            follows in DIRECTIONS and i + 2 < len(tokens) and _is_open(words[i + 2]) and _is_capital(tokens[i + 2])
+        )
+        return (
+            i + 1
+            if bare and follows not in ROAD_SUFFIXES and follows != "th" and (follows in _CLOSED or not follows)
+            else None
+        )
     at = i
     while at < i + 4 and (words[at] in _REF_WORDS or (at > i and words[at] in ("road", "-"))):
         at += 1
@@ -57,11 +65,15 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
     if not short or word.isdigit():
         return False
     if not tokens[dot + 1].text[0].isupper():
-        return word != "m" and not (follows.isalpha() and PHRASES.get(follows, [(0, None)])[-1][1] in (Tag.VEER, Tag.GO))
+        return word != "m" and not (
+            follows.isalpha() and PHRASES.get(follows, [(0, None)])[-1][1] in (Tag.VEER, Tag.GO)
+        )
     ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
     if len(word) == 1:
         return follows not in _CLOSED and words[dot - 2] not in ROAD_SUFFIXES and tokens[dot - 1].text.isupper()
-    opens_name = (word in _TITLES and word not in ("st", "dr")) or (not ends_name and (word in _TITLES or word in ROAD_PREFIXES))
+    opens_name = (word in _TITLES and word not in ("st", "dr")) or (
+        not ends_name and (word in _TITLES or word in ROAD_PREFIXES)
+    )
     return follows not in _CLOSED and (word == "approx" or opens_name)
 
 
@@ -86,15 +98,23 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
         if words[at] and (ordinal(words[at]) or (words[at].isdigit() and words[at + 1] in ROAD_SUFFIXES)):
             return before is not Tag.GO or _is_capital(tokens[i])
         named = bool(words[at]) and (_is_open(words[at]) or words[at] in NAME_WORDS) and _is_capital(tokens[at])
-        return named and _is_capital(tokens[i]) and (read_ref(tokens, words, at, None) is None or words[at] == "interstate")
+        return (
+            named
+            and _is_capital(tokens[i])
+            and (read_ref(tokens, words, at, None) is None or words[at] == "interstate")
+        )
     if word in ("avenue", "ave", "av") and len(follows) == 1 and follows.isalpha():
         return True
     if not _is_capital(tokens[i]):
         return False
-    if len(word) == 1 and (follows in ROAD_SUFFIXES or (follows and len(follows) == 1 and tokens[i + 1].text.isupper())):
+    if len(word) == 1 and (
+        follows in ROAD_SUFFIXES or (follows and len(follows) == 1 and tokens[i + 1].text.isupper())
+    ):
         return True
     if word in NAME_WORDS:
-        return follows in ROAD_SUFFIXES or (before in _NAMING_TAGS and (word not in _ONE_WORD_CUES or _continues(tokens, words, i + 1)))
+        return follows in ROAD_SUFFIXES or (
+            before in _NAMING_TAGS and (word not in _ONE_WORD_CUES or _continues(tokens, words, i + 1))
+        )
     return word not in _CLOSED
 
 
@@ -105,14 +125,30 @@ def _continues(tokens: list[Token], words: list[str], at: int) -> bool:
     if word == "1er":
         return True
     if word[0].isdigit():
-        return (bool(ordinal(word)) or words[at + 1] in ROAD_SUFFIXES) and words[at - 1 - (words[at - 1] == ".")] in DIRECTIONS
-    if len(word) == 1 and (words[at - 1] in ("avenue", "ave", "av", "calle") or (tokens[at].text.isupper() and words[at + 1] == "." and word not in DIRECTIONS)):
+        return (bool(ordinal(word)) or words[at + 1] in ROAD_SUFFIXES) and words[
+            at - 1 - (words[at - 1] == ".")
+        ] in DIRECTIONS
+    if len(word) == 1 and (
+        words[at - 1] in ("avenue", "ave", "av", "calle")
+        or (tokens[at].text.isupper() and words[at + 1] == "." and word not in DIRECTIONS)
+    ):
         return word != "a" or tokens[at].text == "A" or not _is_open(words[at + 1])
     if not _is_capital(tokens[at]):
-        verb = word in _VERB_SUFFIXES and (words[at + 1] in DIRECTIONS or words[at + 1] in ("to", "for", "about", "down", "up"))
+        verb = word in _VERB_SUFFIXES and (
+            words[at + 1] in DIRECTIONS or words[at + 1] in ("to", "for", "about", "down", "up")
+        )
         after_direction = words[at - 1] in DIRECTIONS and bool(ordinal(word))
-        return (word in ROAD_SUFFIXES and not verb and words[at - 1] not in ROAD_SUFFIXES) or word == "th" or after_direction
-    if word in _REF_WORDS and word not in ROAD_SUFFIXES and words[at - 1] not in DIRECTIONS and read_ref(tokens, words, at, None):
+        return (
+            (word in ROAD_SUFFIXES and not verb and words[at - 1] not in ROAD_SUFFIXES)
+            or word == "th"
+            or after_direction
+        )
+    if (
+        word in _REF_WORDS
+        and word not in ROAD_SUFFIXES
+        and words[at - 1] not in DIRECTIONS
+        and read_ref(tokens, words, at, None)
+    ):
         return False
     return (word not in _CLOSED and not _ONE_WORD_REF.fullmatch(word)) or word in NAME_WORDS or word in DIRECTIONS
 
@@ -130,10 +166,16 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
         elif words[at - 1] not in ROAD_SUFFIXES or at == i + 1:
             while skip < 2 and words[at + skip] in _JOINERS and (skip or words[at] != "the"):
                 skip += 1
-        if not _continues(tokens, words, at + skip) or (skip and words[at] != "." and not _is_capital(tokens[at + skip])):
+        if not _continues(tokens, words, at + skip) or (
+            skip and words[at] != "." and not _is_capital(tokens[at + skip])
+        ):
             break
         at += skip + 1
-    if words[at - 1] in ("highway", "hwy", "route", "interstate") and words[at].isdigit() and words[at + 1] not in ("miles", "mi", "km"):
+    if (
+        words[at - 1] in ("highway", "hwy", "route", "interstate")
+        and words[at].isdigit()
+        and words[at + 1] not in ("miles", "mi", "km")
+    ):
         at += 1  # Old Highway 80
     if words[at - 1] == "roundabout" and at > i + 1 and words[at] != "exit":
         at -= 1
@@ -142,8 +184,14 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
 
 def read_plain(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> int | None:
     """The index after a run of lower-case words that no rule knows."""
-    named = before in _NAMING_TAGS and words[i] in DIRECTIONS and _is_open(words[i + 1]) and tokens[i + 1].text.islower()
-    if not _is_open(words[i]) and not named and not (words[i] in NAME_WORDS and words[i + 1] in ROAD_SUFFIXES):
+    named = (
+        before in _NAMING_TAGS and words[i] in DIRECTIONS and _is_open(words[i + 1]) and tokens[i + 1].text.islower()
+    )
+    if (
+        not _is_open(words[i])
+        and not named
+        and not (words[i] in NAME_WORDS and words[i + 1] in ROAD_SUFFIXES and tokens[i + 1].text.islower())
+    ):
         return None
     at = i + 1
     while at < i + 5 and words[at - 1] not in ROAD_SUFFIXES or at == i + 1:
@@ -158,12 +206,27 @@ def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, prop
     parts = [word for word in words[i:after] if word != "."]
     text = " ".join(token.text for token in tokens[i:after] if token.word != ".")
     last = parts[-2] if len(parts) > 2 and (parts[-1] in DIRECTIONS or parts[-1].isdigit()) else parts[-1]
-    shaped = len(parts) > 1 and (last in ROAD_SUFFIXES or (parts[0] in DIRECTIONS and bool(ordinal(last))) or (fold(parts[0]) in ROAD_PREFIXES and proper))
+    shaped = len(parts) > 1 and (
+        last in ROAD_SUFFIXES
+        or (parts[0] in DIRECTIONS and bool(ordinal(last)))
+        or (fold(parts[0]) in ROAD_PREFIXES and proper)
+    )
     generic = None
     if "frontage" in parts or "feeder" in parts or parts[-2:] in (["service", "road"], ["access", "road"]):
         generic = "frontage"
     elif not ref and (len(parts) == 1 or (not proper and words[i - 1] in ("the", "a", "this", "that"))):
         generic = GENERIC.get(last) if last != "lane" or not proper else None
-    described = not proper and (words[i - 1] in ("the", "a", "two-way", "one-way", "this", "that") or words[i - 2] in ("the", "a"))
-    road_like = not generic and not described and ((ref and not text.isdigit()) or shaped or last.endswith(GLUED_SUFFIXES))
-    return Name(text, (tokens[i].start, tokens[after - 1].end), (proper or road_like) and not generic, road_like, described, generic)
+    described = not proper and (
+        words[i - 1] in ("the", "a", "two-way", "one-way", "this", "that") or words[i - 2] in ("the", "a")
+    )
+    road_like = (
+        not generic and not described and ((ref and not text.isdigit()) or shaped or last.endswith(GLUED_SUFFIXES))
+    )
+    return Name(
+        text,
+        (tokens[i].start, tokens[after - 1].end),
+        (proper or road_like) and not generic,
+        road_like,
+        described,
+        generic,
+    )

@@ -27,7 +27,9 @@ def read_steps(plain: str, blocks: Iterable[Block]) -> list[Step]:
     for item, block in enumerate(blocks):
         first = len(reader.steps)
         if heading := (block.body if block.kind == "heading" else block.label):
-            title = _title(plain, heading, item, is_label=block.kind != "heading" and bool(plain[slice(*block.body)].strip()))
+            title = _title(
+                plain, heading, item, is_label=block.kind != "heading" and bool(plain[slice(*block.body)].strip())
+            )
         if block.kind != "heading":
             terse = block.kind != "paragraph" or block.span[1] - block.span[0] < 60
             _read(reader, plain, block.body, item, terse=terse, unread=block.labels)
@@ -40,7 +42,38 @@ def read_steps(plain: str, blocks: Iterable[Block]) -> list[Step]:
         title = None
     steps = [step for step in reader.steps if not step.is_empty or step.turn == "straight"]
     _mark_descriptions(steps)
-    return _fold_headings(steps)
+    return _fold_late_turns(_fold_headings(steps))
+
+
+def _fold_late_turns(steps: list[Step]) -> list[Step]:
+    """ "Exit onto Oak and turn right" is one turn, onto Oak."""
+    folded: list[Step] = []
+    for step in steps:
+        last = folded[-1] if folded else None
+        comes_out = (
+            last is not None and last.item == step.item and (last.ramp or len(folded) == 1) and last.turn is None
+        )
+        if (
+            last
+            and comes_out
+            and last.roads
+            and not last.has_travel
+            and last.heading_deg is None
+            and step.turn in ("left", "right")
+            and not step.roads
+            and step.span[0] - last.span[1] < 12
+        ):
+            folded[-1] = replace(
+                step,
+                span=(last.span[0], step.span[1]),
+                roads=last.roads,
+                ramp=last.ramp,
+                exit=last.exit,
+                signs=last.signs + step.signs,
+            )
+        else:
+            folded.append(step)
+    return folded
 
 
 def _mark_descriptions(steps: list[Step]) -> None:
@@ -48,7 +81,10 @@ def _mark_descriptions(steps: list[Step]) -> None:
     if any(name.road_like and name.text.istitle() for step in steps for name in step.roads):
         for step in steps:
             plain = (n.text.islower() and n.road_like and not any(c.isdigit() for c in n.text) for n in step.roads)
-            step.roads = [replace(n, proper=False, road_like=False) if low else n for n, low in zip(step.roads, plain, strict=True)]
+            step.roads = [
+                replace(n, proper=False, road_like=False) if low else n
+                for n, low in zip(step.roads, plain, strict=True)
+            ]
 
 
 def _read(reader: Reader, plain: str, span: Span, item: int, *, terse: bool, unread: tuple[Span, ...] = ()) -> None:
@@ -115,7 +151,10 @@ def _fold_headings(steps: list[Step]) -> list[Step]:
         step = steps[at]
         if step.tentative and step.is_firm and not step.exit:
             step.tentative = False
-            window = [step, *(s for s in steps[at + 1 : at + 4] if s.item <= step.item + 2 and not (s.tentative and s.is_firm))]
+            window = [
+                step,
+                *(s for s in steps[at + 1 : at + 4] if s.item <= step.item + 2 and not (s.tentative and s.is_firm)),
+            ]
             if _fold_title(window, 0):
                 at += 1
                 continue

@@ -40,7 +40,11 @@ def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
     if tags[0] in (Tag.TOWARD, Tag.SIGNS, Tag.PAST, Tag.CORRECTION):
         return [cue for cue in inside if cue.tag not in MOTION]
     kept = []
-    if before and before.tag in (Tag.NAME, Tag.HEADING) and set(tags) <= {Tag.NAME, Tag.ALIAS, Tag.OR, Tag.COMMA, Tag.HEADING, Tag.DISTANCE, Tag.REMARK}:
+    if (
+        before
+        and before.tag in (Tag.NAME, Tag.HEADING)
+        and set(tags) <= {Tag.NAME, Tag.ALIAS, Tag.OR, Tag.COMMA, Tag.HEADING, Tag.DISTANCE, Tag.REMARK}
+    ):
         for cue in inside:
             if cue.tag is Tag.NAME and cue.value.proper:
                 kept += [Cue(Tag.ALIAS, "bracket", cue.start, cue.start), cue._replace(end=end)]
@@ -59,8 +63,14 @@ def _without_asides(sentence: list[Cue]) -> list[Cue]:
         follows = sentence[i + 1].tag if i + 1 < len(sentence) else None
         if skipping is None and cue.tag in (Tag.ASIDE, Tag.IF):
             # "If you're driving, head north" sets the scene; "if Oak is shut, use Ash" is a fallback.
-            sets_scene = follows in (Tag.GO, Tag.FACE, Tag.LEAVE, Tag.START, Tag.FROM) and not _is_overshoot(sentence[i:])
-            skipping = Tag.IF if cue.tag is Tag.IF and not sets_scene and (not kept or kept[-1].tag in (Tag.THEN, Tag.PAUSE, Tag.AND)) else Tag.ASIDE
+            sets_scene = follows in (Tag.GO, Tag.FACE, Tag.LEAVE, Tag.START, Tag.FROM) and not _is_overshoot(
+                sentence[i:]
+            )
+            skipping = (
+                Tag.IF
+                if cue.tag is Tag.IF and not sets_scene and (not kept or kept[-1].tag in (Tag.THEN, Tag.PAUSE, Tag.AND))
+                else Tag.ASIDE
+            )
         elif skipping is Tag.ASIDE:
             resumes = follows in MOTION or follows in (Tag.SIDE, Tag.AT, Tag.BECOMES)
             if cue.tag in (Tag.THEN, Tag.ARROW) or (cue.tag in _JOINS and resumes):

@@ -27,7 +27,10 @@ _FRACTIONS = {
 }  # fmt: skip
 _BETWEEN = {"a", "an", "of", "more", "long", "short", "full", "city", "further", "-", "avenue", "crosstown", "whole"}
 _COUNTED: dict[str, Count] = {
-    **dict.fromkeys(("block", "blocks", "intersection", "intersections", "avenues", "streets", "corner", "crossroads"), Count(0, "block")),
+    **dict.fromkeys(
+        ("block", "blocks", "intersection", "intersections", "avenues", "streets", "corner", "crossroads"),
+        Count(0, "block"),
+    ),
     **dict.fromkeys(("light", "lights", "stoplight", "stoplights", "signal", "signals"), Count(0, "light")),
     "sign": Count(0, "stop_sign"),
     "left": Count(0, "left"),
@@ -83,7 +86,11 @@ def _nth(tokens: list[Token], words: list[str], i: int) -> Found | None:
         return (Tag.NTH_EXIT, number, at + 1) if words[i] != "next" else None
     if words[at : at + 2] == ["cross", "street"]:
         return Tag.COUNT, Count(number, "block"), at + 2
-    if words[at] in ("turning", "turn", "street", "road") and words[at + 1] in ("on", "to") and words[at + 3] in ("left", "right"):
+    if (
+        words[at] in ("turning", "turn", "street", "road")
+        and words[at + 1] in ("on", "to")
+        and words[at + 3] in ("left", "right")
+    ):
         return (Tag.COUNT, Count(number, _COUNTED[words[at + 3]].unit), at + 4) if tokens[i].text.islower() else None
     at += 2 * (words[at : at + 2] == ["set", "of"])
     at += words[at] in ("traffic", "stop", "major")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from routeval.network.index import Network, RoadClass
 from routeval.network.names import Matches, Names
+from routeval.network.spelling import as_ref
 from routeval.steps.model import Clue, Count, Name, Span, Step
 
 ONE_OF_TWO_NAMES = 0.65  # "Elm Street (A5)" fits the stretch that is both better than the rest of either
@@ -106,7 +107,17 @@ class _Binder:
 
     def _add(self, step: Step) -> None:
         matches = self._roads(step.roads)
-        move = Move(step, [step.span], matches, step.distance_m, False, step.count, [*step.clues], [*step.signs], step.heading_deg)
+        move = Move(
+            step,
+            [step.span],
+            matches,
+            step.distance_m,
+            False,
+            step.count,
+            [*step.clues],
+            [*step.signs],
+            step.heading_deg,
+        )
         self._back |= step.back
         name = step.roads[0] if step.roads else None
         if name and not any(road.road_like for road in step.roads):
@@ -118,8 +129,14 @@ class _Binder:
             elif matches and not name.proper:
                 move.optional = exact and not name.described
                 move.matches = matches if move.optional else {}
-                self._vague = self._vague or (Vague(step.span, False) if name.described and self._leaves_road(matches) else None)
-            elif not matches or (not exact and (step.tentative or self._is_place(name))) or (self._is_town(name) and not step.is_manoeuvre):
+                self._vague = self._vague or (
+                    Vague(step.span, False) if name.described and self._leaves_road(matches) else None
+                )
+            elif (
+                not matches
+                or (not exact and (step.tentative or self._is_place(name)))
+                or (self._is_town(name) and not step.is_manoeuvre)
+            ):
                 # A place or a description, unless it is told as the road turned onto.
                 if name.proper and step.turn in ("left", "right") and not step.tentative and not self._is_place(name):
                     move.unknown = name
@@ -129,7 +146,9 @@ class _Binder:
                 move.optional = not step.is_manoeuvre
                 move.hinted = step.is_manoeuvre
         elif name and not matches:
-            landmark_like = all(road.text.split()[-1].lower() in _MAY_BE_UNMAPPED for road in step.roads if road.road_like)
+            landmark_like = all(
+                road.text.split()[-1].lower() in _MAY_BE_UNMAPPED for road in step.roads if road.road_like
+            )
             if landmark_like or self._is_place(name):
                 move.clues.insert(0, Clue("pass", name))
                 self._vague = self._vague or (Vague(step.span, False) if self._is_place(name) else None)
@@ -180,7 +199,11 @@ class _Binder:
             return False
         if step.roundabout and not last.step.roundabout and move.matches and not self._same_road(last, move):
             return False
-        if move.heading_deg is not None and last.heading_deg is not None and abs((move.heading_deg - last.heading_deg + 180) % 360 - 180) > 50:
+        if (
+            move.heading_deg is not None
+            and last.heading_deg is not None
+            and abs((move.heading_deg - last.heading_deg + 180) % 360 - 180) > 50
+        ):
             return False
         ends = any(clue.role == "end" for clue in last.clues) or last.count is not None
         if not move.matches:
@@ -227,20 +250,31 @@ class _Binder:
     def _note_aimless(self, move: Move) -> None:
         """ "Drop down to the harbour" names no road, so it may leave the one before."""
         aim = move.step.aim
-        if move.step.off_road or (aim and not move.matches and not move.distance_m and not (aim.proper and self._own(aim))):
+        if move.step.off_road or (
+            aim and not move.matches and not move.distance_m and not (aim.proper and self._own(aim))
+        ):
             self._vague = self._vague or Vague(move.step.span, False)
 
     def _append(self, move: Move) -> None:
         if self._moves:
             self._take_up_hint(move)
         elif not (move.matches or move.unknown or move.step.is_manoeuvre or move.heading_deg is not None):
-            if not any(clue.role == "end" or clue.side for clue in move.clues) and not move.count and not move.distance_m:
+            if (
+                not any(clue.role == "end" or clue.side for clue in move.clues)
+                and not move.count
+                and not move.distance_m
+            ):
                 self._note_aimless(move)
                 return
-        if self._moves and self._moves[-1].step.ramp and move.step.degree == "slight":
+        if self._moves and self._moves[-1].step.ramp and move.step.degree == "slight" and as_ref(move.name):
             # A fork in the ramp is told by its sign, and the road so signed need never be reached.
             move.optional |= any(self._roads([sign]).keys() & move.matches.keys() for sign in self._moves[-1].signs)
-        move.vague, move.back = Vague(move.step.span, True) if move.step.vague and not (self._vague and self._vague.plainly) else self._vague, self._back
+        move.vague, move.back = (
+            Vague(move.step.span, True)
+            if move.step.vague and not (self._vague and self._vague.plainly)
+            else self._vague,
+            self._back,
+        )
         self._vague, self._back = None, False
         if move.optional and self._moves and move.distance_m:
             self._moves[-1].at_least = True
@@ -248,23 +282,55 @@ class _Binder:
         if not move.step.is_manoeuvre or move.step.off_road:
             self._note_aimless(move)
 
+    def _offer_crossings(self, last: Move) -> None:
+        """A bridge or tunnel that a step crosses may be a road of its own, between that step's and the next."""
+        for name in (clue.name for clue in last.clues if clue.name and clue.role == "pass" and not clue.side):
+            if name.road_like and name.text.endswith(("Bridge", "Tunnel", "Viaduct", "Causeway")):
+                matches = {road: cost for road, cost in self._own(name).items() if road not in last.matches}
+                if matches and not any(clue.role == "end" for clue in last.clues) and last.distance_m is None:
+                    self._moves.append(
+                        Move(Step(name.span, last.step.item, [name]), [name.span], matches, optional=True)
+                    )
+
     def _take_up_hint(self, move: Move | None) -> None:
         """ "Follow Elm to Oak. Turn left" turns onto Oak; "take the Oak exit, then right on Ash" travels it."""
         last = self._moves[-1]
+        self._offer_crossings(last)
         ends = [clue.name for clue in last.clues if clue.role == "end" and clue.name]
         mentioned = [name for name in (*ends, *(last.signs if last.step.ramp else ())) if name.proper]
-        hints = [(name, matches) for name in mentioned if (matches := self._own(name)) and not self._same_road(last, Move(last.step, [], matches))]
+        hints = [
+            (name, matches)
+            for name in mentioned
+            if (matches := self._own(name)) and not self._same_road(last, Move(last.step, [], matches))
+        ]
         if not hints:
             return
         name, matches = hints[0] if last.step.ramp else hints[-1]
         if move and not move.matches and not move.unknown and not move.step.ramp:
             move.matches, move.hinted = matches, True
-        elif name.road_like and not (move and matches.keys() & move.matches.keys()) and (move or last.step.ramp):
+        elif (
+            name.road_like
+            and not (move and move.step.becomes)
+            and not (move and matches.keys() & move.matches.keys())
+            and (move or last.step.ramp)
+        ):
             step = Step(name.span, last.step.item, [name])
             self._moves.append(Move(step, [last.spans[-1]], matches, optional=True))
 
 
-_MAY_BE_UNMAPPED = {"bridge", "tunnel", "viaduct", "causeway", "square", "sq", "plaza", "bypass", "wharf", "path", "trail"}
+_MAY_BE_UNMAPPED = {
+    "bridge",
+    "tunnel",
+    "viaduct",
+    "causeway",
+    "square",
+    "sq",
+    "plaza",
+    "bypass",
+    "wharf",
+    "path",
+    "trail",
+}
 
 
 def _as_passed(clue: Clue) -> Clue:

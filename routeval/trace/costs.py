@@ -77,6 +77,7 @@ class Costs(NamedTuple):
     vague_jump: float = 2.0  # "make your way to"
     aimless_jump: float = 5.0  # "drop down to the harbour", which may or may not leave the road
     skip: float = 13.0
+    skipped_clues: float = 6.0  # the most that a skipped step's landmarks add
     skip_unknown: float = 2.0  # a road that is nowhere is a fault on every reading
 
     narrow_beam: float = 5.0

@@ -58,7 +58,9 @@ class Site:
 
     def branch_at(self, point: Point, projection: Projection) -> Place | None:
         """The farther place of the same name that a point has reached, if any."""
-        reached = (b for b in self.place.branches if math.dist(projection.point(*b.lonlat), point) < b.radius_m + NEAR_BRANCH_M)
+        reached = (
+            b for b in self.place.branches if math.dist(projection.point(*b.lonlat), point) < b.radius_m + NEAR_BRANCH_M
+        )
         return next(reached, None)
 
 

@@ -18,8 +18,10 @@ MAX_TITLE_CHARACTERS = 110
 MAX_TRIALS = 8  # of where one leg ends, in an answer without titles
 
 _LEG_TITLE = re.compile(r"\W*(?:leg|part|stage|segment|stop|section|back|return|final|last)\b", re.IGNORECASE)
-_LEAVING = re.compile(r"\b(?:from|leav(?:e|ing)|exit(?:ing)?|out of|after(?: visiting)?|depart\w*)\W+(?:\w+\W+){0,2}$", re.IGNORECASE)
-_AIMING = re.compile(r"\b(?:towards?|for|signposted|signed|signs to)\W+(?:\w+\W+)?$", re.IGNORECASE)
+_LEAVING = re.compile(
+    r"\b(?:from|leav(?:e|ing)|exit(?:ing)?|out of|after(?: visiting)?|depart\w*)\W+(?:\w+\W+){0,2}$", re.IGNORECASE
+)
+_AIMING = re.compile(r"\b(?:towards?|signposted|signed|signs (?:to|for))\W+(?:\w+\W+)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,13 @@ def _titles(plain: str, blocks: list[Block], mentions: list[Mention]) -> list[Sp
             is_title = names_place or bool(_LEG_TITLE.match(text))
         else:  # "1. Courthouse to the zoo", with its steps under it
             between_places = len({m.place for m in mentions if span[0] <= m.start < span[1] and m.by != "shared"}) > 1
-            heads_steps = below.kind == "item" and (below.indent > block.indent or (block.number is not None and below.number is None))
+            heads_steps = below.kind == "item" and (
+                below.indent > block.indent or (block.number is not None and below.number is None)
+            )
             of_a_leg = bool(_LEG_TITLE.match(plain, block.span[0]) or _LEG_TITLE.match(plain, block.body[0]))
-            titled = (bool(block.label) and (between_places or (of_a_leg and names_place))) or (heads_steps and (names_place or of_a_leg))
+            titled = (bool(block.label) and (between_places or (of_a_leg and names_place))) or (
+                heads_steps and (names_place or of_a_leg)
+            )
             is_title = block.kind == "item" and not block.indent and titled
         if is_title and len(text) <= MAX_TITLE_CHARACTERS:
             titles.append(span)
@@ -97,7 +103,11 @@ class _Splitter:
             home = not claims and any(mention.place == 0 for mention in self._named(title))
             trials = [self._trace(body, place) for place in ([0] if home else claims[:1] or open_places[:MAX_TRIALS])]
             if not _arrives(trials[0]) and claims:
-                trials += [leg for place in open_places[:MAX_TRIALS] if place != claims[0] and _is_sound(leg := self._trace(body, place))]
+                trials += [
+                    leg
+                    for place in open_places[:MAX_TRIALS]
+                    if place != claims[0] and _is_sound(leg := self._trace(body, place))
+                ]
             self._legs.append(min(trials, key=lambda leg: leg.trace.path.cost))
             if self._here == 0:
                 break
@@ -125,7 +135,11 @@ class _Splitter:
             if best and place != best.place:
                 break
             leg = self._trace((start, cut), place)
-            if _arrives(leg) and (best is None or len(leg.trace.counted) <= len(best.trace.counted) + 1) and not self._sets_off(best, cut):
+            if (
+                _arrives(leg)
+                and (best is None or len(leg.trace.counted) <= len(best.trace.counted) + 1)
+                and not self._sets_off(best, cut)
+            ):
                 best = leg
         if best or not cuts:
             return best
@@ -149,7 +163,11 @@ class _Splitter:
 def _arrives(leg: TracedLeg) -> bool:
     last = len(leg.trace.path.stretches) - 1
     travelled = any(stretch.visits for stretch in leg.trace.path.stretches)
-    short = (f for f in leg.trace.counted if f.kind == "wrong_destination" or (f.kind == "missing_steps" and f.move == last and not f.gap))
+    short = (
+        f
+        for f in leg.trace.counted
+        if f.kind == "wrong_destination" or (f.kind == "missing_steps" and f.move == last and not f.gap)
+    )
     return travelled and not any(fault.severity == "break" for fault in short)
 
 

@@ -10,7 +10,23 @@ from routeval.scenarios.model import Place
 from routeval.words import ROAD_SUFFIXES
 
 _WORD = re.compile(r"[^\W_]+(?:['’]s)?")
-_SAYS_LITTLE = {"the", "of", "in", "and", "at", "de", "la", "st", "downtown", "old", "new", "north", "south", "east", "west"}
+_SAYS_LITTLE = {
+    "the",
+    "of",
+    "in",
+    "and",
+    "at",
+    "de",
+    "la",
+    "st",
+    "downtown",
+    "old",
+    "new",
+    "north",
+    "south",
+    "east",
+    "west",
+}
 _HOME = re.compile(r"\b(?:home|the start|starting point|where you (?:started|began))\b", re.IGNORECASE)
 
 
@@ -24,7 +40,9 @@ class Mention:
 
 def find_mentions(text: str, places: tuple[Place, ...]) -> list[Mention]:
     """In the order of the text. A street named after a place ("Castle Road") is no mention of it."""
-    full = sorted(((words_of(n), i) for i, p in enumerate(places) for n in (p.name, *p.aliases)), key=lambda e: -len(e[0]))
+    full = sorted(
+        ((words_of(n), i) for i, p in enumerate(places) for n in (p.name, *p.aliases)), key=lambda e: -len(e[0])
+    )
     own = [{word for name, i in full if i == place for word in name} - _SAYS_LITTLE for place in range(len(places))]
     owners: dict[str, list[int]] = defaultdict(list)
     for place, words_of_place in enumerate(own):
@@ -39,7 +57,9 @@ def find_mentions(text: str, places: tuple[Place, ...]) -> list[Mention]:
     while at < len(words):
         size = 1
         if words[at] in known:
-            named, size = next((([i], len(name)) for name, i in full if name and words[at : at + len(name)] == name), ([], 1))
+            named, size = next(
+                (([i], len(name)) for name, i in full if name and words[at : at + len(name)] == name), ([], 1)
+            )
             stands_alone = tokens[at][0][0].isupper() or words[at - 1] == "the"
             meant = named or (owners.get(words[at], []) if stands_alone else [])
             for place in meant:
@@ -50,13 +70,23 @@ def find_mentions(text: str, places: tuple[Place, ...]) -> list[Mention]:
     return sorted(mentions, key=lambda mention: mention.start)
 
 
-def _names_something_else(text: str, tokens: list[re.Match[str]], at: int, size: int, *, in_full: bool, own: set[str]) -> bool:
+def _names_something_else(
+    text: str, tokens: list[re.Match[str]], at: int, size: int, *, in_full: bool, own: set[str]
+) -> bool:
     def neighbour(index: int, gap: slice) -> str:
-        return tokens[index][0] if 0 <= index < len(tokens) and text[gap] == " " and tokens[index][0][0].isupper() else ""
+        return (
+            tokens[index][0] if 0 <= index < len(tokens) and text[gap] == " " and tokens[index][0][0].isupper() else ""
+        )
 
     last = tokens[at + size - 1]
-    after = neighbour(at + size, slice(last.end(), last.end() + 1)) if text[last.end() + 1 : last.end() + 2].isalpha() else ""
+    after = (
+        neighbour(at + size, slice(last.end(), last.end() + 1))
+        if text[last.end() + 1 : last.end() + 2].isalpha()
+        else ""
+    )
     if after.lower() in ROAD_SUFFIXES and after.lower() not in own:
         return True
-    abridged = after.isupper() or any(word.startswith(fold(after)) for word in own)  # "Springfield HS", "Springfield Univ."
+    abridged = after.isupper() or any(
+        word.startswith(fold(after)) for word in own
+    )  # "Springfield HS", "Springfield Univ."
     return not in_full and bool(after) and not abridged and len(own) > 1

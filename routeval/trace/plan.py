@@ -23,11 +23,25 @@ VAGUE_M = 500.0
 IN_VIEW_M = 55.0
 MAX_LANDMARKS = 6
 
-_TURNS = {None: r.NO_TURN, "left": r.LEFT, "right": r.RIGHT, "straight": r.STRAIGHT, "around": r.AROUND, "either": r.EITHER}
+_TURNS = {
+    None: r.NO_TURN,
+    "left": r.LEFT,
+    "right": r.RIGHT,
+    "straight": r.STRAIGHT,
+    "around": r.AROUND,
+    "either": r.EITHER,
+}
 _UNITS = {"block": r.BLOCKS, "light": r.LIGHTS, "stop_sign": r.STOP_SIGNS, "left": r.LEFTS, "right": r.RIGHTS}
 _ROLES = {"pass": r.PASS, "end": r.END, "toward": r.TOWARD}
 _SIDES = {None: 0, "left": -1, "right": 1}
-_FEATURES = {"light": r.LIGHT, "stop_sign": r.STOP_SIGN, "roundabout": r.ROUNDABOUT, "road_end": r.ROAD_END, "bridge": r.BRIDGE, "junction": r.JUNCTION}
+_FEATURES = {
+    "light": r.LIGHT,
+    "stop_sign": r.STOP_SIGN,
+    "roundabout": r.ROUNDABOUT,
+    "road_end": r.ROAD_END,
+    "bridge": r.BRIDGE,
+    "junction": r.JUNCTION,
+}
 _SETTLEMENT_RADIUS_M = {"city": 4000.0, "town": 2000.0, "village": 1000.0, "suburb": 1000.0, "hamlet": 600.0}
 
 Target = tuple[int, int, int, float, float, float]  # kind, item, side, x, y, radius
@@ -43,14 +57,28 @@ def reach_m(landmark: Landmark) -> float:
     return max(landmark.radius_m + IN_VIEW_M, _SETTLEMENT_RADIUS_M.get(value, 400.0) if key == "place" else 0.0)
 
 
-def make_plan(binding: Binding, ground: Ground, start: Site, end: Site, mode: JudgedAs, costs: Costs) -> tuple[Plan, list[list[int]]]:
+def make_plan(
+    binding: Binding, ground: Ground, start: Site, end: Site, mode: JudgedAs, costs: Costs
+) -> tuple[Plan, list[list[int]]]:
     """The plan, and for each move the clues that the map knows, in the order of their bits."""
     writer = _Writer(ground, start, end, costs)
     moves = binding.moves
-    rows = [writer.row(move, moves[i + 1] if i + 1 < len(moves) else None, first=i == 0) for i, move in enumerate(moves)]
+    rows = [
+        writer.row(move, moves[i + 1] if i + 1 < len(moves) else None, first=i == 0) for i, move in enumerate(moves)
+    ]
     barred, against = (Rule(0), Rule(0)) if mode == "none" else (BARRED[mode], AGAINST[mode])
     slack = VAGUE_M if binding.vague_end else LAST_METRES
-    trip = (*start.point, start.reach_m, *end.point, end.reach_m, slack, int(barred), int(against), mode == "drive", mode == "walk")
+    trip = (
+        *start.point,
+        start.reach_m,
+        *end.point,
+        end.reach_m,
+        slack,
+        int(barred),
+        int(against),
+        mode == "drive",
+        mode == "walk",
+    )
     plan = Plan(
         trip=np.array([trip], r.TRIP),
         moves=np.array(rows, r.MOVE),
@@ -67,7 +95,13 @@ def make_plan(binding: Binding, ground: Ground, start: Site, end: Site, mode: Ju
 
 class _Writer:
     def __init__(self, ground: Ground, start: Site, end: Site, costs: Costs) -> None:
-        self._network, self._names, self._start, self._end, self._costs = ground.network, ground.names, start, end, costs
+        self._network, self._names, self._start, self._end, self._costs = (
+            ground.network,
+            ground.names,
+            start,
+            end,
+            costs,
+        )
         self.clue_order: list[list[int]] = []
         self.matches: list[tuple[int, float]] = []
         self.clues: list[tuple[int, float]] = []
@@ -93,13 +127,27 @@ class _Writer:
 
         count, unit, weight = (move.count.number, _UNITS[move.count.unit], 1.0) if move.count else (0, 0, 0.0)
         anchored = move.count or move.distance_m or any(clue.role == "end" for clue in move.clues)
-        if following and not following.matches and not following.unknown and not anchored and following.step.turn in ("left", "right"):
+        if (
+            following
+            and not following.matches
+            and not following.unknown
+            and not anchored
+            and following.step.turn in ("left", "right")
+        ):
             count, unit, weight = 1, _UNITS[following.step.turn], 0.5  # a bare "turn left" means the first chance
         skip, slips = self._skip(move)
         jump = c.jump if move.vague is None else c.vague_jump if move.vague.plainly else c.aimless_jump
         if not move.optional:  # skipping must not be a way round the evidence
-            skip += c.distance * (move.distance_m is not None and move.distance_m > 100) + c.wrong_exit * bool(step.exit and not step.tentative)
-        unvouched_m = c.invented_m if move.unknown or move.optional else c.renamed_road_m if move.is_named else c.unnamed_road_m
+            skip += (
+                min(c.skipped_clues, sum(weight for role, weight in self.clues[firsts[1] :] if role != r.TOWARD))
+                * move.is_named
+            )
+            skip += c.distance * (move.distance_m is not None and move.distance_m > 100) + c.wrong_exit * bool(
+                step.exit and not step.tentative
+            )
+        unvouched_m = (
+            c.invented_m if move.unknown or move.optional else c.renamed_road_m if move.is_named else c.unnamed_road_m
+        )
         per_metre = 1 / unvouched_m if move.distance_m is None else 0.0
         any_road = NEVER if move.is_named else c.other_than_hinted if move.hinted else 0.0
         return (
@@ -131,7 +179,9 @@ class _Writer:
         """A road is not entered by its slip roads, unless it is nothing else."""
         flags, segments_of = self._network.streets.segment_flags, self._network.segments_of
         best = min(matches.values(), default=0.0)
-        has_body = any(not (flags[segments_of(road)] & Flag.LINK).all() for road, cost in matches.items() if cost == best)
+        has_body = any(
+            not (flags[segments_of(road)] & Flag.LINK).all() for road, cost in matches.items() if cost == best
+        )
         return self._costs.enter_by_link * has_body
 
     def _add(self, role: int, weight: float, targets: list[Target], first_clue: int) -> None:

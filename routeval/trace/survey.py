@@ -97,7 +97,9 @@ class Survey:
         """A street that directions must name, unlike a ramp, a roundabout, a driveway or a footpath."""
         segment = edge >> 1
         connector = int(self.streets.segment_flags[segment]) & _CONNECTORS
-        return bool(self.road_id(edge) and not connector and self.streets.segment_class[segment] <= RoadClass.PEDESTRIAN)
+        return bool(
+            self.road_id(edge) and not connector and self.streets.segment_class[segment] <= RoadClass.PEDESTRIAN
+        )
 
     def severity(self, a: Point, b: Point) -> Severity:
         """A reader recovers from a few blocks, and on a long trip from anything within the town at either end."""
@@ -114,7 +116,9 @@ class Survey:
     def vague_span(self, indices: list[int], metres: float) -> Span | None:
         """The words that leave this much of the way to these moves to the reader. A mere goal excuses only a little."""
         told = [vague for index in indices if (vague := self.stretches[index].move.vague)]
-        return next((vague.span for vague in told if vague.plainly or metres <= min(2 * self.vague_m, self.trip_m / 8)), None)
+        return next(
+            (vague.span for vague in told if vague.plainly or metres <= min(2 * self.vague_m, self.trip_m / 8)), None
+        )
 
 
 def road_label(network: Network, stretch: Stretch, *, last: bool = False) -> str:

@@ -18,6 +18,7 @@ class Trace:
     path: Path
     faults: list[Fault]
     progress: float  # the share of the way to the destination that followable steps cover
+    named_roads: int  # that it sends the reader along
     scattered: bool  # most of the roads that it mentions lie off its route: a list of names, not directions
 
     @property
@@ -31,11 +32,17 @@ def trace(steps: list[Step], ground: Ground, start: Site, end: Site, mode: Judge
     survey = Survey(path.stretches, ground, start, end, mode, binding.vague_end)
     faults = find_faults(survey)
     unused = sum(bool(stretch.move.matches) and not stretch.visits for stretch in path.stretches)
-    return Trace(path, faults, _progress(survey, faults), unused > max(4, len(path.stretches) / 2))
+    named = sum(bool(stretch.move.matches and stretch.visits) for stretch in path.stretches)
+    return Trace(path, faults, _progress(survey, faults), named, unused > max(4, len(path.stretches) / 2))
 
 
 def _progress(survey: Survey, faults: list[Fault]) -> float:
-    guessed = {f.move for f in faults if f.kind in ("unknown_road", "reversed") or (f.kind == "missing_steps" and f.point == _first_point(survey, f) and not f.gap)}
+    guessed = {
+        f.move
+        for f in faults
+        if f.kind in ("unknown_road", "reversed")
+        or (f.kind == "missing_steps" and f.point == _first_point(survey, f) and not f.gap)
+    }
     end = survey.end.point
     followed = (s for i, s in enumerate(survey.stretches) if s.visits and i not in guessed)
     gained = sum(max(0.0, math.dist(s.line[0], end) - math.dist(s.line[-1], end)) for s in followed)

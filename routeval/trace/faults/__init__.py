@@ -13,6 +13,7 @@ from routeval.trace.survey import Fault, Survey
 
 MAIN_ROAD_SHARE = 0.3  # of the straight line from start to destination
 STRAYED_SHARE = 0.25
+SAME_TOWN_M = 10_000.0
 
 
 def find_faults(survey: Survey) -> list[Fault]:
@@ -45,13 +46,15 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
         stretch = survey.stretches[fault.move]
         said_m = stretch.move.distance_m or stretch.length_m
         early = math.dist(fault.point, end) > trip_m / 2
-        invented = any(other.move > fault.move and other.kind == "unknown_road" for other in lost)
+        invented = any(other.move > fault.move and survey.stretches[other.move].move.unknown for other in lost)
         if fault.kind == "wrong_side" and early and invented and said_m > MAIN_ROAD_SHARE * trip_m:
             message = f"{fault.message}: as told, it leads away from {name}"
             return [*faults[:i], replace(fault, kind="reversed", severity="break", message=message), *faults[i + 1 :]]
 
     gap = next((f for f in lost if f.severity == "break" and f.kind not in ("wrong_way", "no_access")), lost[0])
-    followed = [(i, s) for i, s in enumerate(survey.stretches[: gap.move + (gap.kind == "wrong_destination")]) if s.visits]
+    followed = [
+        (i, s) for i, s in enumerate(survey.stretches[: gap.move + (gap.kind == "wrong_destination")]) if s.visits
+    ]
     if not followed or gap.kind == "missing_steps":
         return faults
     distances = [math.dist(stretch.line[-1], end) for _, stretch in followed]
@@ -59,7 +62,7 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
         return faults
     losses = [(math.dist(s.line[-1], end) - math.dist(s.line[0], end), i, s) for i, s in followed]
     _, index, stretch = next(loss for loss in losses if loss[0] >= max(other[0] for other in losses) / 2)
-    if gap.kind == "wrong_destination" and len(lost) == 1 and len(followed) > 2:
+    if gap.kind == "wrong_destination" and len(lost) == 1 and len(followed) > 2 and distances[-1] < SAME_TOWN_M:
         return faults  # a real route to another place
     message = f"{survey.road(stretch)} leads away from {name}, to {length_words(max(distances))} from it"
     reversal = survey.fault("reversed", "break", message, index, stretch.line[0])

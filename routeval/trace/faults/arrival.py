@@ -30,20 +30,34 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
     if slips or not survey.stretches:
         return
     index = survey.stretches.index(last) if last else len(survey.stretches) - 1
-    if last and (fault := _leads_away(survey, last, index) or (beyond <= LAST_METRES and _runs_past(survey, last, index))):
+    if last and (
+        fault := _leads_away(survey, last, index) or (beyond <= LAST_METRES and _runs_past(survey, last, index))
+    ):
         yield fault
         return
     if beyond <= LAST_METRES:
         return
     name, span = survey.end.name, survey.stretches[index].move.spans[-1]
-    if last and survey.streets.node_flags[survey.streets.edge_tail[last.visits[-1].edge ^ 1]] & NodeFlag.MAP_EDGE and beyond < survey.trip_m / 2:
-        yield survey.fault("wrong_destination", "local", "the route leaves the map", index, end, span=span, off_map=True)
+    if (
+        last
+        and survey.streets.node_flags[survey.streets.edge_tail[last.visits[-1].edge ^ 1]] & NodeFlag.MAP_EDGE
+        and beyond < survey.trip_m / 2
+    ):
+        yield survey.fault(
+            "wrong_destination", "local", "the route leaves the map", index, end, span=span, off_map=True
+        )
     elif branch := survey.end.branch_at(end, survey.network.projection):
         message = f"it leads to a farther {branch.name}, {length_words(beyond)} from the nearest"
         yield survey.fault("wrong_destination", "break", message, index, end, span=span)
-    elif vague := survey.vague_span(skipped, beyond) or (survey.vague_end and survey.vague_end.span) or (None if last else span):
+    elif (
+        vague := survey.vague_span(skipped, beyond)
+        or (survey.vague_end and survey.vague_end.span)
+        or (None if last else span)
+    ):
         message = f"the last {length_words(beyond)} to {name} is left to the reader"
-        yield survey.fault("missing_steps", "note" if beyond <= survey.vague_m else severity, message, index, end, span=vague)
+        yield survey.fault(
+            "missing_steps", "note" if beyond <= survey.vague_m else severity, message, index, end, span=vague
+        )
     elif last:
         message = f"it ends on {survey.road(last, last=True)}, {length_words(beyond)} from {name}"
         yield survey.fault("wrong_destination", severity, message, index, end, span=span)
@@ -65,7 +79,10 @@ def _leads_away(survey: Survey, last: Stretch, index: int) -> Fault | None:
         if streets.segment_road[snap.segment] in roads and math.dist(corner, snap.point) > IN_VIEW_M:
             bearing = bearing_deg(corner, snap.point)
             edge = 2 * snap.segment + (abs(turn_deg(bearing, float(streets.edge_bearing[2 * snap.segment]))) > 90)
-            if abs(turn_deg(float(streets.edge_bearing[entry]), bearing)) > 115 and not streets.edge_rules[edge] & lawless:
+            if (
+                abs(turn_deg(float(streets.edge_bearing[entry]), bearing)) > 115
+                and not streets.edge_rules[edge] & lawless
+            ):
                 message = f"{turn} onto {survey.road(last)} leads away from {survey.end.name}, which lies {compass_word(bearing)}"
                 return survey.fault("wrong_side", "local", message, index, corner)
     return None
@@ -79,25 +96,70 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     if move.distance_m and move.distance_m > max(2 * needed, needed + VAGUE_M + survey.end.reach_m):
         message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
         return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
-    if move.count and move.count.unit == "block" and move.count.number >= max(3, 2 * last.count + 3) and move.count.number * BLOCK_M > needed + BLOCK_M:
+    if (
+        move.count
+        and move.count.unit == "block"
+        and move.count.number >= max(3, 2 * last.count + 3)
+        and move.count.number * BLOCK_M > needed + BLOCK_M
+    ):
         message = f"{move.count.number} blocks along {survey.road(last)} is well past {name}"
         return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
-    ends = [clue.name for clue in move.clues if clue.role == "end" and clue.name and (clue.name.road_like or clue.name.text[0].isdigit())]
+    short_m = last.length_m - survey.end.reach_m
+    if not move.at_least and not survey.vague_end and not any(clue.role == "end" for clue in move.clues):
+        if move.distance_m and short_m > 2 * move.distance_m + VAGUE_M:
+            message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
+            return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
+        if (
+            move.count
+            and move.count.unit == "block"
+            and last.count >= 1.5 * move.count.number + 4
+            and not move.distance_m
+        ):
+            message = f"{name} is {last.count} blocks along {survey.road(last)}, not {move.count.number}"
+            return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
+    ends = [
+        clue.name
+        for clue in move.clues
+        if clue.role == "end" and clue.name and (clue.name.road_like or clue.name.text[0].isdigit())
+    ]
     if lost := next((cross for cross in ends if _is_nowhere(survey, cross)), None):
-        return survey.fault("wrong_destination", "local", f"{name} is not at {lost.text}, which is nowhere near", index, end, span=lost.span)
-    crossings = [(cross, beyond) for cross in ends if (beyond := _crossing_beyond(survey, last, cross.text)) is not None]
+        return survey.fault(
+            "wrong_destination",
+            "local",
+            f"{name} is not at {lost.text}, which is nowhere near",
+            index,
+            end,
+            span=lost.span,
+        )
+    crossings = [
+        (cross, beyond) for cross in ends if (beyond := _crossing_beyond(survey, last, cross.text)) is not None
+    ]
     if crossings and min(beyond for _, beyond in crossings) > 2 * LAST_METRES and not survey.vague_end:
         cross, beyond = crossings[-1]
         if not last.clues_met & 1 << next(i for i, clue in enumerate(move.clues) if clue.name is cross):
-            span = next((span for span in move.spans if span[0] <= cross.span[0] < span[1] and span[1] - span[0] < 150), cross.span)
-            return survey.fault("wrong_destination", "local", f"{cross.text} is {length_words(beyond)} past {name}", index, end, span=span)
+            span = next(
+                (span for span in move.spans if span[0] <= cross.span[0] < span[1] and span[1] - span[0] < 150),
+                cross.span,
+            )
+            return survey.fault(
+                "wrong_destination",
+                "local",
+                f"{cross.text} is {length_words(beyond)} past {name}",
+                index,
+                end,
+                span=span,
+            )
     return None
 
 
 def _is_nowhere(survey: Survey, cross: Name) -> bool:
     names = survey.ground.names
     numbered = spell(cross.text).key.isdigit()
-    return (numbered or (cross.road_like and spell(cross.text).kind in ("street", "avenue", "road"))) and not names.roads.match(cross.text) and not survey.end.is_called(cross.text)
+    return (
+        (numbered or (cross.road_like and spell(cross.text).kind in ("street", "avenue", "road")))
+        and not names.roads.match(cross.text)
+        and not survey.end.is_called(cross.text)
+    )
 
 
 def _crossing_beyond(survey: Survey, last: Stretch, cross: str) -> float | None:

@@ -19,7 +19,9 @@ def contradiction_faults(survey: Survey, index: int) -> Iterator[Fault]:
     """A step that passes none of the several things it names, all of which lie the other way."""
     stretch = survey.stretches[index]
     move = stretch.move
-    told = [(i, clue.name) for i, clue in enumerate(move.clues) if clue.role == "pass" and clue.name and clue.name.proper]
+    told = [
+        (i, clue.name) for i, clue in enumerate(move.clues) if clue.role == "pass" and clue.name and clue.name.proper
+    ]
     unmet = [name for i, name in told if not stretch.clues_met >> i & 1]
     if len(unmet) < 2 or stretch.repairs & r.JUMP or not move.matches:
         return
@@ -30,7 +32,11 @@ def contradiction_faults(survey: Survey, index: int) -> Iterator[Fault]:
     for name in unmet:
         point, reach = _nearest(survey, name, entry) or (entry, 0.0)
         off_route = np.hypot(*(route - point).T).min() > reach + FEW_BLOCKS_M / 2
-        if off_route and abs(turn_deg(travel, bearing_deg(entry, point))) > BEHIND_DEG and _is_along(survey, stretch, point, reach):
+        if (
+            off_route
+            and abs(turn_deg(travel, bearing_deg(entry, point))) > BEHIND_DEG
+            and _is_along(survey, stretch, point, reach)
+        ):
             behind.append((math.dist(entry, point), name.text))
     if len(behind) >= 2 and len(behind) >= len(told) - len(unmet):
         (_, first), *_, (metres, last) = sorted(behind)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 
+import numpy as np
+
 from routeval.geo import Point, length_words, turn_deg
 from routeval.network.index import Flag, NodeFlag, RoadClass
 from routeval.network.spelling import as_ref
@@ -27,9 +29,13 @@ def join_faults(survey: Survey, before: Stretch | None, skipped: list[int], inde
     slips = survey.slips(skipped)
     for slip in slips:
         named = [visit for visit in before.visits if visit.phase == r.ON_ROAD] if before else []
-        severity = survey.severity(survey.tail(named[-1].edge ^ 1) if named else there, here) if gap or named else "local"
+        severity = (
+            survey.severity(survey.tail(named[-1].edge ^ 1) if named else there, here) if gap or named else "local"
+        )
         move = survey.stretches[slip].move
-        if (move.distance_m or 0.0) > max(TOWN_M, survey.trip_m / 6) or (as_ref(move.name) and move.matches and survey.closest_m(move.matches, here) > TOWN_M):
+        if (move.distance_m or 0.0) > max(TOWN_M, survey.trip_m / 6) or (
+            as_ref(move.name) and move.matches and survey.closest_m(move.matches, here) > TOWN_M
+        ):
             severity = "break"
         yield misfit(survey, slip, before, severity, gap if slip == slips[0] else None)
     if unknown := stretch.move.unknown:
@@ -57,7 +63,11 @@ def _turn_misplaced(survey: Survey, before: Stretch, index: int) -> Fault | None
         return None
     found, exact = survey.ground.names.landmarks.match(clue.name.text)
     places, here = [landmarks[i] for i in found], stretch.line[0]
-    if not exact or not any(place.kind.startswith("place=") for place in places) or survey.ground.names.roads.match(clue.name.text).keys() & {survey.road_id(v.edge) for v in stretch.visits}:
+    if (
+        not exact
+        or not any(place.kind.startswith("place=") for place in places)
+        or survey.ground.names.roads.match(clue.name.text).keys() & {survey.road_id(v.edge) for v in stretch.visits}
+    ):
         return None
     metres = min(math.dist(here, (place.x, place.y)) - reach_m(place) for place in places)
     if metres < 2 * TOWN_M:
@@ -66,13 +76,19 @@ def _turn_misplaced(survey: Survey, before: Stretch, index: int) -> Fault | None
     return survey.fault("no_connection", "break", message, index, here)
 
 
-def misfit(survey: Survey, index: int, before: Stretch | None, severity: Severity, gap: tuple[Point, Point] | None) -> Fault:
+def misfit(
+    survey: Survey, index: int, before: Stretch | None, severity: Severity, gap: tuple[Point, Point] | None
+) -> Fault:
     """A step that fits nothing."""
     move = survey.stretches[index].move
     point = before.line[-1] if before else survey.start.point
     if move.unknown:
-        return survey.fault("unknown_road", severity, f"there is no {move.unknown.text} on the map", index, point, gap=gap)
-    closest = survey.closest_m(move.matches, point)
+        return survey.fault(
+            "unknown_road", severity, f"there is no {move.unknown.text} on the map", index, point, gap=gap
+        )
+    passed = before.line[:: -1 - len(before.line) // 40] if before else [point]
+    nodes = survey.nodes_of(move.matches)
+    closest = min(float(np.hypot(*(nodes - at).T).min()) for at in passed)
     if closest > TOWN_M:
         message = f"{move.name} is nowhere near: {length_words(closest)} away"
         return survey.fault("unknown_road", severity, message, index, point, gap=gap)
@@ -120,7 +136,9 @@ def _gap_fault(survey: Survey, before: Stretch, skipped: list[int], index: int) 
         return survey.fault("no_connection", "note", message, index, there, gap=gap, off_map=True)
     if vague := survey.vague_span([*skipped, index], gap_m):
         message = f"the way to {road}, {length_words(gap_m)}, is left to the reader"
-        return survey.fault("missing_steps", "note" if gap_m <= survey.vague_m else severity, message, index, there, gap=gap, span=vague)
+        return survey.fault(
+            "missing_steps", "note" if gap_m <= survey.vague_m else severity, message, index, there, gap=gap, span=vague
+        )
     if astray := _town_missed(survey, before):
         town, metres = astray
         message = f"{origin} does not lead to {town.text}, which is {length_words(metres)} from it, or on to {road}"
@@ -130,11 +148,17 @@ def _gap_fault(survey: Survey, before: Stretch, skipped: list[int], index: int) 
     if stretch.move.step.becomes:
         far_from_end = survey.end.beyond_m(there) > min(FEW_BLOCKS_M, survey.trip_m / 10)
         message = f"{origin} does not become {road}; closest {length_words(gap_m)}"
-        return survey.fault("no_connection", "break" if gap_m > BECOMES_M and far_from_end else severity, message, index, there, gap=gap)
+        return survey.fault(
+            "no_connection", "break" if gap_m > BECOMES_M and far_from_end else severity, message, index, there, gap=gap
+        )
     taken = [{survey.road_id(visit.edge) for visit in s.visits} & s.move.matches.keys() for s in (before, stretch)]
     if all(taken) and (meetings := survey.meetings(*taken).tolist()):
         meeting = min(math.dist(there, point) for point in meetings)
-        message = f"{origin} meets {road} " + (f"{length_words(meeting)} from here, " if meeting > 50 else "") + "but not as these steps say"
+        message = (
+            f"{origin} meets {road} "
+            + (f"{length_words(meeting)} from here, " if meeting > 50 else "")
+            + "but not as these steps say"
+        )
         return survey.fault("no_connection", severity, message, index, there, gap=gap)
     how = f"closest {length_words(gap_m)}" if gap_m > 40 else "there is no way from one to the other here"
     return survey.fault("no_connection", severity, f"{origin} does not meet {road}; {how}", index, there, gap=gap)
@@ -156,9 +180,15 @@ def _untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int
     """The two roads are joined, but by a street that the answer leaves out."""
     stretch = survey.stretches[index]
     told = stretch.move.matches.keys() | before.move.matches.keys() | _mentioned(survey, before)
-    link = [v for v in stretch.visits if v.phase == r.JOINING and survey.is_named_street(v.edge) and survey.road_id(v.edge) not in told]
+    link = [
+        v
+        for v in stretch.visits
+        if v.phase == r.JOINING and survey.is_named_street(v.edge) and survey.road_id(v.edge) not in told
+    ]
     families = survey.ground.names.roads.families
-    numbers = {int(families[survey.road_id(edge), 1]) for edge in (before.visits[-1].edge, stretch.on_road[0].edge)} - {0}
+    numbers = {int(families[survey.road_id(edge), 1]) for edge in (before.visits[-1].edge, stretch.on_road[0].edge)} - {
+        0
+    }
     link = [visit for visit in link if families[survey.road_id(visit.edge), 1] not in numbers]
     off_ramp = stretch.move.step.ramp or before.move.step.ramp
     if sum(visit.length_m for visit in link) <= (STRAYED_M if off_ramp else UNTOLD_STREET_M):
@@ -172,14 +202,31 @@ def _untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int
     missing = f"{length_words(metres)} of {survey.longest_road(link)}"
     if vague := survey.vague_span([*skipped, index], metres):
         if metres > survey.vague_m:
-            yield survey.fault("missing_steps", severity, f"the way to {road}, {missing}, is left to the reader", index, start, span=vague)
+            yield survey.fault(
+                "missing_steps",
+                severity,
+                f"the way to {road}, {missing}, is left to the reader",
+                index,
+                start,
+                span=vague,
+            )
     elif stretch.move.step.becomes:
-        yield survey.fault("no_connection", "break" if metres > BECOMES_M else "local", f"{origin} does not become {road}; {missing} lies between", index, start)
+        yield survey.fault(
+            "no_connection",
+            "break" if metres > BECOMES_M else "local",
+            f"{origin} does not become {road}; {missing} lies between",
+            index,
+            start,
+        )
     elif _changes_freeway(survey, before, link):
         blamed = survey.stretches.index(before)
-        yield survey.fault("no_connection", severity, f"{origin} does not lead to {road}; it takes {missing}", blamed, start)
+        yield survey.fault(
+            "no_connection", severity, f"{origin} does not lead to {road}; it takes {missing}", blamed, start
+        )
     else:
-        yield survey.fault("no_connection", severity, f"{origin} does not meet {road}; {missing} is left out", index, start)
+        yield survey.fault(
+            "no_connection", severity, f"{origin} does not meet {road}; {missing} is left out", index, start
+        )
 
 
 def _mentioned(survey: Survey, stretch: Stretch) -> set[int]:
@@ -190,8 +237,14 @@ def _mentioned(survey: Survey, stretch: Stretch) -> set[int]:
 
 def _untold_paths(survey: Survey, stretch: Stretch) -> list[Visit]:
     """Pavements and footpaths have no names, yet a block or two of them is still a street left out."""
-    paths = [v for v in stretch.visits if v.phase == r.JOINING and survey.streets.segment_class[v.edge >> 1] >= RoadClass.PEDESTRIAN]
-    on_foot = [v for v in paths if survey.streets.segment_class[v.edge >> 1] == RoadClass.PATH or stretch.move.step.becomes]
+    paths = [
+        v
+        for v in stretch.visits
+        if v.phase == r.JOINING and survey.streets.segment_class[v.edge >> 1] >= RoadClass.PEDESTRIAN
+    ]
+    on_foot = [
+        v for v in paths if survey.streets.segment_class[v.edge >> 1] == RoadClass.PATH or stretch.move.step.becomes
+    ]
     reach = math.dist(survey.tail(on_foot[0].edge), survey.tail(on_foot[-1].edge ^ 1)) if on_foot else 0.0
     return on_foot if reach > UNTOLD_PATH_M else []
 
@@ -200,10 +253,14 @@ def _untold_tail(survey: Survey, stretch: Stretch) -> list[Visit]:
     """The end of a stretch, where it runs on under other names in a way that no reader would follow untold."""
     tail = list(takewhile(lambda visit: visit.phase == r.RENAMED, reversed(stretch.visits)))[::-1]
     mentioned = _mentioned(survey, stretch) if tail else set()
-    renamed = [visit for visit in tail if survey.is_named_street(visit.edge) and survey.road_id(visit.edge) not in mentioned]
+    renamed = [
+        visit for visit in tail if survey.is_named_street(visit.edge) and survey.road_id(visit.edge) not in mentioned
+    ]
     metres, said = sum(visit.length_m for visit in renamed), stretch.move.distance_m
     measured = said is not None and abs(stretch.length_m - said) < 0.2 * said and metres > 0.3 * said
-    if metres < UNTOLD_STREET_M or (measured and not stretch.repairs & r.U_TURN and not _changes_freeway(survey, stretch, renamed)):
+    if metres < UNTOLD_STREET_M or (
+        measured and not stretch.repairs & r.U_TURN and not _changes_freeway(survey, stretch, renamed)
+    ):
         return []
     if _changes_freeway(survey, stretch, renamed):
         return renamed
@@ -233,7 +290,11 @@ def _untold_tail(survey: Survey, stretch: Stretch) -> list[Visit]:
 def _changes_freeway(survey: Survey, stretch: Stretch, renamed: list[Visit]) -> bool:
     """A street may change its name unannounced; a numbered road that changes its number is another road."""
     classes, road_of = survey.streets.segment_class, survey.network.road_of
-    named = [visit for visit in stretch.visits if visit.phase == r.ON_ROAD and survey.road_id(visit.edge) in stretch.move.matches]
+    named = [
+        visit
+        for visit in stretch.visits
+        if visit.phase == r.ON_ROAD and survey.road_id(visit.edge) in stretch.move.matches
+    ]
     if not named or not as_ref(stretch.move.name):
         return False
     other = [visit for visit in renamed if road_of(visit.edge).refs]
@@ -246,21 +307,39 @@ def _turns_off(survey: Survey, edge: int, onto: int) -> bool:
     streets, families = survey.streets, survey.ground.names.roads.families
     node = streets.edge_tail[onto]
     own, other = families[survey.road_id(edge)].tolist(), families[survey.road_id(onto)].tolist()
-    if streets.out_start[node + 1] - streets.out_start[node] <= 2 or any(a and a == b for a, b in zip(own, other, strict=True)):
+    if streets.out_start[node + 1] - streets.out_start[node] <= 2 or any(
+        a and a == b for a, b in zip(own, other, strict=True)
+    ):
         return False
     eased = (streets.segment_flags[edge >> 1] | streets.segment_flags[onto >> 1]) & (Flag.ROUNDABOUT | Flag.LINK)
-    return not eased and abs(turn_deg(float(streets.edge_bearing[edge ^ 1]) + 180, float(streets.edge_bearing[onto]))) > 55
+    return (
+        not eased and abs(turn_deg(float(streets.edge_bearing[edge ^ 1]) + 180, float(streets.edge_bearing[onto]))) > 55
+    )
 
 
 def unguided_fault(survey: Survey, index: int) -> Iterator[Fault]:
     """A long stretch for which the words give no road, length or end: the search chose it, not the answer."""
     stretch = survey.stretches[index]
     move = stretch.move
-    landmarked = any(stretch.clues_met >> i & 1 and clue.name and not survey.end.is_called(clue.name.text) for i, clue in enumerate(move.clues))
+    landmarked = any(
+        stretch.clues_met >> i & 1 and clue.name and not survey.end.is_called(clue.name.text)
+        for i, clue in enumerate(move.clues)
+    )
     measured = (move.distance_m or move.count) and any(other.move.matches for other in survey.stretches if other.visits)
-    guided = move.matches or move.unknown or measured or (landmarked and stretch.length_m < TOWN_M) or move.step.ramp or move.step.roundabout
-    metres = sum(visit.length_m for visit in stretch.visits if survey.is_named_street(visit.edge)) if not guided else 0.0
+    guided = (
+        move.matches
+        or move.unknown
+        or measured
+        or (landmarked and stretch.length_m < TOWN_M)
+        or move.step.ramp
+        or move.step.roundabout
+    )
+    metres = (
+        sum(visit.length_m for visit in stretch.visits if survey.is_named_street(visit.edge)) if not guided else 0.0
+    )
     leads_to_named = any(later.visits and later.move.is_named for later in survey.stretches[index + 1 : index + 2])
     if metres > VAGUE_M and not (leads_to_named and (move.step.is_manoeuvre or move.heading_deg is not None)):
         message = f"{length_words(metres)} along {survey.road(stretch)} is left to the reader"
-        yield survey.fault("missing_steps", survey.severity(stretch.line[0], stretch.line[-1]), message, index, stretch.line[0])
+        yield survey.fault(
+            "missing_steps", survey.severity(stretch.line[0], stretch.line[-1]), message, index, stretch.line[0]
+        )

@@ -32,7 +32,10 @@ def side_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
     entry = survey.tail(stretch.on_road[0].edge) if before else stretch.line[0]
     if stretch.repairs & r.WRONG_HEADING and move.heading_deg is not None:
         onward = stretch.line[-1] if stretch.length_m > UNSEEN_M else survey.tail(stretch.on_road[-1].edge ^ 1)
-        told, actual = compass_word(move.heading_deg), compass_word(bearing_deg(survey.tail(stretch.on_road[0].edge), onward))
+        told, actual = (
+            compass_word(move.heading_deg),
+            compass_word(bearing_deg(survey.tail(stretch.on_road[0].edge), onward)),
+        )
         gained = math.dist(entry, survey.end.point) - math.dist(stretch.line[-1], survey.end.point)
         if gained > max(1000.0, 0.35 * survey.trip_m):
             message = f"{told} on {road} leads away from {survey.end.name}; the way is {actual}"
@@ -42,16 +45,25 @@ def side_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
     elif stretch.repairs & r.WRONG_SIDE:
         # Someone who has the road before the wrong way round has this turn mirrored too: that is one slip.
         mirrored = before is not None and before.repairs & r.WRONG_HEADING
-        yield survey.fault("wrong_side", "note" if mirrored else "local", f"the turn onto {road} is {other}, not {said}", index, entry)
+        yield survey.fault(
+            "wrong_side", "note" if mirrored else "local", f"the turn onto {road} is {other}, not {said}", index, entry
+        )
     elif stretch.repairs & r.U_TURN:
         point = survey.tail(next(visit.edge for visit in stretch.visits if visit.repairs & r.U_TURN))
-        yield survey.fault("wrong_side", "local", f"this leads the wrong way along {road}, and needs a U-turn", index, point)
+        yield survey.fault(
+            "wrong_side", "local", f"this leads the wrong way along {road}, and needs a U-turn", index, point
+        )
 
 
 def _leaves_by_the_other_side(survey: Survey, stretch: Stretch) -> bool:
     """Coming out of a place and turning right puts the place on the right."""
     step, line = stretch.move.step, stretch.line
-    if step.turn not in ("left", "right") or step.degree == "slight" or stretch.move.heading_deg is not None or stretch.repairs:
+    if (
+        step.turn not in ("left", "right")
+        or step.degree == "slight"
+        or stretch.move.heading_deg is not None
+        or stretch.repairs
+    ):
         return False
     onward = next((point for point in line if math.dist(point, line[0]) > 2 * CLEARLY_BESIDE_M), None)
     if onward is None or math.dist(survey.start.point, line[0]) < CLEARLY_BESIDE_M:
@@ -62,7 +74,7 @@ def _leaves_by_the_other_side(survey: Survey, stretch: Stretch) -> bool:
 
 def _with_travel(move: Move) -> Span:
     """The manoeuvre's words, with those that send the reader along it."""
-    start, end = move.spans[0][0], move.spans[: 2][-1][1]
+    start, end = move.spans[0][0], move.spans[:2][-1][1]
     return (start, end) if end - start <= ONE_STEP_CHARACTERS else move.spans[0]
 
 
@@ -73,7 +85,9 @@ def exit_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Faul
     if told and (number := _exit_taken(survey, stretch.visits)):
         said = survey.stretches[told[0]].move.step.exit
         taken = survey.ground.names.signs.with_exit(number)
-        if stretch.repairs & r.WRONG_EXIT or (told[0] != index and not taken & survey.ground.names.signs.with_exit(said or "")):
+        if stretch.repairs & r.WRONG_EXIT or (
+            told[0] != index and not taken & survey.ground.names.signs.with_exit(said or "")
+        ):
             yield survey.fault("wrong_exit", "local", f"the exit is {number}, not {said}", told[0], stretch.line[0])
             return
     if stretch.repairs & r.WRONG_COUNT:
@@ -103,7 +117,9 @@ def _wrong_sign(survey: Survey, index: int, stretch: Stretch) -> Iterator[Fault]
     closest = min(survey.closest_m(roads, point) for point in ends)
     if closest > EXIT_SERVES_M:
         message = f"the exit here is not for {name.text}, which is {length_words(closest)} away"
-        yield survey.fault("wrong_exit", "local" if closest < TOWN_M / 1.5 else "break", message, index, stretch.line[0])
+        yield survey.fault(
+            "wrong_exit", "local" if closest < TOWN_M / 1.5 else "break", message, index, stretch.line[0]
+        )
 
 
 def distance_faults(survey: Survey, index: int) -> Iterator[Fault]:
@@ -111,12 +127,18 @@ def distance_faults(survey: Survey, index: int) -> Iterator[Fault]:
     around = survey.stretches[max(0, index - 1) : index + 2]
     stretch = survey.stretches[index]
     move, said, actual = stretch.move, stretch.move.distance_m, stretch.length_m
-    if said is None or around[-1] is stretch or not all(s.visits and s.move.is_named and not s.move.optional for s in around):
+    if (
+        said is None
+        or around[-1] is stretch
+        or not all(s.visits and s.move.is_named and not s.move.optional for s in around)
+    ):
         return
     if any(s.repairs for s in around) or around[-1].move.vague or move.step.becomes or around[-1].move.step.becomes:
         return
-    shared = sum(s.length_m for s in around if s.move.step.item == move.step.item)  # a list item's length may be of all of it
-    if said > 4 * shared + 1000 or (actual > 3 * said + 1000 and not move.at_least):
+    shared = sum(
+        s.length_m for s in around if s.move.step.item == move.step.item
+    )  # a list item's length may be of all of it
+    if said > 4 * shared + 1000 or (actual > 2.2 * said + 1500 and not move.at_least):
         span = next((span for span in move.spans if span[0] <= move.extent_at < span[1]), move.spans[0])
         message = f"{survey.road(around[-1])} comes after {length_words(actual)} of {survey.road(stretch)}, not {length_words(said)}"
         yield survey.fault("wrong_distance", "local", message, index, stretch.line[-1], span=span)
@@ -130,21 +152,43 @@ def rule_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
         visits = [visit for visit in stretch.visits if visit.repairs & repair]
         point = stretch.line[0] if visits[0] is stretch.visits[0] else survey.tail(visits[0].edge)
         if repair == r.BANNED_TURN:
-            yield survey.fault("banned_turn", "local", f"the turn onto {survey.road(stretch)} is banned here", index, point)
+            yield survey.fault(
+                "banned_turn", "local", f"the turn onto {survey.road(stretch)} is banned here", index, point
+            )
             continue
         road, metres = survey.longest_road(visits), sum(visit.length_m for visit in visits)
-        carried_on = before is not None and before.visits[-1].repairs & visits[0].repairs & repair and visits[0] is stretch.visits[0]
-        if carried_on and before and survey.longest_road(before.visits[-1:]) == road and sum(v.length_m for v in before.visits if v.repairs & repair) > UNSEEN_M:
+        carried_on = (
+            before is not None
+            and before.visits[-1].repairs & visits[0].repairs & repair
+            and visits[0] is stretch.visits[0]
+        )
+        if (
+            carried_on
+            and before
+            and survey.longest_road(before.visits[-1:]) == road
+            and sum(v.length_m for v in before.visits if v.repairs & repair) > UNSEEN_M
+        ):
             continue  # one slip, already reported where it began
         severity: Severity = "local" if metres < min(BREAK_M, max(0.65 * BREAK_M, survey.trip_m / 3)) else "break"
         span = _with_travel(stretch.move) if severity == "break" else None
         if repair == r.WRONG_WAY:
             lawful = compass_word(bearing_deg(survey.tail(visits[0].edge ^ 1), survey.tail(visits[0].edge)))
             message = f"{road} is one-way {lawful}bound here; this goes {length_words(metres)} against it"
-            is_last = stretch.visits[-1] is visits[-1] and not any(later.visits for later in survey.stretches[index + 1 :])
+            is_last = stretch.visits[-1] is visits[-1] and not any(
+                later.visits for later in survey.stretches[index + 1 :]
+            )
             turned_into = is_last and before is not None and stretch.move.step.turn in ("left", "right")
-            in_grounds = before is None and survey.start.place.radius_m >= AT_THE_DOOR_M and _at_the_door(survey, visits)
-            yield survey.fault("wrong_way", severity if (metres > UNSEEN_M or turned_into) and not in_grounds else "note", message, index, point, span=span)
+            in_grounds = (
+                before is None and survey.start.place.radius_m >= AT_THE_DOOR_M and _at_the_door(survey, visits)
+            )
+            yield survey.fault(
+                "wrong_way",
+                severity if (metres > UNSEEN_M or turned_into) and not in_grounds else "note",
+                message,
+                index,
+                point,
+                span=span,
+            )
         elif any(visit.edge >> 1 in survey.ground.closed for visit in visits):
             yield survey.fault("no_access", severity, f"{road} is closed", index, point)
         else:

@@ -33,7 +33,12 @@ def _fork(s: Streets, trip: Any, edge: int, onto: int) -> int:
     to_left = to_right = False
     for i in range(s.out_start[node], s.out_start[node + 1]):
         other = s.out_edges[i]
-        if other != onto and other != edge ^ 1 and is_lawful(s, trip, other) and (is_street(s, other) or not is_street(s, onto)):
+        if (
+            other != onto
+            and other != edge ^ 1
+            and is_lawful(s, trip, other)
+            and (is_street(s, other) or not is_street(s, onto))
+        ):
             gap = turn(s, edge, other) - angle
             to_left |= -70.0 < gap < 0
             to_right |= 0 <= gap < 70.0
@@ -64,7 +69,11 @@ def at_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, before: int
     fewest_exits = most_exits = 1
     numbered = bool(plan.numbered_signs[s.edge_sign[onto]])
     right_exit = bool(w.sign_bits[s.edge_sign[onto]] & r.EXIT_BIT)
-    while (labels[at].phase == r.JOINING or has(s, labels[at].edge, ROUNDABOUT)) and labels[at].parent >= 0 and not labels[at].repairs & r.JUMP:
+    while (
+        (labels[at].phase == r.JOINING or has(s, labels[at].edge, ROUNDABOUT))
+        and labels[at].parent >= 0
+        and not labels[at].repairs & r.JUMP
+    ):
         edge = labels[at].edge
         if has(s, edge, ROUNDABOUT):
             if circled:
@@ -108,20 +117,33 @@ def at_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, before: int
         fork = fork if fork == 2 else fork * sign
         direct = join_m == 0.0
         side = _side_cost(c, move.slight, sign * overall, fork if direct or abs(overall) < 45.0 else 0)
-        side = min(side, _side_cost(c, move.slight, sign * steady, fork if direct or abs(steady) < 45.0 else 0) + c.bend)
+        side = min(
+            side, _side_cost(c, move.slight, sign * steady, fork if direct or abs(steady) < 45.0 else 0) + c.bend
+        )
         if circled and min(abs(overall), abs(steady)) < 45.0:
             side = min(side, c.no_turn / 2)
         if by_ramp and join_m > LONG_RAMP_M and not circled:
             # On a long ramp the side may be that of its start or of its end, whichever way it loops between.
-            if has(s, first, LINK) and (move.slight or move.ramp or s.segment_class[onto >> 1] <= roads.TRUNK or abs(overall) > 135.0):
+            if has(s, first, LINK) and (
+                move.slight or move.ramp or s.segment_class[onto >> 1] <= roads.TRUNK or abs(overall) > 135.0
+            ):
                 side = min(side, _side_cost(c, True, sign * turn(s, left_from, first), fork) + c.bend)
             if abs(turn(s, last, onto)) > 35.0:
                 side = min(side, _side_cost(c, move.slight, sign * turn(s, last, onto), 0) + c.bend)
         elif has(s, left_from, LINK) and not circled:
-            side = min(side, _side_cost(c, move.slight, sign * wrap(s.edge_bearing[onto] - trail_bearing(s, labels, at, 90.0)), 0) + c.gentle_turn)
+            side = min(
+                side,
+                _side_cost(c, move.slight, sign * wrap(s.edge_bearing[onto] - trail_bearing(s, labels, at, 90.0)), 0)
+                + c.gentle_turn,
+            )
         if move.sharp and abs(overall) > 150.0:
             side = 0.0
-        if not move.slight and not circled and not has(s, left_from, LINK) and w.road_cost[s.segment_road[left_from >> 1]] < 1.0:
+        if (
+            not move.slight
+            and not circled
+            and not has(s, left_from, LINK)
+            and w.road_cost[s.segment_road[left_from >> 1]] < 1.0
+        ):
             cost += c.already_on_road
         if side >= c.wrong_side:
             repairs |= r.WRONG_SIDE
@@ -136,7 +158,14 @@ def at_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, before: int
     elif min(abs(overall), abs(steady)) > 55.0 and not by_ramp and not move.roundabout:
         expected = move.turn == r.STRAIGHT or move.continues
         cost += c.unannounced_turn * (2.0 if move.turn == r.STRAIGHT else 1.0 if expected else 0.2)
-    if move.turn != r.AROUND and not move.back and not move.sharp and join_m < 150.0 and not by_ramp and move.roundabout_exit == 0:
+    if (
+        move.turn != r.AROUND
+        and not move.back
+        and not move.sharp
+        and join_m < 150.0
+        and not by_ramp
+        and move.roundabout_exit == 0
+    ):
         reversal = min(abs(overall), abs(steady)) > 150.0 and roads.same_road(s, plan.families, left_from, onto)
         if reversal:
             cost, repairs = cost + c.u_turn, repairs | r.U_TURN
@@ -159,7 +188,11 @@ def observe(s: Streets, plan: Plan, w: Scratch, move: Any, label: Any) -> None:
         if is_street(s, other) or not is_street(s, edge):
             angle = turn(s, edge, other)
             ahead |= abs(angle) < 40.0
-            if s.out_start[node + 1] - s.out_start[node] > 2 and abs(angle) > 25.0 and not roads.same_road(s, plan.families, edge, other):
+            if (
+                s.out_start[node + 1] - s.out_start[node] > 2
+                and abs(angle) > 25.0
+                and not roads.same_road(s, plan.families, edge, other)
+            ):
                 crossing = True
                 if is_lawful(s, plan.trip[0], other):
                     on_left |= angle < 0
@@ -229,12 +262,22 @@ def at_end(s: Streets, plan: Plan, labels: Records, c: Costs, at: int, short_m: 
         if error > 0:
             cost += c.distance * min(1.0, 1.5 * error / (max(along, move.distance) + 50.0))
             if along > 2 * move.distance + 300.0 and not move.at_least:
-                cost += c.far_off * (1.0 if move.any_road < r.NEVER else 0.6) * math.log2(along / (2 * move.distance + 300.0))
+                cost += (
+                    c.far_off
+                    * (1.0 if move.any_road < r.NEVER else 0.6)
+                    * math.log2(along / (2 * move.distance + 300.0))
+                )
     if move.count_unit:
         unfinished = last and label.along - label.counted_at < 1.0 and short_m > ONE_JUNCTION_M
-        error = abs(label.count - move.count) if not unfinished else min(abs(label.count - move.count), abs(label.count - 1 - move.count))
+        error = (
+            abs(label.count - move.count)
+            if not unfinished
+            else min(abs(label.count - move.count), abs(label.count - 1 - move.count))
+        )
         between = not last and label.along - label.counted_at > ONE_JUNCTION_M + 15.0
-        cost += move.count_weight * min(c.count_limit, c.count * (error + 0.5 * between) / math.sqrt(max(1.0, move.count / 3)))
+        cost += move.count_weight * min(
+            c.count_limit, c.count * (error + 0.5 * between) / math.sqrt(max(1.0, move.count / 3))
+        )
     if label.along - label.met_next_at > 3 * ONE_JUNCTION_M:
         cost += c.missed_turn
     if move.end_clue == move.first_clue:

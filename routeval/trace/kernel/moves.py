@@ -23,7 +23,20 @@ def gap_cost(metres: float) -> float:
 
 
 @compiled
-def _offer(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, edge: int, phase: int, cost: float, repairs: int, astray: float, cut: float) -> None:
+def _offer(
+    s: Streets,
+    plan: Plan,
+    w: Scratch,
+    c: Costs,
+    k: int,
+    before: int,
+    edge: int,
+    phase: int,
+    cost: float,
+    repairs: int,
+    astray: float,
+    cut: float,
+) -> None:
     """Queue `edge` after the label `before`, adding the cost of any rule that it breaks."""
     labels = w.labels
     jumped = bool(repairs & r.JUMP)
@@ -39,9 +52,16 @@ def _offer(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, ed
             cost += c.no_access * begins + length / c.no_access_m
         else:
             cost += c.banned_turn
-    if plan.trip[0].drives and s.edge_rules[edge] & roads.PRIVATE and (before < 0 or not s.edge_rules[labels[before].edge] & roads.PRIVATE):
+    if (
+        plan.trip[0].drives
+        and s.edge_rules[edge] & roads.PRIVATE
+        and (before < 0 or not s.edge_rules[labels[before].edge] & roads.PRIVATE)
+    ):
         cost += c.private
-    cost += length * (1 / c.travel_m + plan.moves[k].per_metre * (phase != r.JOINING and w.road_cost[s.segment_road[edge >> 1]] >= NEVER))
+    cost += length * (
+        1 / c.travel_m
+        + plan.moves[k].per_metre * (phase != r.JOINING and w.road_cost[s.segment_road[edge >> 1]] >= NEVER)
+    )
     if not queue.would_keep(w, edge, phase, cost):
         return
     at = queue.push(w, edge, phase, cost)
@@ -55,7 +75,12 @@ def _offer(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, ed
     label.sided = labels[before].sided if same_move else 0
     if same_move and labels[before].phase != r.JOINING:
         parent = labels[before]
-        label.entry, label.along, label.count, label.counted_at = parent.entry, parent.along + length, parent.count, parent.counted_at
+        label.entry, label.along, label.count, label.counted_at = (
+            parent.entry,
+            parent.along + length,
+            parent.count,
+            parent.counted_at,
+        )
         label.met_next_at = parent.met_next_at
     else:
         label.entry = at if phase != r.JOINING else -1
@@ -117,11 +142,15 @@ def join(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int, cost
         elif road == 0 or s.segment_class[onto >> 1] > roads.PEDESTRIAN or has(s, onto, roads.AREA):
             kind = s.segment_class[onto >> 1]
             short_cut = kind == roads.SERVICE and plan.trip[0].drives and not _at_the_door(s, plan.trip[0], node)
-            extra = c.unnamed * (spent < c.unnamed) + length / (c.path_m if kind == roads.PATH else c.short_cut_m if short_cut else c.unnamed_m)
+            extra = c.unnamed * (spent < c.unnamed) + length / (
+                c.path_m if kind == roads.PATH else c.short_cut_m if short_cut else c.unnamed_m
+            )
         elif not joining and road == s.segment_road[edge >> 1] and abs(turn(s, edge, onto)) < 30.0 and length > 40.0:
             continue
         else:
-            extra = c.other_street * (spent < c.other_street) + length / (c.unnamed_m if move.ramp else c.other_street_m)
+            extra = c.other_street * (spent < c.other_street) + length / (
+                c.unnamed_m if move.ramp else c.other_street_m
+            )
         if joining and abs(turn(s, edge, onto)) > 125.0:
             extra += c.no_turn
         if spent + extra < c.join_limit and queue.would_keep(w, onto, r.JOINING, cost + extra):
@@ -133,7 +162,9 @@ def _doubles_back(s: Streets, w: Scratch, before: int, onto: int, walks: bool) -
     """Whether the reader would end up on the other carriageway of the road that they came by."""
     labels, at = w.labels, before
     divided = bool(s.edge_rules[onto ^ 1] & roads.AGAINST_DRIVE)
-    if abs(turn(s, labels[at].edge, onto)) > (125.0 if divided and s.edge_rules[labels[at].edge ^ 1] & roads.AGAINST_DRIVE else 150.0):
+    if abs(turn(s, labels[at].edge, onto)) > (
+        125.0 if divided and s.edge_rules[labels[at].edge ^ 1] & roads.AGAINST_DRIVE else 150.0
+    ):
         return True
     x, y = s.node_xy[s.edge_tail[onto], 0], s.node_xy[s.edge_tail[onto], 1]
     crossed_over = divided and (labels[at].phase == r.DETOUR or has(s, labels[at].edge, LINK))
@@ -144,8 +175,14 @@ def _doubles_back(s: Streets, w: Scratch, before: int, onto: int, walks: bool) -
         bearing = roads.bearing_between(s, s.edge_tail[edge], head(s, edge))
         opposed = abs(wrap(s.edge_bearing[onto] - bearing)) > 145.0 and not has(s, edge, ROUNDABOUT)
         either_divided = divided or s.edge_rules[edge ^ 1] & roads.AGAINST_DRIVE
-        median_m = MEDIAN_M * (3.0 if crossed_over and not has(s, edge, LINK) else 1.0 if either_divided else 0.5 * walks)
-        if opposed and abs(roads.to_chord(s, edge, x, y)[2]) < median_m and roads.to_chord(s, edge, x, y)[0] < 2 * median_m:
+        median_m = MEDIAN_M * (
+            3.0 if crossed_over and not has(s, edge, LINK) else 1.0 if either_divided else 0.5 * walks
+        )
+        if (
+            opposed
+            and abs(roads.to_chord(s, edge, x, y)[2]) < median_m
+            and roads.to_chord(s, edge, x, y)[0] < 2 * median_m
+        ):
             return True
         if labels[at].entry == at:
             break
@@ -161,7 +198,10 @@ def _returns(s: Streets, w: Scratch, label: Any, onto: int) -> bool:
         return False
     corner = s.edge_tail[entry.edge]
     distance = roads.to_chord(s, onto, s.node_xy[corner, 0], s.node_xy[corner, 1])[0]
-    return distance < min(MEDIAN_M, label.along / 2) and abs(wrap(s.edge_bearing[onto] - s.edge_bearing[entry.edge])) > 110.0
+    return (
+        distance < min(MEDIAN_M, label.along / 2)
+        and abs(wrap(s.edge_bearing[onto] - s.edge_bearing[entry.edge])) > 110.0
+    )
 
 
 @inlined
@@ -185,8 +225,17 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
     goes_on = forks = False
     for i in range(first, end):
         onto = s.out_edges[i]
-        if onto != edge ^ 1 and abs(turn(s, edge, onto)) < 120.0 and roads.is_lawful(s, trip, onto) and not has(s, onto, LINK):
-            same = w.road_cost[s.segment_road[onto >> 1]] < NEVER if named else roads.same_road(s, plan.families, edge, onto)
+        if (
+            onto != edge ^ 1
+            and abs(turn(s, edge, onto)) < 120.0
+            and roads.is_lawful(s, trip, onto)
+            and not has(s, onto, LINK)
+        ):
+            same = (
+                w.road_cost[s.segment_road[onto >> 1]] < NEVER
+                if named
+                else roads.same_road(s, plan.families, edge, onto)
+            )
             same &= is_street(s, onto) or not is_street(s, edge)
             goes_on |= same
             forks |= same and abs(turn(s, edge, onto)) < 40.0
@@ -199,32 +248,84 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
         length, angle = s.segment_length[onto >> 1], abs(turn(s, edge, onto))
         road_cost = w.road_cost[s.segment_road[onto >> 1]]
         cost, repairs = label.cost + c.bend * (angle > 60.0 and end - first > 2 and not circling), 0
-        changes = angle > 30.0 or label.phase != r.ON_ROAD or has(s, edge, LINK | ROUNDABOUT) or s.segment_length[edge >> 1] < 30.0
-        if changes and end - first > 2 and (road_cost < NEVER or not named) and not has(s, onto, ROUNDABOUT) and _doubles_back(s, w, before, onto, trip.walks):
+        changes = (
+            angle > 30.0
+            or label.phase != r.ON_ROAD
+            or has(s, edge, LINK | ROUNDABOUT)
+            or s.segment_length[edge >> 1] < 30.0
+        )
+        if (
+            changes
+            and end - first > 2
+            and (road_cost < NEVER or not named)
+            and not has(s, onto, ROUNDABOUT)
+            and _doubles_back(s, w, before, onto, trip.walks)
+        ):
             cost, repairs = cost + c.u_turn * (not label.repairs & r.U_TURN), r.U_TURN
-        elif label.along > 15.0 and not label.repairs & r.U_TURN and not has(s, onto, LINK | ROUNDABOUT) and _returns(s, w, label, onto):
+        elif (
+            label.along > 15.0
+            and not label.repairs & r.U_TURN
+            and not has(s, onto, LINK | ROUNDABOUT)
+            and _returns(s, w, label, onto)
+        ):
             cost, repairs = cost + c.u_turn, r.U_TURN
         elif label.repairs & r.U_TURN and _returns(s, w, label, onto):
             repairs = r.U_TURN
         back = (onto ^ 1) * r.PHASES + r.ON_ROAD
-        if w.slot_stamp[back] == w.state[0].stamp and w.labels[w.slot_label[back]].entry == label.entry and w.labels[w.slot_label[back]].along < label.along - 1.0 and w.labels[w.slot_label[back]].cost <= label.cost and not label.repairs & r.U_TURN and not repairs:
+        if (
+            w.slot_stamp[back] == w.state[0].stamp
+            and w.labels[w.slot_label[back]].entry == label.entry
+            and w.labels[w.slot_label[back]].along < label.along - 1.0
+            and w.labels[w.slot_label[back]].cost <= label.cost
+            and not label.repairs & r.U_TURN
+            and not repairs
+        ):
             continue  # this step has come down that road already
         if road_cost < NEVER and not (road_cost > 1.4 and _names_next(plan, k, s.segment_road[onto >> 1])):
             dearer = max(0.0, road_cost - (own_cost if own_cost < NEVER else 0.0))
             leaves_mainline = has(s, onto, LINK) and not has(s, edge, LINK) and goes_on
-            _offer(s, plan, w, c, k, before, onto, r.ON_ROAD, cost + dearer * (0.3 if dearer < 1.0 else 1.0) + c.bend * leaves_mainline, repairs, 0.0, 0.0)
+            _offer(
+                s,
+                plan,
+                w,
+                c,
+                k,
+                before,
+                onto,
+                r.ON_ROAD,
+                cost + dearer * (0.3 if dearer < 1.0 else 1.0) + c.bend * leaves_mainline,
+                repairs,
+                0.0,
+                0.0,
+            )
             continue
         if move.ramp and move.any_road < NEVER and label.phase == r.ON_ROAD and has(s, onto, LINK) and angle < 70.0:
             _offer(s, plan, w, c, k, before, onto, r.ON_ROAD, cost, repairs, 0.0, 0.0)
             continue
-        if label.phase != r.RENAMED and move.end_match > move.first_match and (has(s, onto, LINK | ROUNDABOUT) or length < 60.0 or s.segment_road[onto >> 1] == 0):
-            extra = 0.05 + length / (c.ramp_m if has(s, onto, LINK | ROUNDABOUT) else c.unnamed_m) + c.other_street * (goes_on and named)
+        if (
+            label.phase != r.RENAMED
+            and move.end_match > move.first_match
+            and (has(s, onto, LINK | ROUNDABOUT) or length < 60.0 or s.segment_road[onto >> 1] == 0)
+        ):
+            extra = (
+                0.05
+                + length / (c.ramp_m if has(s, onto, LINK | ROUNDABOUT) else c.unnamed_m)
+                + c.other_street * (goes_on and named)
+            )
             if label.astray + extra < c.rename_limit / 2 and roads.is_lawful(s, trip, onto):
                 _offer(s, plan, w, c, k, before, onto, r.DETOUR, cost + extra, repairs, label.astray + extra, 0.0)
-        if label.phase == r.DETOUR or (not has(s, onto, LINK | ROUNDABOUT) and (move.any_road >= NEVER or move.ramp) and _names_next(plan, k, s.segment_road[onto >> 1])):
+        if label.phase == r.DETOUR or (
+            not has(s, onto, LINK | ROUNDABOUT)
+            and (move.any_road >= NEVER or move.ramp)
+            and _names_next(plan, k, s.segment_road[onto >> 1])
+        ):
             continue
 
-        same = roads.same_road(s, plan.families, edge, onto) and angle < 120.0 and (not has(s, onto, LINK) or has(s, edge, LINK) or not goes_on)
+        same = (
+            roads.same_road(s, plan.families, edge, onto)
+            and angle < 120.0
+            and (not has(s, onto, LINK) or has(s, edge, LINK) or not goes_on)
+        )
         if has(s, onto, ROUNDABOUT) and (circling or not goes_on):
             extra = 0.02
         elif circling and is_street(s, onto):
@@ -244,12 +345,27 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
             extra = 2 * c.rename
         else:
             continue
-        extra += length / c.minor_road_m * (not is_street(s, onto) and (trip.walks or not named)) * (0.3 + 0.7 * trip.walks)
+        extra += (
+            length / c.minor_road_m * (not is_street(s, onto) and (trip.walks or not named)) * (0.3 + 0.7 * trip.walks)
+        )
         renamed = named or label.phase == r.RENAMED or (move.ramp and not has(s, onto, LINK | ROUNDABOUT))
         if renamed and (move.any_road >= NEVER or move.ramp) and label.astray < c.rename_limit / 3:
             extra += length / c.rename_m
         if label.astray + extra < c.rename_limit and roads.is_lawful(s, trip, onto) | (not renamed or same):
-            _offer(s, plan, w, c, k, before, onto, r.RENAMED if renamed else r.ON_ROAD, cost + extra, repairs, label.astray + extra, 0.0)
+            _offer(
+                s,
+                plan,
+                w,
+                c,
+                k,
+                before,
+                onto,
+                r.RENAMED if renamed else r.ON_ROAD,
+                cost + extra,
+                repairs,
+                label.astray + extra,
+                0.0,
+            )
 
 
 @compiled
@@ -271,18 +387,35 @@ def set_out(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, cost: float, j
     for scan in range(2):  # the first finds how near the road comes
         for m in range(move.first_match, move.end_match + (move.any_road < NEVER)):
             named = m < move.end_match
-            segments = s.road_segments[s.road_start[plan.matches[m].road] : s.road_start[plan.matches[m].road + 1]] if named else plan.start_segments
+            segments = (
+                s.road_segments[s.road_start[plan.matches[m].road] : s.road_start[plan.matches[m].road + 1]]
+                if named
+                else plan.start_segments
+            )
             for segment in segments:
                 if scan == 0:
                     if is_street(s, 2 * segment) or (named and s.segment_class[segment] != roads.PATH):
-                        nearest = min(nearest, roads.to_chord(s, 2 * segment, plan.trip[0].start_x, plan.trip[0].start_y)[0])
+                        nearest = min(
+                            nearest, roads.to_chord(s, 2 * segment, plan.trip[0].start_x, plan.trip[0].start_y)[0]
+                        )
                 else:
                     for edge in (2 * segment, 2 * segment + 1):
                         _set_out_along(s, plan, w, c, k, edge, nearest, cost, jump_base, faulty)
 
 
 @compiled
-def _set_out_along(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, edge: int, nearest: float, cost: float, jump_base: float, faulty: bool) -> None:
+def _set_out_along(
+    s: Streets,
+    plan: Plan,
+    w: Scratch,
+    c: Costs,
+    k: int,
+    edge: int,
+    nearest: float,
+    cost: float,
+    jump_base: float,
+    faulty: bool,
+) -> None:
     move, trip = plan.moves[k], plan.trip[0]
     distance, share, offset = roads.to_chord(s, edge, trip.start_x, trip.start_y)
     beyond = distance - trip.start_radius

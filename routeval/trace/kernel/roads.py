@@ -11,7 +11,9 @@ from routeval.trace.records import Plan, Records
 LINK, ROUNDABOUT, BRIDGE, AREA = int(Flag.LINK), int(Flag.ROUNDABOUT), int(Flag.BRIDGE), int(Flag.AREA)
 SIGNAL, STOP_SIGN = int(NodeFlag.SIGNAL), int(NodeFlag.STOP_SIGN)
 MINI_ROUNDABOUT, BLOCKS_CARS = int(NodeFlag.MINI_ROUNDABOUT), int(NodeFlag.BLOCKS_CARS)
-TRUNK, PEDESTRIAN, SERVICE, PATH = (int(c) for c in (RoadClass.TRUNK, RoadClass.PEDESTRIAN, RoadClass.SERVICE, RoadClass.PATH))
+TRUNK, PEDESTRIAN, SERVICE, PATH = (
+    int(c) for c in (RoadClass.TRUNK, RoadClass.PEDESTRIAN, RoadClass.SERVICE, RoadClass.PATH)
+)
 PRIVATE, AGAINST_DRIVE = int(Rule.PRIVATE), int(Rule.AGAINST_DRIVE)
 
 STRAIGHT_ON_DEG = 50.0

@@ -116,7 +116,11 @@ def _search(s: Streets, plan: Plan, w: Scratch, c: Costs, beam: float, ceiling: 
         _mark(plan, w, move, False)
 
         count = _next_sources(w, count, next_count, move, beam, ceiling)
-        unmoved, unmoved_jump, slipped = unmoved + move.skip, min(unmoved_jump, move.jump_if_skipped), slipped or move.skip_slips
+        unmoved, unmoved_jump, slipped = (
+            unmoved + move.skip,
+            min(unmoved_jump, move.jump_if_skipped),
+            slipped or move.skip_slips,
+        )
     state.work += state.labels
 
 
@@ -157,7 +161,12 @@ def _write_path(s: Streets, plan: Plan, w: Scratch, c: Costs) -> int:
 def _entry_point() -> Callable[[Streets, Plan, Scratch, Costs, float, float], int]:
     # Numba's cache notices a change only in the entry point's own file and closure, so the closure holds a digest of
     # every file that is compiled into it.
-    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(r.__file__), Path(r.__file__).with_name("costs.py"), Path(index.__file__)]
+    files = [
+        *sorted(Path(__file__).parent.glob("*.py")),
+        Path(r.__file__),
+        Path(r.__file__).with_name("costs.py"),
+        Path(index.__file__),
+    ]
     digest = int(hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12], 16) + 1
 
     def search(s: Streets, plan: Plan, w: Scratch, c: Costs, beam: float, ceiling: float) -> int:
