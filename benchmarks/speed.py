@@ -1,0 +1,48 @@
+"""Measure the table of docs/performance.md, and print it as Markdown. Exits 1 if a goal is missed.
+
+python benchmarks/speed.py CASES MAPS [ROW...]
+
+CASES holds planted/ and judged/, each with answers.jsonl and prompts/. The row `valhalla` needs that extra.
+Indexes, tiles and other data made from the maps stay in the cache ($ROUTEVAL_CACHE), so a second run is shorter.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from speed_rows import answers
+from speed_rows.bench import Bench
+
+from routeval.network.cache import default_cache
+
+ROWS = {
+    "valhalla": answers.against_valhalla,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("cases", type=Path, metavar="CASES")
+    parser.add_argument("maps", type=Path, metavar="MAPS", help="a folder of .osm.pbf files")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)} (default: all)")
+    parser.add_argument("--transcripts", type=int, default=20_000, help="in the long batch (default: %(default)s)")
+    parser.add_argument("--verbose", action="store_true", help="list the slowest answers and each map on stderr")
+    args = parser.parse_args()
+    if unknown := set(args.rows) - set(ROWS):
+        parser.error(f"no such row: {', '.join(sorted(unknown))}")
+    os.environ["ROUTEVAL_OFFLINE"] = "1"
+    missed = False
+    print("| measured | ratio | goal | the two sides |\n| --- | --- | --- | --- |", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(args.cases, args.maps, default_cache(), Path(scratch), args.transcripts, args.verbose)
+        for name in args.rows or ROWS:
+            for figure in ROWS[name](bench):
+                print(figure, flush=True)
+                missed |= not figure.met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
