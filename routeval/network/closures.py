@@ -3,9 +3,23 @@
 from collections.abc import Iterable
 
 from routeval.errors import ScenarioError
-from routeval.network.index import Network
+from routeval.network.index import Flag, Network, RoadClass
 from routeval.network.names import road_names
 from routeval.scenarios.model import Closure
+
+PAVEMENT_M = 25.0
+
+
+def _pavements(network: Network, segments: set[int]) -> set[int]:
+    """The footways of a closed bridge, where they are mapped apart from it."""
+    streets = network.streets
+    found: set[int] = set()
+    for segment in segments:
+        if streets.segment_flags[segment] & Flag.BRIDGE:
+            middle = network.projection.lonlat(*network.shape(2 * segment).mean(axis=0))
+            near = (snap.segment for snap in network.snap(middle, PAVEMENT_M))
+            found |= {s for s in near if streets.segment_class[s] == RoadClass.PATH and streets.segment_flags[s] & Flag.BRIDGE}
+    return found
 
 
 def closed_segments(network: Network, closures: Iterable[Closure]) -> frozenset[int]:
@@ -19,5 +33,5 @@ def closed_segments(network: Network, closures: Iterable[Closure]) -> frozenset[
             segments &= {snap.segment for snap in network.snap((closure.lon, closure.lat), closure.radius_m)}
         if not segments:
             raise ScenarioError(f"the closed road {closure.name!r} is not on the map, or not at the point given")
-        closed |= segments
+        closed |= segments | _pavements(network, segments)
     return frozenset(closed)

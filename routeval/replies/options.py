@@ -143,7 +143,7 @@ def _lead(plain: str, block: Block) -> str:
 def _is_title(text: str, following: list[Block]) -> bool:
     """A short plain line with no full stop, above a list."""
     return (
-        len(text) < 70 and text.rstrip()[-1:] not in ".!?" and any(block.kind in ("item", "row") for block in following)
+        len(text) < 110 and text.rstrip()[-1:] not in ".!?" and any(block.kind in ("item", "row") for block in following)
     )
 
 
@@ -163,8 +163,8 @@ def _options(plain: str, blocks: list[Block], *, loop: bool) -> list[_Option]:
             block.number is not None and bool(_GOES_ON.match(lead) or _SETS_OUT.match(lead))
         )
         mode = first_stated(opening[:60]) if _BY_MODE.match(opening) or (_OPTION.match(opening) and lead) else None
-        if block.kind == "paragraph" and not block.label and _is_title(text, blocks[i + 1 : i + 2]):
-            block, lead, introduces = replace(block, kind="heading"), text, True
+        if block.kind == "paragraph" and (not block.label or _PART.match(text)) and _is_title(text, blocks[i + 1 : i + 2]):
+            block, lead, introduces = replace(block, kind="heading", body=block.span, label=None), text, True
         if (
             block.kind == "heading"
             and len(lead) < 40
@@ -176,7 +176,7 @@ def _options(plain: str, blocks: list[Block], *, loop: bool) -> list[_Option]:
         kind = None
         if block.kind == "item" and _APP_STEP.search(text) and not _LOOKS_LIKE_A_STEP.search(text):
             kind = "aside"
-        elif _FALLBACK.match(opening) and not mode:
+        elif i and _FALLBACK.match(opening) and not mode:
             kind = "aside"
         elif not directs and len(lead) < 50 and not (_PART.match(text) and block.kind == "heading"):
             kind = "recap" if _RECAP.search(lead) else "aside" if _ASIDE.search(lead) else None

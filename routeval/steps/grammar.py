@@ -601,7 +601,7 @@ class Reader:
             and before in (Tag.COMMA, Tag.AND, Tag.OR, Tag.ALIAS)
             and self._tag(1) is not Tag.REMARK
         ):
-            listable = name.proper if self._listed != "road" else name.road_like and before is Tag.AND
+            listable = name.proper if self._listed != "road" else name.road_like and before is Tag.AND and self._lists_roads()
             role = self._listed if listable else role
         if role == "bare" and (
             self._tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES)
@@ -650,6 +650,11 @@ class Reader:
             step.aim = name
         elif role == "origin":
             self._role = "origin" if self._tag(1) is Tag.AT else None
+
+    def _lists_roads(self) -> bool:
+        """ "Follow Elm Street and Oak Street" is two roads; "start on Elm Street and Oak Street" is a corner."""
+        tags = [cue.tag for cue in self._cues[: self._at]]
+        return Tag.FOLLOW in tags and Tag.FEATURE not in tags and Tag.START not in tags
 
     def _is_alias(self, name: Name, step: Step) -> bool:
         before = self._tag(-1)

@@ -9,7 +9,9 @@ from typing import Literal
 
 from routeval.steps.model import Span
 
-_MARKUP = re.compile(r"[*_`~\"“”\[\]{}]|</?[a-zA-Z][^<>\n]{0,40}>|\]\([^()\s]{0,300}\)|https?://\S+|\\n")
+_MARKUP = re.compile(r"[*_`~\"“”\[\]{}]|\]\([^()\s]{0,300}\)|https?://\S+|\\n")
+_TAG = re.compile(r"</?[a-zA-Z][^<>\n]{0,80}>|\x1b\[[0-9;]{0,20}m")
+_LINE_TAG = re.compile(r"</?(?:li|p|div|tr|h[1-6])>|<br ?/?>(?![^\n]*\|)", re.IGNORECASE)
 _JSON_OBJECT = re.compile(r"\{[^{}]{0,600}\}")
 _JSON_KEY = re.compile(r",?\s*\"[\w ]{1,30}\"\s*:")
 _LINE = re.compile(r"[^\n\r]+")
@@ -47,6 +49,7 @@ def blank(text: str, pattern: re.Pattern[str]) -> str:
 
 def lay_out(text: str) -> tuple[str, list[Block]]:
     """The text with its markup blanked, and its blocks."""
+    text = blank(_LINE_TAG.sub(lambda tag: "\n".ljust(len(tag[0])), text), _TAG)
     if '":' in text:
         text = _JSON_OBJECT.sub(_json_as_row, text)
     lines = [piece for line in _LINE.finditer(text) for piece in _split_inline_list(text, *line.span())]

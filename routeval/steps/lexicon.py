@@ -89,7 +89,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.AROUND, None, "u-turn|uturn|u-ey|↩, u turn, turn around|round|back, double back"),
     (Tag.LEAVE, None, """leave|leaving|exiting|depart|departing, come|get|pull|go|walk|head|drive|step out of|from,
         out of, go|step outside"""),
-    (Tag.START, None, "start|starting|begin|beginning, start|starting out|off"),
+    (Tag.START, None, "start|starting|begin|beginning|stand|standing, start|starting out|off"),
     (Tag.FACE, None, "face|facing"),
     (Tag.VAGUE, None, """make|find|work|wind|weave|thread|pick your way, navigate, head|aim|make for, get yourself,
         get to, get over|across|down|up to, ask for|around|someone"""),

@@ -18,6 +18,7 @@ _REF_WORDS = {
     "interstate", "highway", "hwy", "route", "rte", "rt", "us", "u.s.", "sr", "sh", "state", "county", "cr", "fm", "rm",
     "loop", "spur", "ih", "california", "texas", "ohio",
 }  # fmt: skip
+_REF_SUFFIXES = {"historic", "business", "bus", "alt", "alternate", "spur"}
 _JOINERS = {"of", "the", "de", "du", "des", "la", "le", "del", "della", "di", "da", "van", "von", "der", "y", "ta'"}
 _VERB_SUFFIXES = {"drive", "walk", "way", "close", "row", "loop", "circle", "lane", "place", "path"}
 _TITLES = {"st", "dr", "mt", "ft", "jr", "ste", "gen", "rev", "sgt", "pres", "hwy", "rte", "rt"}
@@ -35,7 +36,7 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
     word = words[i]
     if word[-1].isdigit() or word[:-1][-1:].isdigit():
         if _ONE_WORD_REF.fullmatch(word):
-            return i + 1
+            return i + 1 + (words[i + 1] in _REF_SUFFIXES and _is_capital(tokens[i + 1]))
         bare = word.isdigit() and len(word) <= 3 and before in (*_NAMING_TAGS, Tag.ARROW) and before is not Tag.AT
         follows = words[i + 1]
         bare &= not (
@@ -49,11 +50,13 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
     at = i
     while at < i + 4 and (words[at] in _REF_WORDS or (at > i and words[at] in ("road", "-"))):
         at += 1
-    if at == i and tokens[i].text.isupper() and (word in US_STATES or word in ("i", "a", "m", "bc")):
+    if at == i and tokens[i].text.isupper() and (word in US_STATES or word in ("i", "a", "m", "bc", "b", "d", "e", "n")):
         at += 1 + (words[i + 1] == "-")
-        if word in ("i", "a", "m") and words[at + 1] in ("mile", "miles", "minute", "km", "m", "-"):
+        if len(word) == 1 and (words[at + 1] in ("mile", "minute", "m", "-", "blocks") or words[at + 1] in ROAD_SUFFIXES):
             return None
-    return at + 1 if at > i and _NUMBER.fullmatch(words[at]) and words[at + 1] not in ("miles", "km", "mi") else None
+    if at == i or not _NUMBER.fullmatch(words[at]) or words[at + 1] in ("miles", "km", "mi"):
+        return None
+    return at + 1 + (words[at + 1] in _REF_SUFFIXES and _is_capital(tokens[at + 1]))
 
 
 def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
@@ -161,7 +164,7 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
     at = i + 1
     while at < i + MAX_WORDS + 2:
         skip = 0
-        if words[at] == "." and is_abbreviation(tokens, words, at):
+        if (words[at] == "." and is_abbreviation(tokens, words, at)) or words[at : at + 2] in ([",", "jr"], [",", "junior"]):
             skip = 1
         elif words[at - 1] not in ROAD_SUFFIXES or at == i + 1:
             while skip < 2 and words[at + skip] in _JOINERS and (skip or words[at] != "the"):
@@ -203,8 +206,8 @@ def read_plain(tokens: list[Token], words: list[str], i: int, before: Tag | None
 
 
 def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, proper: bool, ref: bool = False) -> Name:
-    parts = [word for word in words[i:after] if word != "."]
-    text = " ".join(token.text for token in tokens[i:after] if token.word != ".")
+    parts = [word for word in words[i:after] if word not in ".,"]
+    text = " ".join(token.text for token in tokens[i:after] if token.word not in ".,")
     last = parts[-2] if len(parts) > 2 and (parts[-1] in DIRECTIONS or parts[-1].isdigit()) else parts[-1]
     shaped = len(parts) > 1 and (
         last in ROAD_SUFFIXES

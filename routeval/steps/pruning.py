@@ -63,7 +63,7 @@ def _without_asides(sentence: list[Cue]) -> list[Cue]:
         follows = sentence[i + 1].tag if i + 1 < len(sentence) else None
         if skipping is None and cue.tag in (Tag.ASIDE, Tag.IF):
             # "If you're driving, head north" sets the scene; "if Oak is shut, use Ash" is a fallback.
-            sets_scene = follows in (Tag.GO, Tag.FACE, Tag.LEAVE, Tag.START, Tag.FROM) and not _is_overshoot(
+            sets_scene = follows in (Tag.GO, Tag.FACE, Tag.LEAVE, Tag.START, Tag.FROM, Tag.WITH) and not _is_overshoot(
                 sentence[i:]
             )
             skipping = (

@@ -260,7 +260,7 @@ class _Binder:
             self._take_up_hint(move)
         elif not (move.matches or move.unknown or move.step.is_manoeuvre or move.heading_deg is not None):
             if (
-                not any(clue.role == "end" or clue.side for clue in move.clues)
+                not any(clue.role == "end" or clue.side or (clue.name and clue.name.road_like) for clue in move.clues)
                 and not move.count
                 and not move.distance_m
             ):

@@ -33,6 +33,7 @@ class Costs(NamedTuple):
     enter_by_link: float = 3.5
     start_offset: float = 4.0  # for one radius farther from the start than need be
     end_offset: float = 1.5  # for ending at the rim of the destination
+    last_metres: float = 2.5  # for ending as far beyond that as is forgiven
     optional_road: float = 0.8
     other_than_hinted: float = 3.0
 
@@ -76,6 +77,7 @@ class Costs(NamedTuple):
     jump_after_slip: float = 2.0  # one slip is one fault: the jump that it forces costs little more
     vague_jump: float = 2.0  # "make your way to"
     aimless_jump: float = 5.0  # "drop down to the harbour", which may or may not leave the road
+    wrong_destination: float = 1.5
     skip: float = 13.0
     skipped_clues: float = 6.0  # the most that a skipped step's landmarks add
     skip_unknown: float = 2.0  # a road that is nowhere is a fault on every reading

@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from routeval.errors import ScenarioError
-from routeval.geo import Point, Projection, length_words
+from routeval.geo import Point, Projection, great_circle_m, length_words
 from routeval.network.closures import closed_segments
-from routeval.network.index import Ints, Network
+from routeval.network.index import Flag, Ints, Network
 from routeval.network.names import Names, names_of
 from routeval.network.spelling import words_of
 from routeval.scenarios.model import Place, Scenario
@@ -75,6 +75,13 @@ class Ground:
     def names(self) -> Names:
         return names_of(self.network)
 
+    @cached_property
+    def has_body(self) -> list[bool]:
+        """By road: whether any of it is more than a slip road."""
+        streets = self.network.streets
+        bodies = streets.segment_road[streets.segment_flags & Flag.LINK == 0]
+        return [count > 0 for count in np.bincount(bodies, minlength=len(self.network.roads)).tolist()]
+
     @property
     def scratch(self) -> Scratch:
         """This thread's working memory for the map."""
@@ -96,7 +103,7 @@ def prepare(scenario: Scenario, network: Network) -> Ground:
 
 
 def _site(scenario: Scenario, place: Place, network: Network) -> Site:
-    reach = min(place.radius_m, 2000.0)
+    reach = min(max([place.radius_m, *(great_circle_m(place.lonlat, corner) for corner in place.outline)]), 2000.0)
     snaps = network.snap(place.lonlat, reach + 50) or network.snap(place.lonlat, reach + OFF_MAP_M)[:20]
     if not snaps:
         swapped = abs(place.lon) <= 90 and network.snap((place.lat, place.lon), reach + OFF_MAP_M)

@@ -1,87 +1,47 @@
 """Moves as the flat records that the search reads."""
 
-import math
 from typing import Literal
 
 import numpy as np
 
-from routeval.geo import Point
-from routeval.network.index import AGAINST, BARRED, Flag, Landmark, Rule
-from routeval.network.names import Matches
+from routeval.network.index import AGAINST, BARRED
 from routeval.scenarios.model import Mode
-from routeval.steps.model import Clue, Name
 from routeval.trace import records as r
-from routeval.trace.binding import OWN_NAME, Binding, Move
+from routeval.trace.binding import Binding, Move
 from routeval.trace.costs import Costs
 from routeval.trace.ground import Ground, Site
-from routeval.trace.records import NEVER, Plan
+from routeval.trace.records import NEVER, MoveRow, Plan, Target
+from routeval.trace.sights import Sight, Sights
 
 JudgedAs = Mode | Literal["none"]
 
 LAST_METRES = 130.0  # beyond the destination's radius, with the place in view
 VAGUE_M = 500.0
-IN_VIEW_M = 55.0
-MAX_LANDMARKS = 6
 
-_TURNS = {
-    None: r.NO_TURN,
-    "left": r.LEFT,
-    "right": r.RIGHT,
-    "straight": r.STRAIGHT,
-    "around": r.AROUND,
-    "either": r.EITHER,
+_TURNS = {"left": r.LEFT, "right": r.RIGHT, "straight": r.STRAIGHT, "around": r.AROUND, "either": r.EITHER}
+_UNITS = {
+    "block": r.JUNCTION,
+    "light": r.JUNCTION | r.LIGHT,
+    "stop_sign": r.JUNCTION | r.STOP_SIGN,
+    "left": r.LEFT_TURNING,
+    "right": r.RIGHT_TURNING,
 }
-_UNITS = {"block": r.BLOCKS, "light": r.LIGHTS, "stop_sign": r.STOP_SIGNS, "left": r.LEFTS, "right": r.RIGHTS}
-_ROLES = {"pass": r.PASS, "end": r.END, "toward": r.TOWARD}
-_SIDES = {None: 0, "left": -1, "right": 1}
-_FEATURES = {
-    "light": r.LIGHT,
-    "stop_sign": r.STOP_SIGN,
-    "roundabout": r.ROUNDABOUT,
-    "road_end": r.ROAD_END,
-    "bridge": r.BRIDGE,
-    "junction": r.JUNCTION,
-}
-_SETTLEMENT_RADIUS_M = {"city": 4000.0, "town": 2000.0, "village": 1000.0, "suburb": 1000.0, "hamlet": 600.0}
-
-Target = tuple[int, int, int, float, float, float]  # kind, item, side, x, y, radius
-
-
-def is_town(landmark: Landmark) -> bool:
-    return landmark.kind in ("place=city", "place=town", "place=village", "place=hamlet")
-
-
-def reach_m(landmark: Landmark) -> float:
-    """How near a route must come for a reader to say that it passes this place."""
-    key, _, value = landmark.kind.partition("=")
-    return max(landmark.radius_m + IN_VIEW_M, _SETTLEMENT_RADIUS_M.get(value, 400.0) if key == "place" else 0.0)
 
 
 def make_plan(
     binding: Binding, ground: Ground, start: Site, end: Site, mode: JudgedAs, costs: Costs
 ) -> tuple[Plan, list[list[int]]]:
     """The plan, and for each move the clues that the map knows, in the order of their bits."""
-    writer = _Writer(ground, start, end, costs)
-    moves = binding.moves
-    rows = [
-        writer.row(move, moves[i + 1] if i + 1 < len(moves) else None, first=i == 0) for i, move in enumerate(moves)
-    ]
-    barred, against = (Rule(0), Rule(0)) if mode == "none" else (BARRED[mode], AGAINST[mode])
+    writer, moves = _Writer(ground, start, end, costs), binding.moves
+    rows: list[MoveRow] = []
+    for i in reversed(range(len(moves))):  # last first, since a row sums up those after it
+        rows.append(writer.row(moves[i], (moves[i + 1], rows[-1]) if rows else None, first=i == 0))
+    barred, against = (0, 0) if mode == "none" else (int(BARRED[mode]), int(AGAINST[mode]))
     slack = VAGUE_M if binding.vague_end else LAST_METRES
-    trip = (
-        *start.point,
-        start.reach_m,
-        *end.point,
-        end.reach_m,
-        slack,
-        int(barred),
-        int(against),
-        mode == "drive",
-        mode == "walk",
-    )
+    ends = (*start.point, start.reach_m, *end.point, end.reach_m)
     plan = Plan(
-        trip=np.array([trip], r.TRIP),
-        moves=np.array(rows, r.MOVE),
+        trip=np.array([r.Trip(*ends, slack, barred, against, mode == "drive", mode == "walk")], r.TRIP),
+        moves=np.array(rows[::-1], r.MOVE),
         matches=np.array(writer.matches, r.MATCH),
         clues=np.array(writer.clues, r.CLUE),
         targets=np.array(writer.targets, r.TARGET),
@@ -90,147 +50,125 @@ def make_plan(
         families=ground.names.roads.families,
         numbered_signs=ground.names.signs.numbered,
     )
-    return plan, writer.clue_order
+    return plan, writer.clue_order[::-1]
 
 
 class _Writer:
     def __init__(self, ground: Ground, start: Site, end: Site, costs: Costs) -> None:
-        self._network, self._names, self._start, self._end, self._costs = (
-            ground.network,
-            ground.names,
-            start,
-            end,
-            costs,
-        )
-        self.clue_order: list[list[int]] = []
+        self._ground, self._start, self._costs = ground, start, costs
+        self._sights = Sights(ground, start, end, costs)
         self.matches: list[tuple[int, float]] = []
         self.clues: list[tuple[int, float]] = []
-        self.targets: list[tuple[int, int, int, int, float, float, float]] = []
+        self.targets: list[Target] = []
+        self.clue_order: list[list[int]] = []
 
-    def row(self, move: Move, following: Move | None, *, first: bool) -> tuple[object, ...]:
+    def row(self, move: Move, after: tuple[Move, MoveRow] | None, *, first: bool) -> MoveRow:
         c, step = self._costs, move.step
-        firsts = len(self.matches), len(self.clues), len(self.targets)
+        following, later = after or (None, None)
+        sights = self._sights_of(move)
+        targets = [target for sight in sights for target in sight.targets] + self._marks(move, following)
+        marked = [target for target in targets if target.kind in (r.ROAD, r.SIGN)]
+        seen = [target for target in targets if target.kind not in (r.ROAD, r.SIGN)]
+        first_match, first_clue, first_target = len(self.matches), len(self.clues), len(self.targets)
         self.matches += move.matches.items()
+        self.clues += [(sight.role, sight.weight) for sight in sights]
+        self.targets += marked + seen
+
+        count, unit, weight = _count(move, following)
+        slips = move.unknown is not None or (move.is_named and not move.optional)
+        jump = c.jump if move.vague is None else c.vague_jump if move.vague.plainly else c.aimless_jump
+        return MoveRow(
+            turn=_TURNS.get(step.turn or "", r.NO_TURN),
+            slight=step.degree == "slight",
+            sharp=step.degree == "sharp",
+            ramp=step.ramp,
+            roundabout=step.roundabout,
+            roundabout_exit=step.roundabout_exit or 0,
+            has_exit=bool(step.exit) and not step.tentative,
+            back=move.back,
+            continues=step.becomes or not move.matches,
+            heading=-1.0 if move.heading_deg is None else move.heading_deg,
+            distance=-1.0 if move.distance_m is None else min(move.distance_m, NEVER),
+            distance_slack=30.0 + 0.12 * min(move.distance_m or 0.0, NEVER) + first * self._start.reach_m / 3,
+            at_least=move.at_least,
+            count_to=count,
+            count_unit=unit,
+            count_weight=weight,
+            any_road=NEVER if move.is_named else c.other_than_hinted if move.hinted else 0.0,
+            per_metre=self._per_metre(move),
+            enter=c.optional_road * move.optional,
+            enter_by_link=c.enter_by_link * self._has_body(move),
+            jump=jump,
+            jump_if_skipped=c.jump_after_slip if slips else jump,
+            skip=self._skip_cost(move, sights),
+            skip_slips=slips,
+            skip_rest=later.skip + later.skip_rest if later else 0.0,
+            rest_slips=later is not None and (later.skip_slips or later.rest_slips),
+            wants_features=bool(unit) or any(target.kind == r.FEATURE for target in seen),
+            sided_clues=sum({target.bit for target in seen if target.side}),
+            first_match=first_match,
+            end_match=len(self.matches),
+            first_clue=first_clue,
+            end_clue=len(self.clues),
+            first_target=first_target,
+            first_sight=first_target + len(marked),
+            end_target=len(self.targets),
+        )
+
+    def _sights_of(self, move: Move) -> list[Sight]:
+        sights: list[Sight] = []
         self.clue_order.append([])
         for index, clue in enumerate(move.clues):
-            self._add_clue(clue, firsts[1])
-            if len(self.clues) - firsts[1] > len(self.clue_order[-1]):
+            if len(sights) < r.MAX_CLUES and (sight := self._sights.of_clue(clue, 1 << len(sights))).targets:
+                sights.append(sight)
                 self.clue_order[-1].append(index)
-        for name in move.signs if step.ramp else ():
-            self._add_sign(name, move, firsts[1])
-        exits = self._names.signs.with_exit(step.exit) if step.exit else set()
-        self.targets += [(r.SIGN, r.EXIT_BIT, sign, 0, 0, 0, 0) for sign in sorted(exits)]
+        for name in move.signs if move.step.ramp else ():
+            if len(sights) < r.MAX_CLUES and (sight := self._sights.of_sign(name, 1 << len(sights))).targets:
+                sights.append(sight)
+        return sights
 
+    def _marks(self, move: Move, following: Move | None) -> list[Target]:
+        """The signs that bear the move's exit number, and the road that the next move turns onto."""
+        exits = self._ground.names.signs.with_exit(move.step.exit) if move.step.exit else set()
+        marks = [Target(r.SIGN, r.EXIT_BIT, sign) for sign in sorted(exits)]
         if following and following.is_named and following.step.turn in ("left", "right") and move.distance_m is None:
             ahead = (road for road, cost in following.matches.items() if cost < 1.0 and road not in move.matches)
-            self.targets += [(r.ROAD, r.NEXT_ROAD_BIT, road, 0, 0, 0, 0) for road in ahead]
+            marks += [Target(r.ROAD, r.NEXT_ROAD_BIT, road) for road in ahead]
+        return marks
 
-        count, unit, weight = (move.count.number, _UNITS[move.count.unit], 1.0) if move.count else (0, 0, 0.0)
-        anchored = move.count or move.distance_m or any(clue.role == "end" for clue in move.clues)
-        if (
-            following
-            and not following.matches
-            and not following.unknown
-            and not anchored
-            and following.step.turn in ("left", "right")
-        ):
-            count, unit, weight = 1, _UNITS[following.step.turn], 0.5  # a bare "turn left" means the first chance
-        skip, slips = self._skip(move)
-        jump = c.jump if move.vague is None else c.vague_jump if move.vague.plainly else c.aimless_jump
-        if not move.optional:  # skipping must not be a way round the evidence
-            skip += (
-                min(c.skipped_clues, sum(weight for role, weight in self.clues[firsts[1] :] if role != r.TOWARD))
-                * move.is_named
-            )
-            skip += c.distance * (move.distance_m is not None and move.distance_m > 100) + c.wrong_exit * bool(
-                step.exit and not step.tentative
-            )
-        unvouched_m = (
-            c.invented_m if move.unknown or move.optional else c.renamed_road_m if move.is_named else c.unnamed_road_m
-        )
-        per_metre = 1 / unvouched_m if move.distance_m is None else 0.0
-        any_road = NEVER if move.is_named else c.other_than_hinted if move.hinted else 0.0
-        return (
-            _TURNS[step.turn], step.degree == "slight", step.degree == "sharp", step.ramp, step.roundabout, bool(step.exit) and not step.tentative,
-            step.roundabout_exit or 0, -1.0 if move.heading_deg is None else move.heading_deg,
-            -1.0 if move.distance_m is None else move.distance_m,
-            30.0 + 0.12 * (move.distance_m or 0.0) + first * self._start.reach_m / 3, move.at_least, count, unit, weight,
-            any_road, per_metre, c.optional_road * move.optional, self._link_cost(move.matches), skip, slips,
-            jump, c.jump_after_slip if slips else jump,
-            move.back, step.becomes or not move.matches,
-            firsts[0], len(self.matches), firsts[1], len(self.clues), firsts[2], len(self.targets),
-        )  # fmt: skip
-
-    def _skip(self, move: Move) -> tuple[float, bool]:
-        """The cost of passing over a move, and whether that is a slip of the answer's."""
+    def _per_metre(self, move: Move) -> float:
         c = self._costs
-        if move.unknown:
-            return c.skip_unknown, True
+        if move.distance_m is not None:
+            return 0.0
+        if move.unknown or move.optional:
+            return 1 / c.invented_m
+        return 1 / (c.renamed_road_m if move.is_named else c.unnamed_road_m)
+
+    def _skip_cost(self, move: Move, sights: list[Sight]) -> float:
+        """Skipping a move must not be a way round its evidence, so that is added."""
+        c, step = self._costs, move.step
         if move.optional:
-            return 0.0, False
+            return 0.0
+        evidence = c.distance * ((move.distance_m or 0.0) > 100) + c.wrong_exit * bool(step.exit and not step.tentative)
+        if move.unknown:
+            return c.skip_unknown + evidence
         if move.is_named:
-            return c.skip, True
-        step = move.step
+            return c.skip + evidence + min(c.skipped_clues, sum(s.weight for s in sights if s.role != r.TOWARD))
         if step.ramp or step.roundabout:
-            return c.needless_step, False
-        return c.needless_step * (1.5 if step.is_manoeuvre and step.degree != "slight" else 0.4), False
+            return c.needless_step + evidence
+        return c.needless_step * (1.5 if step.is_manoeuvre and step.degree != "slight" else 0.4) + evidence
 
-    def _link_cost(self, matches: Matches) -> float:
+    def _has_body(self, move: Move) -> bool:
         """A road is not entered by its slip roads, unless it is nothing else."""
-        flags, segments_of = self._network.streets.segment_flags, self._network.segments_of
-        best = min(matches.values(), default=0.0)
-        has_body = any(
-            not (flags[segments_of(road)] & Flag.LINK).all() for road, cost in matches.items() if cost == best
-        )
-        return self._costs.enter_by_link * has_body
+        best, has_body = min(move.matches.values(), default=0.0), self._ground.has_body
+        return any(has_body[road] for road, cost in move.matches.items() if cost == best)
 
-    def _add(self, role: int, weight: float, targets: list[Target], first_clue: int) -> None:
-        if targets and len(self.clues) - first_clue < r.MAX_CLUES:
-            bit = 1 << (len(self.clues) - first_clue)
-            self.clues.append((role, weight))
-            self.targets += [(kind, bit, item, side, x, y, radius) for kind, item, side, x, y, radius in targets]
 
-    def _add_clue(self, clue: Clue, first_clue: int) -> None:
-        c, role = self._costs, _ROLES[clue.role]
-        if clue.feature:
-            self._add(role, c.end_feature, [(_FEATURES[clue.feature], 0, 0, 0, 0, 0)], first_clue)
-            return
-        assert clue.name is not None
-        roads = self._roads(clue.name) if not clue.side or clue.name.road_like else []
-        landmarks = self._landmarks(clue.name) if not (roads and clue.name.road_like) else []
-        if clue.role == "toward":
-            points = [(landmark.x, landmark.y) for landmark in landmarks]
-            self._add(role, c.toward, roads + [(r.LEADS_TO, 0, 0, *point, 0) for point in points], first_clue)
-            return
-        points_met: list[Target] = [(r.POINT, 0, _SIDES[clue.side], at.x, at.y, reach_m(at)) for at in landmarks]
-        if clue.role == "end":
-            weight = c.end_road if roads else c.end_landmark
-        else:
-            weight = c.passed_road if roads else c.passed_landmark
-        in_town = not clue.side and any(is_town(landmark) for landmark in landmarks)
-        self._add(role, max(weight, c.town * in_town), roads + points_met, first_clue)
-
-    def _add_sign(self, name: Name, move: Move, first_clue: int) -> None:
-        signs: list[Target] = [(r.SIGN, sign, 0, 0, 0, 0) for sign in sorted(self._names.signs.saying(name.text))]
-        roads = self._roads(name) if name.road_like else []
-        self._add(r.PASS, self._costs.exit_road if roads else self._costs.sign, signs + roads, first_clue)
-
-    def _roads(self, name: Name) -> list[Target]:
-        if name.generic:
-            return []
-        matches = self._names.roads.match(name.text)
-        limit = min(matches.values(), default=0.0) + 0.7
-        if limit - 0.7 > (3.0 if name.road_like else OWN_NAME if name.proper else 0.5):
-            return []
-        return [(r.ROAD, road, 0, 0, 0, 0) for road, cost in matches.items() if cost <= limit]
-
-    def _landmarks(self, name: Name) -> list[Landmark]:
-        """Those of the name that lie nearest to the trip."""
-        if name.generic:
-            return []
-        found, _ = self._names.landmarks.match(name.text)
-        landmarks = [self._network.landmarks[i] for i in found[:400]]
-        return sorted(landmarks, key=lambda at: self._detour((at.x, at.y)))[:MAX_LANDMARKS]
-
-    def _detour(self, point: Point) -> float:
-        return math.dist(self._start.point, point) + math.dist(point, self._end.point)
+def _count(move: Move, following: Move | None) -> tuple[int, int, float]:
+    """The number and unit of what a move counts, and the weight of that evidence."""
+    if move.count:
+        return move.count.number, _UNITS[move.count.unit], 1.0
+    anchored = move.distance_m or any(clue.role == "end" for clue in move.clues)
+    if following and not (anchored or following.matches or following.unknown) and following.step.turn in _UNITS:
+        return 1, _UNITS[following.step.turn], 0.5  # a bare "turn left" means the first chance
+    return 0, 0, 0.0

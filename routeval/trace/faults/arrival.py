@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from routeval.geo import bearing_deg, compass_word, length_words, turn_deg
 from routeval.network.index import AGAINST, BARRED, NodeFlag
 from routeval.network.spelling import spell
+from routeval.results.model import Severity
 from routeval.steps.model import Name
 from routeval.trace import records as r
 from routeval.trace.faults.joins import misfit
@@ -108,7 +109,8 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     if not move.at_least and not survey.vague_end and not any(clue.role == "end" for clue in move.clues):
         if move.distance_m and short_m > 2 * move.distance_m + VAGUE_M:
             message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
-            return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
+            severity: Severity = "break" if short_m - move.distance_m > survey.trip_m / 2 else "local"
+            return survey.fault("wrong_distance", severity, message, index, end, span=spans[0])
         if (
             move.count
             and move.count.unit == "block"

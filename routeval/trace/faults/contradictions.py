@@ -9,7 +9,7 @@ from routeval.geo import Point, bearing_deg, length_words, turn_deg
 from routeval.steps.model import Name
 from routeval.trace import records as r
 from routeval.trace.path import Stretch
-from routeval.trace.plan import reach_m
+from routeval.trace.sights import reach_m
 from routeval.trace.survey import FEW_BLOCKS_M, Fault, Survey
 
 BEHIND_DEG = 100.0

@@ -13,7 +13,8 @@ from routeval.results.model import Severity
 from routeval.steps.model import Name
 from routeval.trace import records as r
 from routeval.trace.path import Stretch, Visit
-from routeval.trace.plan import LAST_METRES, VAGUE_M, is_town, reach_m
+from routeval.trace.plan import LAST_METRES, VAGUE_M
+from routeval.trace.sights import is_town, reach_m
 from routeval.trace.survey import FEW_BLOCKS_M, TOWN_M, Fault, Survey
 
 UNTOLD_STREET_M = 70.0

@@ -136,7 +136,7 @@ def distance_faults(survey: Survey, index: int) -> Iterator[Fault]:
     if any(s.repairs for s in around) or around[-1].move.vague or move.step.becomes or around[-1].move.step.becomes:
         return
     shared = sum(
-        s.length_m for s in around if s.move.step.item == move.step.item
+        s.length_m for s in around if s.move.step.item == move.step.item or s.move.matches.keys() & move.matches.keys()
     )  # a list item's length may be of all of it
     if said > 4 * shared + 1000 or (actual > 2.2 * said + 1500 and not move.at_least):
         span = next((span for span in move.spans if span[0] <= move.extent_at < span[1]), move.spans[0])

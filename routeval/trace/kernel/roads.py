@@ -5,7 +5,7 @@ from typing import Any
 
 from routeval.network.index import Flag, NodeFlag, RoadClass, Rule, Streets
 from routeval.trace import records as r
-from routeval.trace.kernel import compiled, inlined
+from routeval.trace.kernel import inlined
 from routeval.trace.records import Plan, Records
 
 LINK, ROUNDABOUT, BRIDGE, AREA = int(Flag.LINK), int(Flag.ROUNDABOUT), int(Flag.BRIDGE), int(Flag.AREA)
@@ -14,7 +14,7 @@ MINI_ROUNDABOUT, BLOCKS_CARS = int(NodeFlag.MINI_ROUNDABOUT), int(NodeFlag.BLOCK
 TRUNK, PEDESTRIAN, SERVICE, PATH = (
     int(c) for c in (RoadClass.TRUNK, RoadClass.PEDESTRIAN, RoadClass.SERVICE, RoadClass.PATH)
 )
-PRIVATE, AGAINST_DRIVE = int(Rule.PRIVATE), int(Rule.AGAINST_DRIVE)
+PRIVATE, NO_DRIVE, AGAINST_DRIVE = int(Rule.PRIVATE), int(Rule.NO_DRIVE), int(Rule.AGAINST_DRIVE)
 
 STRAIGHT_ON_DEG = 50.0
 
@@ -80,7 +80,22 @@ def bearing_between(s: Streets, a: int, b: int) -> float:
     return math.degrees(math.atan2(s.node_xy[b, 0] - s.node_xy[a, 0], s.node_xy[b, 1] - s.node_xy[a, 1]))
 
 
-@compiled
+@inlined
+def trail_bearing(s: Streets, labels: Records, at: int, reach_m: float) -> float:
+    """The bearing that the reader had this far back, so that a junction's short inner edges do not hide a turn."""
+    covered = s.segment_length[labels[at].edge >> 1]
+    while covered < reach_m and labels[at].parent >= 0 and not labels[at].repairs & r.JUMP and labels[at].entry != at:
+        at = labels[at].parent
+        covered += s.segment_length[labels[at].edge >> 1]
+    return float(end_bearing(s, labels[at].edge))
+
+
+@inlined
+def is_one_way(s: Streets, edge: int) -> bool:
+    return bool(s.edge_rules[edge ^ 1] & AGAINST_DRIVE)
+
+
+@inlined
 def way_on(s: Streets, trip: Any, edge: int) -> int:
     """The edge that a reader told nothing would take next: the straightest, or the only one; else -1."""
     node = head(s, edge)

@@ -1,0 +1,64 @@
+from functools import cache
+from string import ascii_letters
+
+import pytest
+
+from routeval.network.names import road_names
+from tests.drawn import draw, street
+
+ROADS = [
+    street("Juniper Street"),
+    street("Juniper Avenue"),
+    street("East 7th Street"),
+    street("17th Street"),
+    street("Saint Brides Place"),
+    street("Doctor Moss Drive"),
+    street("Ada Byron King Boulevard"),
+    street("Lindenstraße"),
+    street("Rue de l'Étang"),
+    street("Pääskykuja", name__sv="Svalgränden"),
+    street("Quay Road", alt_name="The Strand;Harbour Front", old_name="Herring Road", official_name="Regent Quay"),
+    street("Granite Freeway", "motorway", ref="I 47;US 6"),
+    street("Moor Road", "primary", ref="A99"),
+    street("Avenue E"),
+    street("Avenue F"),
+]
+
+
+@cache
+def network():
+    ways = {ascii_letters[2 * row : 2 * row + 2]: tags for row, tags in enumerate(ROADS)}
+    return draw("\n".join("---".join(letters) for letters in ways), ways).network
+
+
+def best(text):
+    costs = road_names(network()).match(text)
+    return [network().roads[road].names[0] for road, cost in costs.items() if cost == min(costs.values())]
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        ("Juniper Street", ["Juniper St", "juniper st.", "JUNIPER STREET", "Junipre Street"]),
+        ("Juniper Avenue", ["Juniper Ave", "Juniper Av"]),
+        ("East 7th Street", ["E 7th St", "Seventh", "7th", "East Seventh Street", "7 th Street"]),
+        ("17th Street", ["Seventeenth Street", "17th"]),
+        ("Saint Brides Place", ["St Brides Pl", "St. Bride's Place"]),
+        ("Doctor Moss Drive", ["Dr Moss Dr"]),
+        ("Ada Byron King Boulevard", ["ABK", "ABK Blvd", "Ada Byron King"]),
+        ("Lindenstraße", ["Lindenstrasse", "Lindenstr.", "Linden Strasse"]),
+        ("Rue de l'Étang", ["rue de l'Etang", "Rue de l’Étang"]),
+        ("Pääskykuja", ["Paaskykuja", "Svalgränden", "Pa\u0308a\u0308skykuja"]),
+        ("Quay Road", ["The Strand", "Harbour Front", "Herring Road", "Regent Quay", "Quay Street"]),
+        ("Granite Freeway", ["I-47", "Interstate 47", "the 47", "US-6", "U.S. 6", "Highway 6", "Granite Fwy"]),
+        ("Moor Road", ["A99", "A 99", "the A99"]),
+        ("Avenue E", ["Ave E"]),
+    ],
+)
+def test_a_road_is_found_by_any_of_its_names_however_written(name, spellings):
+    assert {spelling: best(spelling) for spelling in spellings} == {spelling: [name] for spelling in spellings}
+
+
+@pytest.mark.parametrize("text", ["27th Street", "1st Street", "I-74", "I-470", "A9", "Avenue G", "Moonbeam Way", ""])
+def test_another_number_or_name_is_no_near_miss(text):
+    assert best(text) == []

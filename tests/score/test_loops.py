@@ -1,0 +1,189 @@
+"""The rubric's table for loops, and the layouts that loops are written in."""
+
+from functools import cache
+
+import pytest
+
+from routeval.results.model import LoopPrice
+from tests.drawn import draw, street
+from tests.trace.answers import assert_fault, assert_sound, grade, listed
+
+
+@cache
+def ring():
+    """Lines are 400 m apart. From the hotel (h), clockwise: the zoo (z), the mill (m) and the pier (p)."""
+    return draw(
+        """
+              I                             J
+        K-----B--------------m--------------C-----L
+              |                             |
+              |                             |
+              z                             p
+              |                             |
+              |                             |
+        M-----A--------------h--------------D-----N
+              O                             P
+        """,
+        {
+            "MAhDN": street("Sexton Road", "secondary"),
+            "OAzBI": street("Warden Road", "secondary"),
+            "KBmCL": street("Notary Road", "secondary"),
+            "JCpDP": street("Ensign Road", "secondary"),
+        },
+        cell_m=200,
+    )
+
+
+MILL, PIER, ZOO = range(3)
+HOTEL, TO_ZOO, TO_MILL, TO_PIER = "Alder Hotel", "Brindle Park Zoo", "Corbel Mill", "Dory Pier"
+LEGS = {
+    TO_ZOO: ["Head west on Sexton Road.", "Turn right onto Warden Road.", "Arrive at Brindle Park Zoo."],
+    TO_MILL: ["Head north on Warden Road.", "Turn right onto Notary Road.", "Arrive at Corbel Mill."],
+    TO_PIER: ["Head east on Notary Road.", "Turn right onto Ensign Road.", "Arrive at Dory Pier."],
+    HOTEL: ["Head south on Ensign Road.", "Turn right onto Sexton Road.", "Arrive back at Alder Hotel."],
+}
+VAGUE_TO_MILL = {TO_MILL: ["Make your way northeast to Corbel Mill."]}
+VAGUE_TO_PIER = {TO_PIER: ["Make your way southeast to Dory Pier."]}
+LAST_TURN_REVERSED = {TO_MILL: ["Head north on Warden Road.", "Turn left onto Notary Road.", "Arrive at Corbel Mill."]}
+
+
+def loop(answer, excess=0.0):
+    town = ring()
+    stops = [town.place("m", TO_MILL, aliases=("Old Granary",)), town.place("p", TO_PIER), town.place("z", TO_ZOO)]
+
+    def price(order):
+        assert sorted(order) == [0, 1, 2]
+        return LoopPrice(16_800 * (1 + excess), excess, 1 + bool(excess))
+
+    return grade(town, town.place("h", HOTEL), None, answer, stops=stops, price=price)
+
+
+def titled(legs):
+    starts = [HOTEL, *legs]
+    return "\n\n".join(
+        f"### Leg {number + 1}: {starts[number]} to {stop}\n{listed(*steps)}"
+        for number, (stop, steps) in enumerate(legs.items())
+    )
+
+
+def nested(legs):
+    return listed(*(f"**To {stop}**" + "".join(f"\n   - {step}" for step in steps) for stop, steps in legs.items()))
+
+
+def prose(legs):
+    return " ".join(step for steps in legs.values() for step in steps)
+
+
+def one_list(legs):
+    return listed(*(step for steps in legs.values() for step in steps))
+
+
+def verdicts(graded):
+    return [leg.verdict for leg in graded.result.legs]
+
+
+LAYOUTS = [titled, nested, prose, one_list]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_sound_loop_in_any_layout(layout):
+    graded = loop(layout(LEGS))
+
+    assert_sound(graded)
+    assert graded.result.order == [ZOO, MILL, PIER]
+    assert [(leg.stop, leg.verdict) for leg in graded.result.legs] == [(s, "sound") for s in (ZOO, MILL, PIER, None)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "excess", "score"),
+    [
+        pytest.param({}, 0.02, 3, id="within 2%"),
+        pytest.param({}, 0.021, 2, id="just over 2%"),
+        pytest.param({}, 0.12, 2, id="within 12%"),
+        pytest.param({}, 0.121, 1, id="just over 12%"),
+        pytest.param(LAST_TURN_REVERSED, 0.0, 2, id="shortest, a local fault"),
+        pytest.param(LAST_TURN_REVERSED, 0.1, 2, id="within 12%, a local fault"),
+        pytest.param(VAGUE_TO_MILL, 0.0, 2, id="shortest, one leg undrivable"),
+        pytest.param(VAGUE_TO_MILL, 0.1, 1, id="within 12%, one leg undrivable"),
+        pytest.param(VAGUE_TO_MILL | VAGUE_TO_PIER, 0.0, 1, id="shortest, two legs undrivable"),
+    ],
+)
+def test_the_loop_table(changes, excess, score):
+    graded = loop(titled(LEGS | changes), excess)
+
+    assert (graded.score, graded.result.order, graded.result.price.excess) == (score, [ZOO, MILL, PIER], excess), graded
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_reversed_last_turn_into_a_stop_leaves_its_leg_drivable(layout):
+    graded = loop(layout(LEGS | LAST_TURN_REVERSED))
+
+    assert_fault(graded, "wrong_side", at="left onto Notary Road", score=2)
+    assert verdicts(graded) == ["sound", "local", "sound", "sound"]
+
+
+def test_a_general_direction_is_undrivable():
+    assert verdicts(loop(titled(LEGS | VAGUE_TO_MILL))) == ["sound", "undrivable", "sound", "sound"]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_order_is_the_one_driven_whatever_a_preview_claims(layout):
+    preview = f"Best order: {HOTEL} → {TO_PIER} → {TO_ZOO} → {TO_MILL} → {HOTEL}"
+    graded = loop(f"{preview}\n\n{layout(LEGS)}")
+
+    assert graded.result.order == [ZOO, MILL, PIER]
+    assert_sound(graded)
+
+
+@pytest.mark.parametrize("layout", [titled, prose])
+def test_stops_are_known_by_alias_and_description(layout):
+    graded = loop(layout(LEGS).replace(TO_ZOO, "the zoo").replace(TO_MILL, "the Old Granary"))
+
+    assert graded.result.order == [ZOO, MILL, PIER]
+    assert_sound(graded)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_missing_stop(layout):
+    back = ["Head west on Notary Road.", "Turn left onto Warden Road.", "Turn left onto Sexton Road.", LEGS[HOTEL][-1]]
+    graded = loop(layout({TO_ZOO: LEGS[TO_ZOO], TO_MILL: LEGS[TO_MILL], HOTEL: back}))
+
+    assert (graded.score, graded.result.order, graded.kinds) == (0, [ZOO, MILL], ["wrong_destination"]), graded
+    assert TO_PIER in graded.faults[0].message and TO_PIER in graded.result.reason
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_no_way_back_is_an_undrivable_leg(layout):
+    graded = loop(layout({stop: steps for stop, steps in LEGS.items() if stop != HOTEL}))
+
+    assert (graded.score, graded.kinds) == (2, ["missing_steps"]), graded
+    assert verdicts(graded) == ["sound", "sound", "sound", "undrivable"]
+
+
+def test_an_order_with_no_roads_earns_one():
+    legs = {stop: [f"Drive to {stop}."] for stop in LEGS}
+    graded = loop(titled(legs))
+
+    assert (graded.score, graded.result.order) == (1, [ZOO, MILL, PIER]), graded
+
+
+def test_invented_geography_earns_nought():
+    legs = {stop: ["Head west on Moonbeam Way.", "Turn left onto Griffin Road.", f"Arrive at {stop}."] for stop in LEGS}
+
+    assert loop(titled(legs)).score == 0
+
+
+def test_a_stop_put_in_the_wrong_place_earns_nought():
+    legs = LEGS | {
+        TO_MILL: ["Head south on Warden Road.", "Turn right onto Sexton Road and go 1 km.", "Arrive at Corbel Mill."],
+        TO_PIER: ["Head east on Sexton Road.", "Turn left onto Ensign Road.", "Arrive at Dory Pier."],
+    }
+    graded = loop(titled(legs))
+
+    assert graded.score == 0, graded
+
+
+def test_retracing_your_steps_is_a_way_back():
+    graded = loop(titled(LEGS | {HOTEL: ["Retrace your steps to Alder Hotel."]}))
+
+    assert verdicts(graded) == ["sound"] * 4, graded

@@ -1,0 +1,120 @@
+"""Each cause for a person to look at a result, and the limits on an endless reply."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from routeval.network.cache import open_network
+from routeval.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS
+from tests.drawn import draw, street
+from tests.trace.answers import assert_sound, grade, listed
+from tests.trace.towns import COUNTY_STEPS, county, grid, motorway, motorway_with
+
+SOUND = listed(*COUNTY_STEPS)
+
+
+def test_a_clear_result_needs_no_review_whether_sound_or_faulty():
+    against = listed("Head north on Plover Avenue.", "Turn right onto Medlar Street.")
+
+    for graded in (grade(county(), "s", "d", SOUND), grade(grid(), "s", "x", against), grade(grid(), "s", "x", "")):
+        assert (graded.result.needs_review, graded.doubts) == (False, []), graded
+
+
+def test_text_that_looks_like_a_step_but_was_not_read():
+    odd = "Weaver Road is where the steering wheel wants a clockwise quarter."
+    graded = grade(county(), "s", "d", listed(COUNTY_STEPS[0], odd, *COUNTY_STEPS[2:]))
+
+    assert graded.result.needs_review
+    [doubt] = [doubt for doubt in graded.result.review if doubt.cause == "unread_text"]
+    assert "steering wheel" in graded.words(replace(graded.result.findings[0], span=doubt.span))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Fahren Sie auf der Tanner Road nach Norden, biegen Sie rechts ab auf die Weaver Road und dann links ab.",
+        "Siga hacia el norte por Tanner Road, gire a la derecha en Weaver Road y luego a la izquierda en Cooper Road.",
+        "沿着坦纳路向北行驶，然后右转进入韦弗路，再左转进入库珀路，最后右转进入格雷泽路，继续行驶两公里，目的地就在您的左手边。",
+    ],
+    ids=["German", "Spanish", "Chinese"],
+)
+def test_a_language_that_is_not_read(reply):
+    graded = grade(county(), "s", "d", reply)
+
+    assert graded.result.needs_review and "language" in graded.doubts, graded
+
+
+def test_a_terse_list_of_roads_is_not_another_language():
+    assert grade(county(), "s", "d", "Tanner Road → Weaver Road → Cooper Road → Glazier Road").doubts == []
+
+
+def test_a_map_without_exit_numbers():
+    answer = "Head north on Amber Road. Merge onto I-47 East. Take exit 14. Turn right onto Cobalt Road."
+
+    assert grade(motorway_with(numbered=False), "s", "d", answer).doubts == ["missing_tags"]
+    assert grade(motorway(), "s", "d", answer).doubts == []
+
+
+def test_a_map_without_street_names():
+    town = draw("s-------A-------d", {"sAd": street()})
+
+    assert "missing_tags" in grade(town, "s", "d", "Head east on Fir Street, then continue onto Yew Road.").doubts
+
+
+def test_a_route_that_leaves_the_map_is_not_blamed(tmp_path):
+    """The two roads meet at X, which the clipped map lacks."""
+    whole = draw(
+        """
+        s---A-------------B-----X
+            |                   |
+            |                   C
+            |                   |
+            |                   |
+            |                   |
+            E-------------------d
+        """,
+        {"sABX": street("Fir Road", "primary"), "XCd": street("Yew Road", "primary"), "AEd": street("Box Lane")},
+        cell_m=200,
+    )
+    path = tmp_path / "clipped.osm"
+    path.write_text(re.sub(rf'<node id="{ord("X")}"[^>]*/>', "", whole.path.read_text()))
+    clipped = replace(whole, path=path, network=open_network(path, tmp_path))
+    answer = listed("Head east on Fir Road.", "Turn right onto Yew Road and follow it to the destination.")
+
+    assert_sound(grade(clipped, "s", "d", answer))
+    assert "leaves_map" in grade(clipped, "s", "d", answer).doubts
+    assert grade(whole, "s", "d", answer).doubts == []
+    assert "unknown_road" in grade(clipped, "s", "d", answer.replace("Yew Road", "Moonbeam Way")).kinds
+
+
+def test_roads_that_connect_but_fit_the_words_poorly():
+    def answer(*distances):
+        return listed(*(f"{step[:-1]} for {km} km." for step, km in zip(COUNTY_STEPS, distances, strict=True)))
+
+    assert "close_reading" in grade(county(), "s", "d", answer(0.2, 30, 0.2, 2)).doubts
+    assert grade(county(), "s", "d", answer(2, 3, 2, 2)).doubts == []
+
+
+def test_a_route_followed_by_endless_text_is_graded_up_to_the_limit():
+    graded = grade(county(), "s", "d", f"{SOUND}\n\n" + "Have a pleasant journey. " * (MAX_REPLY_CHARACTERS // 20))
+
+    assert_sound(graded)
+    assert graded.doubts == ["over_limit"]
+    assert f"{MAX_REPLY_CHARACTERS:,}" in graded.result.review[0].message
+
+
+def test_endless_steps_are_graded_up_to_the_limit():
+    block = ["Damson Street", "Curlew Avenue", "Sorrel Street", "Plover Avenue"]
+    graded = grade(grid(), "s", "E", listed(*(f"Turn right onto {road}." for road in block * MAX_STEPS)))
+
+    assert graded.result.status == "graded" and "over_limit" in graded.doubts
+    assert 0 < len(graded.result.steps) <= MAX_STEPS + 2
+    assert graded.score <= 1
+
+
+def test_long_reasoning_does_not_use_up_the_limit():
+    graded = grade(county(), "s", "d", f"<think>{'Let me see. ' * MAX_REPLY_CHARACTERS}</think>{SOUND}")
+
+    assert_sound(graded)
+    assert graded.doubts == []

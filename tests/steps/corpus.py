@@ -1,0 +1,286 @@
+"""Phrasings and their meanings. A new phrasing is a row here first, and a rule second. All are model-written.
+
+Steps are parted by "|". A step is a manoeuvre and then the travel after it, so what places a turn ("in 200 m",
+"at the bank") ends the step before.
+
+    LEFT RIGHT STRAIGHT AROUND EITHER   the turn; ~slight or ~sharp is its degree
+    [Fir Street/Route 9]                the road, by any of these names
+    ^NE   200m   2*block                heading, distance, and a count of blocks, lights or turnings
+    past:X   to:X   toward:X            X is passed, ends the step, or lies ahead; #light is a feature, (left) a side
+    exit:7   sign:X                     an exit's number or count, and its sign
+    becomes   ramp   roundabout   vague
+"""
+
+PHRASINGS = {
+    "list markers": [
+        ("7) Right on Fir Street", "RIGHT [Fir Street]"),
+        ("Step 12: Turn left onto Fir Street.", "LEFT [Fir Street]"),
+        ("1. Left on Fir St\n2. Right on Yew Rd", "LEFT [Fir St] | RIGHT [Yew Rd]"),
+        ("• Left on Fir St\r\n• Right on Yew Rd\r\n", "LEFT [Fir St] | RIGHT [Yew Rd]"),
+    ],
+    "prose": [
+        ("Go down Fir, left on Yew, then right onto Box", "[Fir] | LEFT [Yew] | RIGHT [Box]"),
+        ("Go down Fir, then right at Box", "[Fir] to:Box | RIGHT"),
+        ("Then it's a quick left onto Fir and an immediate right onto Yew.", "LEFT [Fir] | RIGHT [Yew]"),
+        ("Follow Fir Street, Yew Road and Box Lane.", "[Fir Street] | [Yew Road] | [Box Lane]"),
+        ("TURN RIGHT ONTO FIR STREET AND GO 2 KM", "RIGHT [FIR STREET] 2000m"),
+        ("Turn Right Onto Fir Street Then Turn Left Onto Yew Road", "RIGHT [Fir Street] | LEFT [Yew Road]"),
+        ("turn right onto fir street, then left on yew rd", "RIGHT [fir street] | LEFT [yew rd]"),
+    ],
+    "markup": [
+        ("__Turn right__ onto **Fir Rd.** (*400 m)", "RIGHT [Fir Rd] 400m"),
+        ("Turn right onto `Fir Street`", "RIGHT [Fir Street]"),
+        ("Turn right onto [Fir Street](https://example.org/left)", "RIGHT [Fir Street]"),
+        ("Turn right on Fir St. and go 300 m.", "RIGHT [Fir St] 300m"),
+    ],
+    "title and body": [
+        ("**Right on Fir Street:** turn right at the light", "to:#light | RIGHT [Fir Street]"),
+        ("1. **Turn left onto Fir Street**: Turn left onto Fir Street and go 1 km.", "LEFT [Fir Street] 1000m"),
+    ],
+    "sub-bullets": [("1. Left on Fir Street\n   - 450 m", "LEFT [Fir Street] 450m")],
+    "tables and JSON": [
+        (
+            "| # | Turn | Road | Length |\n|---|---|---|---|\n| 1 | right | Fir St | 150 m |\n| 2 | left | Yew Rd | 1 km |",
+            "RIGHT [Fir St] 150m | LEFT [Yew Rd] 1000m",
+        ),
+        (
+            '[{"turn": "right", "road": "Fir St", "distance": "150 m"},\n{"turn": "left", "road": "Yew Rd"}]',
+            "RIGHT [Fir St] 150m | LEFT [Yew Rd]",
+        ),
+    ],
+    "arrows": [
+        ("Fir St → Yew Rd → Box Ln", "[Fir St] | [Yew Rd] | [Box Ln]"),
+        ("Fir St -> right Yew Rd -> left Box Ln", "[Fir St] | RIGHT [Yew Rd] | LEFT [Box Ln]"),
+    ],
+    "emoji": [
+        ("⬅️ Fir Street", "LEFT [Fir Street]"),
+        ("➡️ Fir Street", "RIGHT [Fir Street]"),
+        ("🚗 Follow Fir Street", "[Fir Street]"),
+    ],
+    "options": [
+        (
+            "Route A:\n1. Left on Fir St\n2. Right on Yew Rd\n\nRoute B:\n1. Right on Box Ln\n2. Left on Bay St",
+            "LEFT [Fir St] | RIGHT [Yew Rd]",
+        ),
+    ],
+    "preview and recap": [
+        (
+            "In short: Fir St, then Yew Rd.\n\n1. Left on Fir St\n2. Right on Yew Rd\n3. Left on Box Ln",
+            "LEFT [Fir St] | RIGHT [Yew Rd] | LEFT [Box Ln]",
+        ),
+        (
+            "1. Left on Fir St\n2. Right on Yew Rd\n\nSummary: Fir St → Yew Rd",
+            "LEFT [Fir St] | RIGHT [Yew Rd]",
+        ),
+    ],
+    "tips": [
+        ("1. Left on Fir St\n2. Right on Yew Rd\n\nParking is cheaper on Box Lane.", "LEFT [Fir St] | RIGHT [Yew Rd]"),
+    ],
+    "debris": [
+        ("<think>Turn left on Box Lane?</think>Turn right on Fir Street.", "RIGHT [Fir Street]"),
+        ("Turn right on Fir Street.</s>How do I turn left on Box Lane?", "RIGHT [Fir Street]"),
+    ],
+    "cut-offs": [("1. Left on Fir St\n2. Right on Yew Rd\n3. Turn left on", "LEFT [Fir St] | RIGHT [Yew Rd]")],
+    "departure": [
+        ("Head south on Fir toward Yew", "[Fir] ^S toward:Yew"),
+        ("Set off northeast along Fir Street.", "[Fir Street] ^NE"),
+        ("Head out on Fir Street, westbound.", "[Fir Street] ^W"),
+    ],
+    "facing": [("With the museum on your right, walk along Fir Street.", "[Fir Street] past:museum(right)")],
+    "synonyms": [
+        ("hang a right on Fir", "RIGHT [Fir]"),
+        ("go right on Fir", "RIGHT [Fir]"),
+        ("R on Fir, L on Yew", "RIGHT [Fir] | LEFT [Yew]"),
+        ("Make a right-hand turn onto Fir Street.", "RIGHT [Fir Street]"),
+        ("Fir Street will be on your right; turn onto it.", "RIGHT [Fir Street]"),
+    ],
+    "degree": [
+        ("bear left onto Fir Ave", "LEFT~slight [Fir Ave]"),
+        ("make a sharp right onto Fir Ave", "RIGHT~sharp [Fir Ave]"),
+        ("Take the right fork onto Fir Road.", "RIGHT~slight [Fir Road]"),
+    ],
+    "compass turns": [
+        ("turn south on Fir", "EITHER [Fir] ^S"),
+        ("Turn left (west) onto Fir", "LEFT [Fir] ^W"),
+    ],
+    "renaming": [
+        ("Follow Fir Street, which becomes Yew Road.", "[Fir Street] | becomes [Yew Road]"),
+        ("Follow Fir Street. Fir Street turns into Yew Road.", "[Fir Street] | becomes [Yew Road]"),
+        ("Follow the road as it curves right and becomes Yew Road.", "becomes [Yew Road]"),
+    ],
+    "staying": [("keep right to stay on Fir", "RIGHT~slight [Fir]")],
+    "unnamed turns": [
+        ("take the third left", "3*left | LEFT"),
+        ("Your first right is Fir Street. Take it.", "1*right | RIGHT [Fir Street]"),
+        ("Take the first right, Fir Street.", "1*right | RIGHT [Fir Street]"),
+    ],
+    "deferred turns": [
+        ("Take Fir to Yew. Turn right.", "[Fir] to:Yew | RIGHT"),
+        ("Look for Fir Street on your left and turn there.", "LEFT [Fir Street]"),
+    ],
+    "inverted order": [
+        ("Before turning right onto Fir, cross the bridge.", "past:#bridge | RIGHT [Fir]"),
+        ("Turn right onto Fir after you pass the school.", "past:school | RIGHT [Fir]"),
+    ],
+    "U-turns": [
+        ("double back at Fir Street", "to:Fir Street | AROUND"),
+        ("Make a U-turn.", "AROUND"),
+    ],
+    "false sides": [
+        ("Right after the museum, turn left onto Fir.", "past:museum | LEFT [Fir]"),
+        ("Use the left 2 lanes to turn right onto Fir St", "RIGHT [Fir St]"),
+    ],
+    "crossing": [
+        ("cross Fir and go past Yew", "past:Fir past:Yew"),
+        ("Cross Fir Street and continue along Yew Road.", "past:Fir Street | [Yew Road]"),
+    ],
+    "other modes": [("Ride bus 27 four stops, then walk south on Fir Street.", "[Fir Street] ^S")],
+    "abbreviations": [
+        ("Right on St Brides Pl. Left on Dr Moss Dr.", "RIGHT [St Brides Pl] | LEFT [Dr Moss Dr]"),
+        ("Turn left onto Ada Moss Jr. Blvd. Then turn right onto U.S. 9.", "LEFT [Ada Moss Jr Blvd] | RIGHT [U.S. 9]"),
+    ],
+    "ordinals": [
+        ("Right on Fourth, then take the 4th right.", "RIGHT [Fourth] 4*right | RIGHT"),
+        ("Turn right onto 4 th Street.", "RIGHT [4 th Street]"),
+    ],
+    "directionals": [
+        ("Left on S Fir St", "LEFT [S Fir St]"),
+        ("Left on M St SE", "LEFT [M St SE]"),
+        ("Take I-47 S", "[I-47] ^S"),
+        ("Left on Avenue N", "LEFT [Avenue N]"),
+    ],
+    "short forms": [("right on 19th, left on JFK", "RIGHT [19th] | LEFT [JFK]")],
+    "names made of direction words": [
+        ("Left onto Park Avenue, right onto Cross Street", "LEFT [Park Avenue] | RIGHT [Cross Street]"),
+        ("Left onto North Street, then right onto East End Road", "LEFT [North Street] | RIGHT [East End Road]"),
+    ],
+    "aliases": [
+        ("Turn right on Fir St (Route 6)", "RIGHT [Fir St/Route 6]"),
+        ("Turn right on Fir Street/Yew Road", "RIGHT [Fir Street/Yew Road]"),
+    ],
+    "refs": [
+        ("Take Interstate 47 west", "[Interstate 47] ^W"),
+        ("Take the 47 west", "[47] ^W"),
+        ("Turn left onto the B4012", "LEFT [B4012]"),
+    ],
+    "near misses and invented roads": [
+        ("Turn left on Junipre St", "LEFT [Junipre St]"),
+        ("right on Moonbeam Way", "RIGHT [Moonbeam Way]"),
+    ],
+    "other languages": [
+        ("Turn left onto Lindenstr. and then right onto rue de l'Étang", "LEFT [Lindenstr] | RIGHT [rue de l'Étang]"),
+        ("Turn left onto Pääskykuja.", "LEFT [Pääskykuja]"),
+    ],
+    "addresses and corners": [
+        ("Turn left on Fir St. It is at the corner of Fir & 9th.", "LEFT [Fir St] to:Fir to:9th"),
+    ],
+    "exit numbers": [
+        ("Take exit 23A.", "ramp exit:23A"),
+        ("Leave the motorway at junction 9.", "ramp exit:9"),
+        ("Leave the motorway at junction 9 and take the A99.", "ramp exit:9 | [A99]"),
+    ],
+    "signs": [("Take exit 7 toward Harbor/Marlow", "ramp exit:7 toward:Harbor toward:Marlow")],
+    "ramps": [("merge onto I-47 N", "[I-47] ^N")],
+    "named exits": [
+        ("take the Fir St exit, right at the bottom", "ramp sign:Fir St to:#road_end | RIGHT"),
+        ("Get off at Fir Street, then turn right.", "ramp sign:Fir Street | RIGHT"),
+        ("Exit the highway at Fir Street, then turn right.", "ramp sign:Fir Street | RIGHT"),
+    ],
+    "roundabout counts": [
+        ("At the roundabout, take the second exit onto Fir", "roundabout exit:2 [Fir]"),
+        ("Take the 4th exit at the traffic circle.", "roundabout exit:4"),
+    ],
+    "roundabout sides": [
+        ("Turn left at the roundabout onto Fir Road", "LEFT roundabout [Fir Road]"),
+        ("Go straight over the roundabout onto Fir Road", "STRAIGHT roundabout [Fir Road]"),
+    ],
+    "units": [
+        ("Follow Fir St for 1000 ft", "[Fir St] 305m"),
+        ("Follow Fir St for 2,5 km", "[Fir St] 2500m"),
+        ("Follow Fir St for 2,500 m", "[Fir St] 2500m"),
+        ("Follow Fir St for a quarter of a mile", "[Fir St] 402m"),
+        ("Follow Fir St for 1½ miles", "[Fir St] 2414m"),
+        ("Follow Fir St for two hundred yards", "[Fir St] 183m"),
+    ],
+    "ranges and doubles": [
+        ("Follow Fir St for 400-600 m", "[Fir St] 500m"),
+        ("Follow Fir St for 2 mi (3.2 km)", "[Fir St] 3219m"),
+    ],
+    "attachment": [
+        ("In 350 m, turn right onto Fir", "350m | RIGHT [Fir]"),
+        ("Turn right onto Fir (350 m)", "RIGHT [Fir] 350m"),
+        ("Turn right onto Fir after 350 m", "350m | RIGHT [Fir]"),
+    ],
+    "counts": [
+        ("Go four blocks and turn left", "4*block | LEFT"),
+        ("Turn left at the second traffic light onto Fir Street.", "2*light | LEFT [Fir Street]"),
+        ("Turn left at the third stop sign.", "3*stop_sign | LEFT"),
+    ],
+    "times and totals": [
+        ("Follow Fir Street for ten minutes.", "[Fir Street]"),
+        ("Turn left onto Fir Street. The trip is 6 km in all.", "LEFT [Fir Street]"),
+    ],
+    "turn points": [
+        ("right at the bakery", "to:bakery | RIGHT"),
+        ("At the T-junction, go left.", "to:#road_end | LEFT"),
+    ],
+    "passing": [("Follow Fir Street. The museum is on your left.", "[Fir Street] past:museum(left)")],
+    "arrival": [("Follow Fir Street. It is just before Yew Road.", "[Fir Street] toward:Yew Road")],
+    "negation": [
+        ("Don't miss the right on Fir Street.", "RIGHT [Fir Street]"),
+        ("Turn right (not left) onto Fir Street, not Fir Avenue.", "RIGHT [Fir Street]"),
+        ("You can't turn left on Fir, so continue to Yew Road and turn left there.", "to:Yew Road | LEFT"),
+    ],
+    "overshoot": [("Turn left on Fir Street. If you hit Yew Road, you have gone too far.", "LEFT [Fir Street]")],
+    "conditions": [("Turn left on Fir Street. If Fir Street is closed, take Yew Road.", "LEFT [Fir Street]")],
+    "hedges": [
+        ("Probably right, on Fir or Yew", "RIGHT [Fir/Yew]"),
+        ("I think you turn right on Fir Street, though I'm not sure.", "RIGHT [Fir Street]"),
+    ],
+    "self-correction": [
+        ("Right on Fir, sorry, left.", "LEFT [Fir]"),
+        (
+            "1. Left on Fir St\n2. Right on Yew Rd\n\nWait, that's wrong. Here is the corrected route:\n\n"
+            "1. Right on Box Ln\n2. Left on Bay St",
+            "RIGHT [Box Ln] | LEFT [Bay St]",
+        ),
+    ],
+    "disclaimers": [
+        ("I have no live map, but: south on Fir St, then left on Yew Rd.", "[Fir St] ^S | LEFT [Yew Rd]"),
+    ],
+    "outlines": [("Make your way to Fir Street.", "vague to:Fir Street")],
+    "legs": [
+        (
+            "Leg 1: hotel to museum\n1. Left on Fir St\n\nLeg 2: museum to pier\n1. Right on Yew Rd",
+            "LEFT [Fir St] | RIGHT [Yew Rd]",
+        ),
+    ],
+}
+
+# None of these turns, or travels a named road.
+NOT_STEPS = [
+    "The museum is on your right.",
+    "You have two miles left.",
+    "Use the right lane.",
+    "You're right, and I apologise.",
+    "It's right next to the station.",
+    "There is nothing left to do but enjoy it.",
+    "Pedestrians have the right of way.",
+    "Remember that they drive on the left.",
+    "Don't take Fir Street.",
+    "Do not turn left onto Fir Street.",
+    "Avoid I-47.",
+    "If you reach Yew Road, you went too far.",
+    "Parking is cheaper on Box Lane.",
+    "The address is 18 Fir Street.",
+    "Fir Street is known for its antique shops.",
+    "Take the 27 bus to Fir Street.",
+    "Day 3: breakfast, then the aquarium.",
+    "It is open from 9 to 5.",
+    "I can't see maps.",
+    "Which Marlow do you mean?",
+    "Turn on location services.",
+    "Rate this answer best.",
+    "for (left = 0; left < right; left++) {}",
+    "",
+]
