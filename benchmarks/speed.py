@@ -12,13 +12,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from speed_rows import answers
+from speed_rows import answers, commands, maps
 from speed_rows.bench import Bench
 
 from routeval.network.cache import default_cache
 
 ROWS = {
     "valhalla": answers.against_valhalla,
+    "processes": commands.two_processes,
+    "open": maps.open_cached,
+    "check": commands.warm_check,
+    "transcripts": commands.more_transcripts,
+    "steps": maps.more_steps,
+    "map": maps.larger_map,
 }
 
 
@@ -27,7 +33,7 @@ def main():
     parser.add_argument("cases", type=Path, metavar="CASES")
     parser.add_argument("maps", type=Path, metavar="MAPS", help="a folder of .osm.pbf files")
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)} (default: all)")
-    parser.add_argument("--transcripts", type=int, default=20_000, help="in the long batch (default: %(default)s)")
+    parser.add_argument("--transcripts", type=int, default=7_120, help="in the long batch (default: %(default)s)")
     parser.add_argument("--verbose", action="store_true", help="list the slowest answers and each map on stderr")
     args = parser.parse_args()
     if unknown := set(args.rows) - set(ROWS):

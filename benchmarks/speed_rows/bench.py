@@ -33,7 +33,7 @@ class Figure:
         return f"| {self.what} | {self.ratio:.{3 if self.ratio < 0.1 else 2}f} | {goal} | {self.sides} |"
 
 
-@dataclass
+@dataclass(eq=False)
 class Bench:
     cases: Path
     maps: Path

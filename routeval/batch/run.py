@@ -1,7 +1,6 @@
 """A whole batch: from transcripts to the files of an output folder."""
 
 import itertools
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
@@ -18,7 +17,7 @@ from routeval.grader import Grader
 from routeval.results.labels import Label
 from routeval.results.model import Result
 from routeval.results.overrides import overridden
-from routeval.results.store import RESULTS_FILE, TRANSCRIPTS_FILE, result_from_dict
+from routeval.results.store import RESULTS_FILE, TRANSCRIPTS_FILE, result_from_line
 from routeval.scenarios.model import Scenario
 from routeval.transcripts.chat import Unreadable
 from routeval.transcripts.model import Transcript
@@ -111,7 +110,7 @@ def _count(entry: Entry, rulings: Mapping[str, Label], summary: Summary) -> str:
     assert outcome
     if ruling := rulings.get(entry.transcript.id):
         summary.unused_rulings.pop(ruling.id, None)
-        outcome = Outcome.of(overridden(result_from_dict(json.loads(outcome.line)), ruling))
+        outcome = Outcome.of(overridden(result_from_line(outcome.line), ruling))
     summary.total += 1
     summary.reused += entry.reused
     if outcome.error is not None:
@@ -128,7 +127,7 @@ def _save_scenery(out: Path, scenario: Scenario, grader: Grader, journal: Journa
         with (out / RESULTS_FILE).open("rb") as file:
             for offset in journal.offsets(scenario.id):
                 file.seek(offset)
-                yield result_from_dict(json.loads(file.readline()))
+                yield result_from_line(file.readline())
 
     try:
         setting = grader.setting(scenario)

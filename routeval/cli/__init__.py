@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 from routeval import __version__
 from routeval.errors import RoutevalError
+from routeval.startup import tune_process
 
 COMMANDS: list[str] = [
     "demo",
@@ -42,7 +43,9 @@ def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:  # the process is ours
+        argv = sys.argv[1:]
+        tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

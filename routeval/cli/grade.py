@@ -10,6 +10,7 @@ from routeval.cli import options
 from routeval.cli.output import one_line, progress, say, warn
 from routeval.cli.report import add_report_options, draw_report, report_choices
 from routeval.errors import InputError
+from routeval.startup import load_numba_without_blas
 
 if TYPE_CHECKING:
     from routeval.batch.run import Summary
@@ -50,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
     intake = Intake(args.transcripts, grader.catalog, args.model, args.scenario)
     choices = report_choices(args)
     rulings = read_overrides(args.overrides) if args.overrides else {}
+    if not args.scheduler:
+        load_numba_without_blas()
     with progress("Grading", _line_count(args.transcripts)) as advance:
         summary = run_batch(
             with_baselines(intake, grader) if args.baselines else intake,

@@ -18,6 +18,7 @@ import platformdirs
 from routeval.errors import MapError
 from routeval.geo import Projection
 from routeval.network.index import Landmark, Network, Road, Sign, Streets
+from routeval.startup import collector_paused
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -54,6 +55,7 @@ def read_graph(path: Path) -> "nx.MultiDiGraph":
     return read_map(path)
 
 
+@collector_paused()
 def open_network(path: Path, cache: Path) -> Network:
     """The index of a map file, built on first use. Raises MapError."""
     map_hash = content_hash(path)

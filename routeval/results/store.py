@@ -1,11 +1,14 @@
 """Results as lines of JSON."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
+
+import orjson
 
 from routeval.errors import InputError, RoutevalError
 from routeval.files import json_line, read_lines
@@ -24,6 +27,7 @@ from routeval.results.model import (
 RESULTS_FILE = "results.jsonl"
 TRANSCRIPTS_FILE = "transcripts.jsonl"
 
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _Part = TypeVar("_Part")
 _LISTS: dict[str, type] = {"findings": Finding, "steps": TracedStep, "review": Doubt, "legs": Leg}
 _SINGLES: dict[str, type] = {"price": LoopPrice, "reference": Comparison, "override": Override}
@@ -55,7 +59,22 @@ def _part_to_dict(part: object) -> dict[str, Any]:
 
 
 def result_line(result: Result) -> str:
-    return json_line(result_to_dict(result))
+    """ASCII, as from `json_line`, which takes ten times as long over the coordinates."""
+    data = result_to_dict(result)
+    try:
+        line = orjson.dumps(data, option=orjson.OPT_APPEND_NEWLINE).decode()
+    except TypeError:  # a lone surrogate, or one of NumPy's numbers
+        return json_line(data)
+    return line if line.isascii() else _BEYOND_ASCII.sub(lambda run: json.dumps(run[0])[1:-1], line)
+
+
+def result_from_line(line: str | bytes) -> Result:
+    """Raises InputError, or ValueError if it is not JSON."""
+    try:
+        data = orjson.loads(line)
+    except ValueError:  # it refuses a lone surrogate
+        data = json.loads(line)
+    return result_from_dict(data)
 
 
 def result_from_dict(data: Mapping[str, Any]) -> Result:
@@ -110,7 +129,7 @@ def read_results(path: Path | str) -> Iterator[Result]:
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             try:
-                yield result_from_dict(json.loads(line))
+                yield result_from_line(line)
             except (ValueError, RecursionError) as error:
                 raise InputError(f"{path}:{number}: not valid JSON: {error}") from error
             except InputError as error:
