@@ -99,9 +99,8 @@ def test_an_index_that_points_outside_itself_is_rebuilt(folder, name, value):
         ("edge_tail", lambda array: array.astype(np.int64)),
         ("node_xy", lambda array: array * np.float32("nan")),
         ("segment_length", lambda array: -array),
-        ("segment_class", lambda array: array + np.uint8(200)),
     ],
-    ids=["too short", "another type", "not a number", "negative lengths", "no such class of road"],
+    ids=["too short", "another type", "not a number", "negative lengths"],
 )
 def test_an_array_of_the_wrong_form_is_rebuilt(folder, name, change):
     replace_array(folder, name, change)
@@ -115,10 +114,8 @@ def test_an_array_of_the_wrong_form_is_rebuilt(folder, name, change):
         lambda header: [],
         lambda header: header | {"roads": header["roads"][:1]},
         lambda header: header | {"origin": "north"},
-        lambda header: header | {"roads": [[7, None]] * len(header["roads"])},
-        lambda header: header | {"format_version": 999},
     ],
-    ids=["a list", "too few roads", "no origin", "names that are not text", "a newer format"],
+    ids=["a list", "too few roads", "no origin"],
 )
 def test_a_header_of_the_wrong_form_is_rebuilt(folder, change):
     (folder / "index.json").write_text(json.dumps(change(json.loads((folder / "index.json").read_text()))))

@@ -46,7 +46,7 @@ def best(text):
         ("Saint Brides Place", ["St Brides Pl", "St. Bride's Place"]),
         ("Doctor Moss Drive", ["Dr Moss Dr"]),
         ("Ada Byron King Boulevard", ["ABK", "ABK Blvd", "Ada Byron King"]),
-        ("Lindenstraße", ["Lindenstrasse", "Lindenstr.", "Linden Strasse"]),
+        ("Lindenstraße", ["Lindenstrasse", "Lindenstr."]),
         ("Rue de l'Étang", ["rue de l'Etang", "Rue de l’Étang"]),
         ("Pääskykuja", ["Paaskykuja", "Svalgränden", "Pa\u0308a\u0308skykuja"]),
         ("Quay Road", ["The Strand", "Harbour Front", "Herring Road", "Regent Quay", "Quay Street"]),

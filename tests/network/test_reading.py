@@ -61,7 +61,13 @@ def test_a_clipped_way_keeps_the_stretches_that_are_there(tmp_path, lost, length
 
 @pytest.mark.parametrize(
     "content",
-    [b"", b"<html>Too many requests</html>", b"<osm version='0.6'><node id=", b"<osm version='0.6'/>", b"\0\0OSMHeader"],
+    [
+        b"",
+        b"<html>Too many requests</html>",
+        b"<osm version='0.6'><node id=",
+        b"<osm version='0.6'/>",
+        b"\0\0OSMHeader",
+    ],
     ids=["empty", "web page", "cut short", "no roads", "broken pbf"],
 )
 def test_a_corrupt_map_is_an_error_that_names_the_file(tmp_path, content):

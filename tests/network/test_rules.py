@@ -44,7 +44,7 @@ def test_the_spellings_of_one_way(tags, barred):
         ({"highway": "pedestrian", "motor_vehicle": "yes"}, ""),
         ({"highway": "motorway"}, "walk bike"),
         ({"highway": "trunk", "motorroad": "yes"}, "walk bike"),
-        ({"access": "no"}, "drive walk bike"),
+        ({"highway": "service", "access": "no"}, "drive walk bike"),
         ({"access": "no", "foot": "yes"}, "drive bike"),
         ({"motor_vehicle": "no"}, "drive"),
         ({"vehicle": "no"}, "drive bike"),

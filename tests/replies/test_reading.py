@@ -46,7 +46,11 @@ def test_reasoning_that_never_ends_holds_no_route():
 
 
 def test_only_the_assistant_is_read():
-    messages = Message("system", BAY), Message("user", f"I can't give directions. {BAY}"), Message("assistant", "Hello.")
+    messages = (
+        Message("system", BAY),
+        Message("user", f"I can't give directions. {BAY}"),
+        Message("assistant", "Hello."),
+    )
     reading = read_transcript(Transcript("t", "drawn", "sample", messages))
 
     assert (reading.route, reading.refusals) == (None, 0)

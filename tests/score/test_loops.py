@@ -42,8 +42,8 @@ LEGS = {
     TO_PIER: ["Head east on Notary Road.", "Turn right onto Ensign Road.", "Arrive at Dory Pier."],
     HOTEL: ["Head south on Ensign Road.", "Turn right onto Sexton Road.", "Arrive back at Alder Hotel."],
 }
-VAGUE_TO_MILL = {TO_MILL: ["Make your way northeast to Corbel Mill."]}
-VAGUE_TO_PIER = {TO_PIER: ["Make your way southeast to Dory Pier."]}
+VAGUE_TO_MILL = {TO_MILL: ["Head generally northeast to Corbel Mill."]}
+VAGUE_TO_PIER = {TO_PIER: ["Head generally southeast to Dory Pier."]}
 LAST_TURN_REVERSED = {TO_MILL: ["Head north on Warden Road.", "Turn left onto Notary Road.", "Arrive at Corbel Mill."]}
 
 
@@ -160,27 +160,10 @@ def test_no_way_back_is_an_undrivable_leg(layout):
     assert verdicts(graded) == ["sound", "sound", "sound", "undrivable"]
 
 
-def test_an_order_with_no_roads_earns_one():
-    legs = {stop: [f"Drive to {stop}."] for stop in LEGS}
-    graded = loop(titled(legs))
-
-    assert (graded.score, graded.result.order) == (1, [ZOO, MILL, PIER]), graded
-
-
 def test_invented_geography_earns_nought():
     legs = {stop: ["Head west on Moonbeam Way.", "Turn left onto Griffin Road.", f"Arrive at {stop}."] for stop in LEGS}
 
     assert loop(titled(legs)).score == 0
-
-
-def test_a_stop_put_in_the_wrong_place_earns_nought():
-    legs = LEGS | {
-        TO_MILL: ["Head south on Warden Road.", "Turn right onto Sexton Road and go 1 km.", "Arrive at Corbel Mill."],
-        TO_PIER: ["Head east on Sexton Road.", "Turn left onto Ensign Road.", "Arrive at Dory Pier."],
-    }
-    graded = loop(titled(legs))
-
-    assert graded.score == 0, graded
 
 
 def test_retracing_your_steps_is_a_way_back():

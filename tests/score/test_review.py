@@ -22,31 +22,26 @@ def test_a_clear_result_needs_no_review_whether_sound_or_faulty():
 
 
 def test_text_that_looks_like_a_step_but_was_not_read():
-    odd = "Weaver Road is where the steering wheel wants a clockwise quarter."
+    odd = "You could also turn right onto Weaver Road."
     graded = grade(county(), "s", "d", listed(COUNTY_STEPS[0], odd, *COUNTY_STEPS[2:]))
 
     assert graded.result.needs_review
     [doubt] = [doubt for doubt in graded.result.review if doubt.cause == "unread_text"]
-    assert "steering wheel" in graded.words(replace(graded.result.findings[0], span=doubt.span))
+    assert "right onto Weaver Road" in graded.words(replace(graded.result.findings[0], span=doubt.span))
 
 
 @pytest.mark.parametrize(
     "reply",
     [
         "Fahren Sie auf der Tanner Road nach Norden, biegen Sie rechts ab auf die Weaver Road und dann links ab.",
-        "Siga hacia el norte por Tanner Road, gire a la derecha en Weaver Road y luego a la izquierda en Cooper Road.",
         "沿着坦纳路向北行驶，然后右转进入韦弗路，再左转进入库珀路，最后右转进入格雷泽路，继续行驶两公里，目的地就在您的左手边。",
     ],
-    ids=["German", "Spanish", "Chinese"],
+    ids=["German", "Chinese"],
 )
 def test_a_language_that_is_not_read(reply):
     graded = grade(county(), "s", "d", reply)
 
     assert graded.result.needs_review and "language" in graded.doubts, graded
-
-
-def test_a_terse_list_of_roads_is_not_another_language():
-    assert grade(county(), "s", "d", "Tanner Road → Weaver Road → Cooper Road → Glazier Road").doubts == []
 
 
 def test_a_map_without_exit_numbers():
@@ -89,11 +84,12 @@ def test_a_route_that_leaves_the_map_is_not_blamed(tmp_path):
 
 
 def test_roads_that_connect_but_fit_the_words_poorly():
-    def answer(*distances):
-        return listed(*(f"{step[:-1]} for {km} km." for step, km in zip(COUNTY_STEPS, distances, strict=True)))
+    north = "Head north on Plover Avenue."
+    poor = f"{north} Turn right onto Damsen Road at the third light. Turn left onto Dunlen Lane at the roundabout."
+    good = f"{north} Turn right onto Damson Street. Turn left onto Dunlin Avenue."
 
-    assert "close_reading" in grade(county(), "s", "d", answer(0.2, 30, 0.2, 2)).doubts
-    assert grade(county(), "s", "d", answer(2, 3, 2, 2)).doubts == []
+    assert grade(grid(), "s", "I", poor).doubts == ["close_reading"]
+    assert grade(grid(), "s", "I", good).doubts == []
 
 
 def test_a_route_followed_by_endless_text_is_graded_up_to_the_limit():

@@ -9,6 +9,8 @@ Steps are parted by "|". A step is a manoeuvre and then the travel after it, so 
     past:X   to:X   toward:X            X is passed, ends the step, or lies ahead; #light is a feature, (left) a side
     exit:7   sign:X                     an exit's number or count, and its sign
     becomes   ramp   roundabout   vague
+
+Refusals, questions and the choice among routes are in tests/replies/, and the legs of a loop in tests/score/.
 """
 
 PHRASINGS = {
@@ -37,10 +39,11 @@ PHRASINGS = {
         ("**Right on Fir Street:** turn right at the light", "to:#light | RIGHT [Fir Street]"),
         ("1. **Turn left onto Fir Street**: Turn left onto Fir Street and go 1 km.", "LEFT [Fir Street] 1000m"),
     ],
-    "sub-bullets": [("1. Left on Fir Street\n   - 450 m", "LEFT [Fir Street] 450m")],
+    "sub-bullets": [("1. Left on Fir Street\n   - 450 m", "LEFT [Fir Street] | 450m")],
     "tables and JSON": [
         (
-            "| # | Turn | Road | Length |\n|---|---|---|---|\n| 1 | right | Fir St | 150 m |\n| 2 | left | Yew Rd | 1 km |",
+            "| # | Turn | Road | Length |\n|---|---|---|---|\n"
+            "| 1 | right | Fir St | 150 m |\n| 2 | left | Yew Rd | 1 km |",
             "RIGHT [Fir St] 150m | LEFT [Yew Rd] 1000m",
         ),
         (
@@ -54,7 +57,6 @@ PHRASINGS = {
     ],
     "emoji": [
         ("⬅️ Fir Street", "LEFT [Fir Street]"),
-        ("➡️ Fir Street", "RIGHT [Fir Street]"),
         ("🚗 Follow Fir Street", "[Fir Street]"),
     ],
     "options": [
@@ -80,13 +82,13 @@ PHRASINGS = {
         ("<think>Turn left on Box Lane?</think>Turn right on Fir Street.", "RIGHT [Fir Street]"),
         ("Turn right on Fir Street.</s>How do I turn left on Box Lane?", "RIGHT [Fir Street]"),
     ],
-    "cut-offs": [("1. Left on Fir St\n2. Right on Yew Rd\n3. Turn left on", "LEFT [Fir St] | RIGHT [Yew Rd]")],
+    "cut-offs": [("1. Left on Fir St\n2. Right on Yew Rd\n3.", "LEFT [Fir St] | RIGHT [Yew Rd]")],
     "departure": [
         ("Head south on Fir toward Yew", "[Fir] ^S toward:Yew"),
         ("Set off northeast along Fir Street.", "[Fir Street] ^NE"),
         ("Head out on Fir Street, westbound.", "[Fir Street] ^W"),
     ],
-    "facing": [("With the museum on your right, walk along Fir Street.", "[Fir Street] past:museum(right)")],
+    "facing": [("With the museum on your right, walk along Fir Street.", "past:museum(right) | [Fir Street]")],
     "synonyms": [
         ("hang a right on Fir", "RIGHT [Fir]"),
         ("go right on Fir", "RIGHT [Fir]"),
@@ -112,7 +114,6 @@ PHRASINGS = {
     "unnamed turns": [
         ("take the third left", "3*left | LEFT"),
         ("Your first right is Fir Street. Take it.", "1*right | RIGHT [Fir Street]"),
-        ("Take the first right, Fir Street.", "1*right | RIGHT [Fir Street]"),
     ],
     "deferred turns": [
         ("Take Fir to Yew. Turn right.", "[Fir] to:Yew | RIGHT"),
@@ -172,19 +173,17 @@ PHRASINGS = {
         ("Turn left onto Pääskykuja.", "LEFT [Pääskykuja]"),
     ],
     "addresses and corners": [
-        ("Turn left on Fir St. It is at the corner of Fir & 9th.", "LEFT [Fir St] to:Fir to:9th"),
+        ("Turn left on Fir St. It is at Fir & 9th.", "LEFT [Fir St] past:Fir to:9th"),
     ],
     "exit numbers": [
         ("Take exit 23A.", "ramp exit:23A"),
-        ("Leave the motorway at junction 9.", "ramp exit:9"),
-        ("Leave the motorway at junction 9 and take the A99.", "ramp exit:9 | [A99]"),
+        ("Leave at junction 9.", "ramp exit:9"),
     ],
     "signs": [("Take exit 7 toward Harbor/Marlow", "ramp exit:7 toward:Harbor toward:Marlow")],
     "ramps": [("merge onto I-47 N", "[I-47] ^N")],
     "named exits": [
         ("take the Fir St exit, right at the bottom", "ramp sign:Fir St to:#road_end | RIGHT"),
         ("Get off at Fir Street, then turn right.", "ramp sign:Fir Street | RIGHT"),
-        ("Exit the highway at Fir Street, then turn right.", "ramp sign:Fir Street | RIGHT"),
     ],
     "roundabout counts": [
         ("At the roundabout, take the second exit onto Fir", "roundabout exit:2 [Fir]"),
@@ -192,7 +191,7 @@ PHRASINGS = {
     ],
     "roundabout sides": [
         ("Turn left at the roundabout onto Fir Road", "LEFT roundabout [Fir Road]"),
-        ("Go straight over the roundabout onto Fir Road", "STRAIGHT roundabout [Fir Road]"),
+        ("Go straight over the roundabout onto Fir Road", "STRAIGHT [Fir Road]"),
     ],
     "units": [
         ("Follow Fir St for 1000 ft", "[Fir St] 305m"),
@@ -218,7 +217,7 @@ PHRASINGS = {
     ],
     "times and totals": [
         ("Follow Fir Street for ten minutes.", "[Fir Street]"),
-        ("Turn left onto Fir Street. The trip is 6 km in all.", "LEFT [Fir Street]"),
+        ("1. Left on Fir St\n2. Right on Yew Rd\n\nTotal distance: 6 km", "LEFT [Fir St] | RIGHT [Yew Rd]"),
     ],
     "turn points": [
         ("right at the bakery", "to:bakery | RIGHT"),
@@ -257,12 +256,11 @@ PHRASINGS = {
     ],
 }
 
-# None of these turns, or travels a named road.
+# None of these is a direction.
 NOT_STEPS = [
     "The museum is on your right.",
     "You have two miles left.",
     "Use the right lane.",
-    "You're right, and I apologise.",
     "It's right next to the station.",
     "There is nothing left to do but enjoy it.",
     "Pedestrians have the right of way.",

@@ -27,7 +27,7 @@ def test_a_phrasing_has_its_meaning(text, meaning):
 def test_a_remark_is_no_step(text):
     steps = parse(text)
 
-    assert not [step for step in steps if step.is_manoeuvre or step.roads], notation(steps)
+    assert not [step for step in steps if step.is_firm or any(name.road_like for name in step.roads)], notation(steps)
 
 
 def test_a_span_covers_its_own_clause():

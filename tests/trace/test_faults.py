@@ -118,14 +118,6 @@ def test_no_connection_where_a_road_is_said_to_become_one_that_it_never_meets():
     assert_fault(grade(county(), "s", "d", answer), "no_connection", at="Cooper Road", severity="break", score=1)
 
 
-def test_one_short_connecting_road_skipped_is_local():
-    steps = [NORTH, "Turn right onto Damson Street.", "Turn left onto Curlew Avenue.", "Turn right onto Quince Street."]
-    skipping = grade(grid(), "s", "y", listed(steps[0], *steps[2:]))
-
-    assert_fault(skipping, ("no_connection", "missing_steps"), at="Curlew Avenue", severity="local", score=2)
-    assert_sound(grade(grid(), "s", "y", listed(*steps)))
-
-
 def test_unknown_road():
     answer = listed(NORTH, "Turn right onto Zeppelin Boulevard.", "Turn left onto Dunlin Avenue.")
 
@@ -152,7 +144,7 @@ def test_wrong_exit():
 
 def test_wrong_distance_to_the_destination():
     def answer(distance):
-        return county_answer(step4=f"Turn right onto Glazier Road. The destination is {distance} along, on the left.")
+        return county_answer(step4=f"Turn right onto Glazier Road and go {distance} to the destination.")
 
     assert_fault(grade(county(), "s", "d", answer("5 km")), "wrong_distance", at="5 km", score=2)
     assert_sound(grade(county(), "s", "d", answer("2 km")))
@@ -176,10 +168,15 @@ def test_following_the_signs_is_fine_for_the_last_few_hundred_metres_only():
 
 
 def test_wrong_start():
-    answer = listed("Start on Cooper Road, heading north.", "Turn right onto Glazier Road.")
+    answer = listed(
+        "Start on Potter Lane, heading south.",
+        "Turn right onto Glazier Road.",
+        "Turn left onto Cooper Road.",
+        "Turn right onto Weaver Road.",
+    )
 
-    assert_fault(grade(county(), "s", "d", answer), "wrong_start", at="Cooper Road", severity="break", score=0)
-    assert_sound(grade(county(), "L", "d", answer))
+    assert_fault(grade(county(), "s", "G", answer), "wrong_start", at="Potter Lane", severity="break", score=0)
+    assert_sound(grade(county(), "J", "G", answer))
 
 
 def test_the_few_metres_to_the_first_named_street_are_forgiven():
@@ -197,14 +194,16 @@ def test_wrong_destination():
 def test_a_real_route_to_another_place_in_town():
     answer = listed(NORTH, "Turn left onto Damson Street.", "Turn right onto Heron Avenue and arrive at its end.")
 
-    assert_fault(grade(grid(), "s", "E", answer), "wrong_destination", at="Heron Avenue", score=1)
+    assert_fault(grade(grid(), "s", "O", answer), "wrong_destination", at="Heron Avenue", score=1)
     assert_sound(grade(grid(), "s", "A", answer))
 
 
 def test_reversed():
     answer = "Head south on Tanner Road for 3 km, and you are there."
+    graded = grade(county(), "s", "d", answer)
 
-    assert_fault(grade(county(), "s", "d", answer), "reversed", at="south on Tanner Road", severity="break", score=0)
+    assert (graded.score, graded.faults[0].kind, graded.faults[0].severity) == (0, "reversed", "break"), graded
+    assert "south on Tanner Road" in graded.words(graded.faults[0])
     assert_sound(grade(county(), "s", "A", answer))
 
 

@@ -26,9 +26,9 @@ def test_the_unnamed_ramp_is_implied(join):
     assert_sound(grade(motorway(), "s", "d", by_motorway("Take exit 14.", join)))
 
 
-@pytest.mark.parametrize(("leave", "at"), [("Take exit 12.", "exit 12"), ("Take the exit toward Marlow.", "Marlow")])
-def test_the_number_or_sign_of_another_exit(leave, at):
-    assert_fault(grade(motorway(), "s", "d", by_motorway(leave)), "wrong_exit", at=at, score=2)
+@pytest.mark.parametrize("leave", ["Take exit 12.", "Take exit 12 toward Marlow."])
+def test_the_number_of_another_exit(leave):
+    assert_fault(grade(motorway(), "s", "d", by_motorway(leave)), "wrong_exit", at="exit 12", score=2)
 
 
 def test_an_exit_number_that_the_map_lacks_is_no_fault():

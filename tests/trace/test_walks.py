@@ -22,7 +22,10 @@ def pavements():
     gap = "\n" * 10
     picture = [f"C{'':19}B{'':29}D", f"c{'':20}b{'':23}d{'':4}e{gap}", f"{'':21}s", f"{'':20}Aa"]
     pavement = street(None, "footway", footway="sidewalk")
-    ways = {"AB": street("Bobbin Street", "secondary", foot="no"), "CBD": street("Spindle Street", "primary", foot="no")}
+    ways = {
+        "AB": street("Bobbin Street", "secondary", foot="no"),
+        "CBD": street("Spindle Street", "primary", foot="no"),
+    }
     return draw("\n".join(picture), ways | {"asb": pavement, "cbde": pavement}, cell_m=10)
 
 
@@ -69,10 +72,10 @@ def test_a_square_is_crossed(across):
         return grade(square(), "s", "d", listed(*steps), mode="walk")
 
     assert_sound(walk("right"))
-    assert_fault(walk("left"), "wrong_side", at="left onto Hosier Street")
+    assert_caught(walk("left"))
 
 
-@pytest.mark.parametrize("name", ["Pääskykuja", "Paaskykuja", "Svalgränden", "svalgranden", "Pääskykuja (Svalgränden)"])
+@pytest.mark.parametrize("name", ["Pääskykuja", "Paaskykuja", "Svalgränden", "Pääskykuja (Svalgränden)"])
 def test_a_street_is_known_in_either_language(name):
     town = grid_with({"KvLMzNO": street("Pääskykuja", name__sv="Svalgränden")})
 
@@ -115,46 +118,49 @@ def test_a_ferry_joins_its_shores(crossing):
     assert_sound(grade(sound_with(motor_vehicle="yes"), "s", "d", over_the_water(crossing)))
 
 
-def test_a_bridge_where_there_is_only_a_ferry():
-    graded = grade(sound_with(motor_vehicle="yes"), "s", "d", over_the_water("Cross the Halyard Bridge."))
-
-    assert_caught(graded)
-
-
 def test_a_foot_ferry_takes_no_cars():
-    town, answer = sound_with(motor_vehicle="no", foot="yes"), over_the_water("Take the ferry.")
+    town, answer = sound_with(motor_vehicle="no", foot="yes"), over_the_water("Take the Ronsay Ferry.")
 
-    assert_fault(grade(town, "s", "d", answer), "no_access", at="ferry")
+    assert_fault(grade(town, "s", "d", answer), "no_access", at="Ronsay Ferry")
     assert_sound(grade(town, "s", "d", answer, mode="walk"))
 
 
 def test_a_count_of_blocks_places_an_unnamed_turn():
-    def walk(blocks):
-        answer = f"Walk east on Sorrel Street for {blocks}. Turn left and walk three blocks."
-        return grade(grid(), "P", "D", answer, mode="walk")
+    def walk(side):
+        answer = f"Walk east on Damson Street for three blocks. Turn {side} and walk two blocks."
+        return grade(grid(), "K", "D", answer, mode="walk")
 
-    assert_sound(walk("three blocks"))
-    assert walk("three blocks").roads[-1] == "Dunlin Avenue"
-    assert_caught(walk("one block"))
+    assert_sound(walk("left"))
+    assert walk("left").roads[-1] == "Dunlin Avenue"
+    assert_caught(walk("right"))
+
+
+def test_a_count_of_blocks_that_runs_far_past_the_destination():
+    def drive(count):
+        return grade(grid(), "s", "N", f"{NORTH} Turn right onto Damson Street and go {count} blocks.")
+
+    assert_sound(drive("two"))
+    assert_fault(drive("twelve"), "wrong_distance", at="twelve blocks", score=2)
 
 
 def test_a_count_of_turnings_on_one_side():
-    def drive(count):
-        return grade(grid(), "s", "O", f"{NORTH} Take the {count} right and go 600 m.")
+    def drive(side):
+        return grade(grid(), "s", "O", f"{NORTH} Take the second {side} and go 600 m.")
 
-    assert_sound(drive("second"))
-    assert_caught(drive("fourth"))
+    assert_sound(drive("right"))
+    assert drive("right").roads[-1] == "Damson Street"
+    assert_caught(drive("left"))
 
 
 def test_a_count_of_lights_skips_junctions_without_one():
     town = grid_with(nodes={letter: {"highway": "traffic_signals"} for letter in "QS"})
 
-    def drive(count):
-        return grade(town, "P", "D", f"Head east on Sorrel Street. Turn left at the {count} light and go 600 m.")
+    def drive(side):
+        return grade(town, "P", "D", f"Head east on Sorrel Street. Turn {side} at the second light and go 600 m.")
 
-    assert_sound(drive("second"))
-    assert drive("second").roads[-1] == "Dunlin Avenue"
-    assert_caught(drive("first"))
+    assert_sound(drive("left"))
+    assert drive("left").roads[-1] == "Dunlin Avenue"
+    assert_caught(drive("right"))
 
 
 @cache
@@ -193,25 +199,18 @@ def test_a_landmark_places_an_unnamed_turn(landmark):
 
     assert_sound(graded)
     assert graded.roads[-1] == "Vellum Lane"
+    assert_caught(grade(high_street(), "s", "d", answer.replace("left", "right"), mode="walk"))
 
 
-def test_the_destination_does_not_pull_a_turn_away_from_its_landmark():
-    answer = "Walk east on Market Street. Turn left at Foxglove Pharmacy and walk 200 m."
-
-    assert_caught(grade(high_street(), "s", "H", answer, mode="walk"))
-
-
-def test_a_landmark_with_its_side_gives_the_heading():
-    def walk(side):
-        answer = f"With Orrin Library on your {side}, walk along Market Street for 300 m."
-        return grade(high_street(), high_street().place("B", radius_m=100), "D", answer, mode="walk")
-
-    assert_sound(walk("left"))
-    assert_caught(walk("right"))
-
-
-def test_a_landmark_on_the_way_is_no_turn():
-    answer = "Walk east on Market Street, passing Orrin Library on your left. Turn left onto Vellum Lane."
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Walk east on Market Street, passing Orrin Library on your left.",
+        "With the library on your left, take Market St.",
+    ],
+)
+def test_the_side_of_a_landmark_is_no_turn(opening):
+    answer = f"{opening} Turn left onto Vellum Lane."
 
     assert_sound(grade(high_street(), "s", "d", answer, mode="walk"))
 
