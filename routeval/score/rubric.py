@@ -32,14 +32,18 @@ def route_score(trace: Trace) -> int:
         return 1  # an outline
     if not breaks:
         return 2 if len(faults) <= MOST_LOCAL_FAULTS and broken_joins <= 2 else 1
-    if len(breaks) == 1 and breaks[0].kind == "missing_steps" and len(faults) <= MOST_LOCAL_FAULTS:
+    if len(breaks) == 1 and breaks[0].kind == "missing_steps" and not invented and len(faults) <= MOST_LOCAL_FAULTS:
         return 2 if trace.progress >= 0.5 else 1
     incoherent = broken_joins >= 2 and trace.progress < USEFUL_PROGRESS * (1 + min(invented, 2) / 2)
-    return 0 if incoherent or (broken_joins and trace.progress < USEFUL_PROGRESS / 2) else 1
+    return 0 if incoherent or (broken_joins and len(faults) > 1 and trace.progress < USEFUL_PROGRESS / 2) else 1
 
 
 def leg_verdict(trace: Trace) -> LegVerdict:
-    if trace.scattered or any(fault.severity == "break" for fault in trace.faults):
+    if (
+        trace.scattered
+        or not any(stretch.visits for stretch in trace.path.stretches)
+        or any(fault.severity == "break" for fault in trace.faults)
+    ):
         return "undrivable"
     return "local" if trace.counted else "sound"
 

@@ -38,6 +38,7 @@ class Reader:
         self._turned = False  # this clause has made a manoeuvre, so "at Oak" says where
         self._roundabout = False
         self._correcting = False
+        self._measured_in = 0  # the clause that last gave a distance
         self._sealed: Step | None = None  # "turn at Oak Street" has named its road, though not in `roads`
 
     def read(self, cues: list[Cue], item: int, *, terse: bool) -> None:
@@ -231,7 +232,7 @@ class Reader:
             step = self._own()
             if step is None or step.roads or step.has_travel:
                 step = self._begin(cue)
-                step.becomes = True
+            step.becomes = step.turn not in ("left", "right") or step.degree == "slight"
             self._role, self._moving, self._remark, self._turned = "road", True, False, False
 
     def _on_as(self, cue: Cue) -> None:
@@ -330,6 +331,8 @@ class Reader:
             )
 
     def _on_at(self, cue: Cue) -> None:
+        if self._role == "sign" and self._tag(-1) is Tag.RAMP:
+            return
         left = self._cues[self._at - 1] if self._role == "origin" and self._tag(-2) in (Tag.LEAVE, Tag.RAMP) else None
         if (
             left
@@ -427,8 +430,9 @@ class Reader:
             self._role = "bare" if self._names_road(1) else None
 
     def _on_distance(self, cue: Cue) -> None:
-        if self._tag(1) in (Tag.FROM, Tag.BEFORE) or (self._tag(1) in (Tag.PAST, Tag.AFTER) and not self._moving):
-            return
+        follows = self._cues[self._at + 1] if self._tag(1) in (Tag.FROM, Tag.BEFORE, Tag.PAST, Tag.AFTER) else None
+        if follows and (follows.tag is not Tag.PAST or not self._moving or follows.value == "beyond"):
+            return  # "half a mile past Oak" is not the length of the step
         if not self.steps and not self._moving and self._role not in ("after", "at"):
             return
         leads = (
@@ -436,7 +440,14 @@ class Reader:
         )
         step = self._leg_before(cue) if self._role in ("after", "at") or leads else self._current(cue)
         if step.distance_m is None:
-            step.distance_m = cue.value
+            step.distance_m, self._measured_in = cue.value, self._clause_start
+        elif (
+            self._moving
+            and step is self._own()
+            and self._measured_in != self._clause_start
+            and self._tag(-1) is Tag.FOR
+        ):
+            step.distance_m, self._measured_in = step.distance_m + cue.value, self._clause_start
         if self._role in ("after", "at"):
             self._role = None
 
@@ -533,8 +544,6 @@ class Reader:
         self._role = (
             "sign" if follows is Tag.AT or cue.value == "at" else "origin" if is_verb and follows is Tag.NAME else None
         )
-        if follows is Tag.AT:
-            self._cues[self._at + 1] = self._cues[self._at + 1]._replace(tag=Tag.NOISE)
 
     def _on_exit(self, cue: Cue) -> None:
         step = self._own()
@@ -601,7 +610,9 @@ class Reader:
             and before in (Tag.COMMA, Tag.AND, Tag.OR, Tag.ALIAS)
             and self._tag(1) is not Tag.REMARK
         ):
-            listable = name.proper if self._listed != "road" else name.road_like and before is Tag.AND and self._lists_roads()
+            listable = (
+                name.proper if self._listed != "road" else name.road_like and before is Tag.AND and self._lists_roads()
+            )
             role = self._listed if listable else role
         if role == "bare" and (
             self._tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES)

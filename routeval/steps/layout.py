@@ -27,6 +27,9 @@ _LABEL = re.compile(
 _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
 _CELL = re.compile(r"[^|]+")
 _LABEL_COLUMNS = {"stage", "leg", "from", "to", "section", "phase", "part", "area", "where", "segment", "time", "total"}
+_UNFINISHED = re.compile(
+    r"(?:,|\b(?:on|onto|to|the|at|and|of|past|along|into|toward|for|[NSEW]|North|South|East|West))$"
+)
 _RULE = re.compile(r"[\s|:=*_-]*")
 
 
@@ -111,7 +114,8 @@ def _is_wrapped(text: str, last: Block, block: Block) -> bool:
     ):
         return False
     long_line = last.span[1] - last.span[0] >= 60 and text[last.span[0]] != "#"
-    return long_line and text[last.span[1] - 1] not in ".:!?)*" and text[block.span[0]] not in "#*"
+    unfinished = text[block.span[0]].islower() or bool(_UNFINISHED.search(text, last.span[1] - 8, last.span[1]))
+    return long_line and unfinished and text[last.span[1] - 1] not in ".:!?)*"
 
 
 def _block(text: str, start: int, end: int) -> Block:

@@ -76,7 +76,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.GO, None, """head|heading|headed|go|going|drive|driving|walk|walking|proceed|proceeding|travel|traveling,
         travelling|ride|cycle|bike|pedal|stroll|cruise|roll|run|move|climb|descend|wander|shoot|cut|drop|zip|scoot,
         set off|out, pull|push away|on|ahead, come|dip down|up"""),
-    (Tag.FOLLOW, None, """continue|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
+    (Tag.FOLLOW, None, """continue|cont|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
         carry|press on, stick with|to|on, keep|continue going|walking|driving|heading|following|moving, keep to|with"""),
     (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|enter|entering|use|using|catch|grab,
         pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto"""),
@@ -115,14 +115,15 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.IN, "in", "in"),
     (Tag.AFTER, None, "after, right|just|immediately|shortly|soon after|past|beyond, once|after you|you've pass|cross|passed|crossed, once past|over|across"),
     (Tag.BEFORE, None, "before, right|just|immediately|shortly before"),
-    (Tag.PAST, None, "past|pass|passing|passed|passes|beyond|under|beneath|alongside|around|round|skirt, pass|passing by"),
+    (Tag.PAST, None, "pass|passing|passed|passes|under|beneath|alongside|around|round|skirt, pass|passing by"),
+    (Tag.PAST, "beyond", "past|beyond"),
     (Tag.PAST, "through", "through|thru"),
     (Tag.PAST, "cross", "cross|crossing|across|over|crosses"),
     (Tag.SEE, None, "see|notice|spot, look|watch out? for"),
     (Tag.FROM, None, "from, away from"),
     (Tag.WITH, None, "with|keeping"),
-    (Tag.BESIDE, "left", "on|to|at your|the immediate|far? left|left-hand hand? side?"),
-    (Tag.BESIDE, "right", "on|to|at your|the immediate|far? right|right-hand hand? side?"),
+    (Tag.BESIDE, "left", "on|to|at your|the immediate|far? left|left-hand hand? side?, on|to your|the? l, on left"),
+    (Tag.BESIDE, "right", "on|to|at your|the immediate|far? right|right-hand hand? side?, on|to your|the? r, on right"),
     (Tag.FEATURE, "light", "light|lights|stoplight|stoplights|signal|signals, traffic|stop light|lights|signal|signals"),
     (Tag.FEATURE, "stop_sign", "stop sign"),
     (Tag.FEATURE, "roundabout", "roundabout|roundabouts|rotary|mini-roundabout|gyratory|rbt, traffic circle, the circle"),
@@ -178,7 +179,7 @@ FILLERS = frozenset(
     other same both either each all any than too much please simply directly carefully briefly eventually probably
     maybe perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who
     them they he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes
-    uphill downhill slowly generally basically actually couple several ways distance total stop wait mostly""".split()
+    uphill downhill uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly""".split()
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
 NAME_WORDS = frozenset(
@@ -216,13 +217,16 @@ def _headings() -> list[tuple[Tag, Any, str]]:
     return rules
 
 
-def _phrase_table() -> dict[str, list[tuple[list[str], Tag, Any]]]:
-    """By first word: each phrase's other words, longest first."""
-    table = defaultdict(list)
-    for tag, value, phrases in (*_RULES, *_headings(), (Tag.NOISE, None, _LANES)):
-        for first, *rest in _expand(phrases):
-            table[first].append((rest, tag, value))
-    return {word: sorted(entries, key=lambda entry: -len(entry[0])) for word, entries in table.items()}
+def _tables() -> tuple[dict[str, tuple[Tag, Any]], dict[tuple[str, str], list[tuple[list[str], Tag, Any]]]]:
+    words: dict[str, tuple[Tag, Any]] = {}
+    phrases = defaultdict(list)
+    for tag, value, rule in (*_RULES, *_headings(), (Tag.NOISE, None, _LANES)):
+        for phrase in _expand(rule):
+            if len(phrase) == 1:
+                words.setdefault(phrase[0], (tag, value))
+            else:
+                phrases[phrase[0], phrase[1]].append((list(phrase), tag, value))
+    return words, {key: sorted(found, key=lambda entry: -len(entry[0])) for key, found in phrases.items()}
 
 
-PHRASES = _phrase_table()
+WORDS, PHRASES = _tables()  # phrases are by their first two words, longest first

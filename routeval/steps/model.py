@@ -64,6 +64,7 @@ class Step:
     vague: bool = False  # the way is left to the reader
     off_road: bool = False  # it crosses a square or a park, by ways that have no name
     back: bool = False  # the reader may have to turn round first
+    is_title: bool = False  # it stands on a line of its own, above the steps that may restate it
     tentative: bool = False  # a bare name, which may be a place on the way and not a road
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 
-from routeval.steps.lexicon import FILLERS, NAME_WORDS, PHRASES, Tag
+from routeval.steps.lexicon import FILLERS, NAME_WORDS, WORDS, Tag
 from routeval.steps.model import Name
 from routeval.steps.quantities import ordinal
 from routeval.steps.tokens import Token
@@ -26,8 +26,7 @@ GENERIC = variants(
     """freeway highway motorway interstate expressway bypass, frontage feeder, bridge causeway drawbridge viaduct, ferry,
     path trail footpath walkway, road street avenue lane driveway boulevard"""
 )
-_ONE_WORD_CUES = {word for word, entries in PHRASES.items() if not entries[-1][0]}
-_CLOSED = _ONE_WORD_CUES | FILLERS
+_CLOSED = WORDS.keys() | FILLERS
 _NAMING_TAGS = (Tag.ON, Tag.ONTO, Tag.TO, Tag.AT, Tag.PAST, Tag.TAKE, Tag.FOLLOW, Tag.BECOMES, Tag.TOWARD)
 
 
@@ -50,9 +49,15 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
     at = i
     while at < i + 4 and (words[at] in _REF_WORDS or (at > i and words[at] in ("road", "-"))):
         at += 1
-    if at == i and tokens[i].text.isupper() and (word in US_STATES or word in ("i", "a", "m", "bc", "b", "d", "e", "n")):
+    if (
+        at == i
+        and tokens[i].text.isupper()
+        and (word in US_STATES or word in ("i", "a", "m", "bc", "b", "d", "e", "n"))
+    ):
         at += 1 + (words[i + 1] == "-")
-        if len(word) == 1 and (words[at + 1] in ("mile", "minute", "m", "-", "blocks") or words[at + 1] in ROAD_SUFFIXES):
+        if len(word) == 1 and (
+            words[at + 1] in ("mile", "minute", "m", "-", "blocks") or words[at + 1] in ROAD_SUFFIXES
+        ):
             return None
     if at == i or not _NUMBER.fullmatch(words[at]) or words[at + 1] in ("miles", "km", "mi"):
         return None
@@ -64,20 +69,18 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
     word, follows = words[dot - 1], words[dot + 1]
     if not dot or not follows or tokens[dot - 1].end != tokens[dot].start:
         return False
-    short = len(word) == 1 or word in _TITLES or word == "approx" or ROAD_SUFFIXES.get(word, word) != word
+    short = len(word) == 1 or word in _TITLES or word in ("approx", "cont") or ROAD_SUFFIXES.get(word, word) != word
     if not short or word.isdigit():
         return False
     if not tokens[dot + 1].text[0].isupper():
-        return word != "m" and not (
-            follows.isalpha() and PHRASES.get(follows, [(0, None)])[-1][1] in (Tag.VEER, Tag.GO)
-        )
+        return word != "m" and not (follows.isalpha() and WORDS.get(follows, (None,))[0] in (Tag.VEER, Tag.GO))
     ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
     if len(word) == 1:
         return follows not in _CLOSED and words[dot - 2] not in ROAD_SUFFIXES and tokens[dot - 1].text.isupper()
     opens_name = (word in _TITLES and word not in ("st", "dr")) or (
         not ends_name and (word in _TITLES or word in ROAD_PREFIXES)
     )
-    return follows not in _CLOSED and (word == "approx" or opens_name)
+    return follows not in _CLOSED and (word in ("approx", "cont") or opens_name)
 
 
 def _is_capital(token: Token) -> bool:
@@ -116,7 +119,7 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
         return True
     if word in NAME_WORDS:
         return follows in ROAD_SUFFIXES or (
-            before in _NAMING_TAGS and (word not in _ONE_WORD_CUES or _continues(tokens, words, i + 1))
+            before in _NAMING_TAGS and (word not in WORDS or _continues(tokens, words, i + 1))
         )
     return word not in _CLOSED
 
@@ -164,7 +167,10 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
     at = i + 1
     while at < i + MAX_WORDS + 2:
         skip = 0
-        if (words[at] == "." and is_abbreviation(tokens, words, at)) or words[at : at + 2] in ([",", "jr"], [",", "junior"]):
+        if (words[at] == "." and is_abbreviation(tokens, words, at)) or words[at : at + 2] in (
+            [",", "jr"],
+            [",", "junior"],
+        ):
             skip = 1
         elif words[at - 1] not in ROAD_SUFFIXES or at == i + 1:
             while skip < 2 and words[at + skip] in _JOINERS and (skip or words[at] != "the"):

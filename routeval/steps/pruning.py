@@ -72,7 +72,7 @@ def _without_asides(sentence: list[Cue]) -> list[Cue]:
                 else Tag.ASIDE
             )
         elif skipping is Tag.ASIDE:
-            resumes = follows in MOTION or follows in (Tag.SIDE, Tag.AT, Tag.BECOMES)
+            resumes = follows in MOTION or follows in (Tag.SIDE, Tag.AT, Tag.BECOMES, Tag.TO)
             if cue.tag in (Tag.THEN, Tag.ARROW) or (cue.tag in _JOINS and resumes):
                 skipping = None
         if skipping is None:

@@ -35,6 +35,7 @@ class Costs(NamedTuple):
     end_offset: float = 1.5  # for ending at the rim of the destination
     last_metres: float = 2.5  # for ending as far beyond that as is forgiven
     optional_road: float = 0.8
+    optional_road_m: float = 8_000.0
     other_than_hinted: float = 3.0
 
     # Evidence.

@@ -2,17 +2,18 @@
 
 import math
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from routeval.geo import Point
-from routeval.network.index import Network
+from routeval.network.index import Ints, Network, Streets
 from routeval.trace import records as r
-from routeval.trace.binding import Binding, Move
+from routeval.trace.binding import Binding
 from routeval.trace.costs import Costs
 from routeval.trace.ground import Ground, Site
+from routeval.trace.moves import Move
 from routeval.trace.plan import JudgedAs, make_plan
 
 
@@ -21,7 +22,12 @@ class Visit(NamedTuple):
     move: int
     phase: int
     repairs: int
+    road: int
     length_m: float
+
+
+def metres_of(visits: list[Visit]) -> float:
+    return sum([visit.length_m for visit in visits])
 
 
 @dataclass(eq=False)
@@ -31,13 +37,10 @@ class Stretch:
     move: Move
     visits: list[Visit] = field(default_factory=list)
     line: list[Point] = field(default_factory=list)
+    length_m: float = 0.0
     repairs: int = 0
     count: int = 0
     clues_met: int = 0  # a bit for each of the move's clues
-
-    @property
-    def length_m(self) -> float:
-        return sum(visit.length_m for visit in self.visits)
 
     @property
     def on_road(self) -> list[Visit]:
@@ -70,33 +73,49 @@ def find_path(binding: Binding, ground: Ground, start: Site, end: Site, mode: Ju
             labels, total = scratch.path[:length][::-1].copy(), float(state["total"])
 
     lengths = streets.segment_length[labels["edge"] >> 1] - labels["cut"]
-    columns = (labels[name].tolist() for name in ("edge", "move", "phase", "repairs"))
-    visits = list(map(Visit._make, zip(*columns, lengths.tolist(), strict=True)))
+    columns = (
+        labels["edge"],
+        labels["move"],
+        labels["phase"],
+        labels["repairs"],
+        streets.segment_road[labels["edge"] >> 1],
+        lengths,
+    )
+    visits = list(map(Visit._make, zip(*(column.tolist() for column in columns), strict=True)))
+    points, ends = _points(streets, labels["edge"])
     at = 0
     for index, group in groupby(visits, key=lambda visit: visit.move):
         stretch = stretches[index]
         stretch.visits = list(group)
+        stretch.line = _line(points, ends, at, at + len(stretch.visits))
         at += len(stretch.visits)
         stretch.count, met = int(labels["count"][at - 1]), int(labels["met"][at - 1])
         stretch.clues_met = sum(1 << clue for bit, clue in enumerate(clue_order[index]) if met >> bit & 1)
         for visit in stretch.visits:
             stretch.repairs |= visit.repairs
-        stretch.line = _line(ground.network, stretch.visits)
     if visits:
         _trim(stretches[visits[0].move], start.point, ground.network, at_start=True)
         _trim(stretches[visits[-1].move], end.point, ground.network, at_start=False)
+    for stretch in stretches:
+        stretch.length_m = metres_of(stretch.visits)
     return Path(stretches, total, faultless - total, bool(state["exhausted"]))
 
 
-def _line(network: Network, visits: list[Visit]) -> list[Point]:
-    streets = network.streets
-    edges = np.array([visit.edge for visit in visits])
-    starts, ends = streets.shape_start[edges >> 1], streets.shape_start[(edges >> 1) + 1]
-    counts, backward = ends - starts - 1, edges & 1
-    steps = np.arange(1, counts.sum() + 1) - np.repeat(np.cumsum(counts) - counts, counts)
-    firsts = np.where(backward, ends - 1, starts)
-    rows = np.repeat(firsts, counts) + steps * np.repeat(1 - 2 * backward, counts)
-    return list(map(tuple, streets.shape_xy[np.concatenate([firsts[:1], rows])].tolist()))
+def _points(streets: Streets, edges: Ints) -> tuple[list[Point], list[int]]:
+    """The shapes of these edges end to end, and the offset at which each begins."""
+    starts, stops = streets.shape_start[edges >> 1], streets.shape_start[(edges >> 1) + 1]
+    counts, backward = stops - starts, edges & 1
+    offsets = np.concatenate([[0], np.cumsum(counts)])
+    steps = np.arange(offsets[-1]) - np.repeat(offsets[:-1], counts)
+    rows = np.repeat(np.where(backward, stops - 1, starts), counts) + steps * np.repeat(1 - 2 * backward, counts)
+    return list(zip(*streets.shape_xy[rows].T.tolist(), strict=True)), offsets.tolist()
+
+
+def _line(points: list[Point], offsets: list[int], first: int, end: int) -> list[Point]:
+    line = [points[offsets[first]]]
+    for i in range(first, end):
+        line += points[offsets[i] + 1 : offsets[i + 1]]
+    return line
 
 
 def _trim(stretch: Stretch, point: Point, network: Network, *, at_start: bool) -> None:
@@ -110,7 +129,7 @@ def _trim(stretch: Stretch, point: Point, network: Network, *, at_start: bool) -
         return
     nearest = min(range(len(feet)), key=lambda i: math.dist(point, feet[i]))
     line = [feet[nearest], *line[nearest + 1 :]]
-    kept = sum(math.dist(a, b) for a, b in zip(line[: size - nearest - 1], line[1:], strict=False))
+    kept = sum(math.dist(a, b) for a, b in pairwise(line[: size - nearest]))
     stretch.visits[index] = visit._replace(length_m=min(kept, visit.length_m))
     stretch.line = line if at_start else line[::-1]
 

@@ -7,9 +7,10 @@ import numpy as np
 from routeval.network.index import AGAINST, BARRED
 from routeval.scenarios.model import Mode
 from routeval.trace import records as r
-from routeval.trace.binding import Binding, Move
+from routeval.trace.binding import Binding
 from routeval.trace.costs import Costs
 from routeval.trace.ground import Ground, Site
+from routeval.trace.moves import Move
 from routeval.trace.records import NEVER, MoveRow, Plan, Target
 from routeval.trace.sights import Sight, Sights
 
@@ -95,7 +96,8 @@ class _Writer:
             count_unit=unit,
             count_weight=weight,
             any_road=NEVER if move.is_named else c.other_than_hinted if move.hinted else 0.0,
-            per_metre=self._per_metre(move),
+            per_metre=1 / (c.optional_road_m if move.optional else c.travel_m),
+            per_unvouched_metre=self._per_metre(move),
             enter=c.optional_road * move.optional,
             enter_by_link=c.enter_by_link * self._has_body(move),
             jump=jump,

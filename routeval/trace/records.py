@@ -47,7 +47,8 @@ class MoveRow(NamedTuple):
     count_unit: int  # the features that a node must have to be counted
     count_weight: float
     any_road: float  # the cost of a road that matches no name
-    per_metre: float  # of a road that the words do not vouch for
+    per_metre: float
+    per_unvouched_metre: float  # more, on a road that the words do not vouch for
     enter: float
     enter_by_link: float
     jump: float  # the base cost of jumping to this move

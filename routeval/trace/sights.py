@@ -6,9 +6,9 @@ from typing import NamedTuple
 from routeval.network.index import Landmark
 from routeval.steps.model import Clue, Name
 from routeval.trace import records as r
-from routeval.trace.binding import OWN_NAME
 from routeval.trace.costs import Costs
 from routeval.trace.ground import Ground, Site
+from routeval.trace.moves import OWN_NAME
 from routeval.trace.records import Target
 
 IN_VIEW_M = 55.0

@@ -1,23 +1,24 @@
 """A winning path with all that is needed to say what is wrong with it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
 from routeval.geo import Point, Points
-from routeval.network.index import Flag, Network, RoadClass, Streets
+from routeval.network.index import Flag, Landmark, Network, NodeFlag, RoadClass, Streets
 from routeval.results.model import FaultKind, Severity
-from routeval.steps.model import Span
-from routeval.trace.binding import Vague
+from routeval.steps.model import Name, Span
 from routeval.trace.ground import Ground, Site
+from routeval.trace.moves import Vague
 from routeval.trace.path import Stretch, Visit
 from routeval.trace.plan import VAGUE_M, JudgedAs
 
 FEW_BLOCKS_M = 400.0
 TOWN_M = 1500.0
+_LINK = int(Flag.LINK)
 _CONNECTORS = int(Flag.LINK | Flag.ROUNDABOUT | Flag.AREA)
 UNSEEN_M = 25.0  # a rule broken for less than this is the map's own detail
 
@@ -32,6 +33,7 @@ class Fault:
     point: Point
     gap: tuple[Point, Point] | None = None
     off_map: bool = False  # the map ends here, so the model is not to blame
+    guessed: bool = False  # the search, and not the words, chose this move's road
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,24 @@ class Survey:
         return VAGUE_M * (1.3 if self.trip_m > 8000 else 1.0)
 
     def fault(
-        self, kind: FaultKind, severity: Severity, message: str, index: int, point: Point,
-        *, gap: tuple[Point, Point] | None = None, span: Span | None = None, off_map: bool = False,
+        self, kind: FaultKind, severity: Severity, message: str, index: int, point: Point, *,
+        gap: tuple[Point, Point] | None = None, span: Span | None = None, off_map: bool = False, guessed: bool = False,
     ) -> Fault:  # fmt: skip
-        return Fault(kind, severity, message, index, span or self.stretches[index].move.spans[0], point, gap, off_map)
+        span = span or self.stretches[index].move.spans[0]
+        return Fault(kind, severity, message, index, span, point, gap, off_map, guessed or kind == "reversed")
+
+    def at_map_edge(self, edge: int) -> bool:
+        """Whether the map ends at the tail of this edge."""
+        return bool(int(self.streets.node_flags[self.streets.edge_tail[edge]]) & NodeFlag.MAP_EDGE)
+
+    def family(self, edge: int) -> tuple[int, int]:
+        """Numbers for the name and the ref of an edge's road; 0 where it has none."""
+        name, ref = self.ground.names.roads.families[self.road_id(edge)].tolist()
+        return name, ref
+
+    def places_called(self, name: Name) -> list[Landmark]:
+        found, exact = self.ground.names.landmarks.match(name.text)
+        return [self.network.landmarks[i] for i in found] if exact else []
 
     def tail(self, edge: int) -> Point:
         x, y = self.streets.node_xy[self.streets.edge_tail[edge]].tolist()
@@ -103,7 +119,7 @@ class Survey:
 
     def severity(self, a: Point, b: Point) -> Severity:
         """A reader recovers from a few blocks, and on a long trip from anything within the town at either end."""
-        town = min(2 * TOWN_M, self.trip_m / 6)
+        town = min(2 * TOWN_M, max(self.trip_m / 6, min(VAGUE_M, self.trip_m / 4)))
         near_an_end = any(max(site.beyond_m(a), site.beyond_m(b)) < town for site in (self.start, self.end))
         near_an_end &= math.dist(a, b) < max(FEW_BLOCKS_M, town)
         return "local" if near_an_end or math.dist(a, b) < min(FEW_BLOCKS_M, max(150.0, self.trip_m / 8)) else "break"
@@ -123,11 +139,11 @@ class Survey:
 
 def road_label(network: Network, stretch: Stretch, *, last: bool = False) -> str:
     """The map's name for the road of a stretch: the one travelled farthest, or the last."""
-    visits = stretch.on_road
-    pairs = list(zip(network.streets.segment_road[[visit.edge >> 1 for visit in visits]].tolist(), visits, strict=True))
-    named = [pair for pair in pairs if pair[0] in stretch.move.matches] or pairs
-    lengths = [(sum(v.length_m for _, v in group), road) for road, group in groupby(named, key=lambda pair: pair[0])]
-    road = lengths[-1][1] if last else max(lengths, key=lambda pair: (pair[1] != 0, pair[0]))[1]
-    if road == 0 and network.streets.segment_flags[visits[0].edge >> 1] & Flag.LINK:
+    visits, lengths = stretch.on_road, defaultdict[int, float](float)
+    named = [visit for visit in visits if visit.road in stretch.move.matches] or visits
+    for visit in named:
+        lengths[visit.road] += visit.length_m
+    road = named[-1].road if last else max(lengths, key=lambda road: (road != 0, lengths[road]))
+    if road == 0 and int(network.streets.segment_flags[visits[0].edge >> 1]) & _LINK:
         return "the ramp"
     return network.roads[road].label

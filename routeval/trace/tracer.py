@@ -37,18 +37,8 @@ def trace(steps: list[Step], ground: Ground, start: Site, end: Site, mode: Judge
 
 
 def _progress(survey: Survey, faults: list[Fault]) -> float:
-    guessed = {
-        f.move
-        for f in faults
-        if f.kind in ("unknown_road", "reversed")
-        or (f.kind == "missing_steps" and f.point == _first_point(survey, f) and not f.gap)
-    }
-    end = survey.end.point
+    guessed, end = {fault.move for fault in faults if fault.guessed}, survey.end.point
     followed = (s for i, s in enumerate(survey.stretches) if s.visits and i not in guessed)
     gained = sum(max(0.0, math.dist(s.line[0], end) - math.dist(s.line[-1], end)) for s in followed)
     needed = max(survey.trip_m - survey.start.reach_m - survey.end.reach_m, survey.trip_m / 2)
-    return min(1.0, max(0.0, gained / needed))
-
-
-def _first_point(survey: Survey, fault: Fault) -> object:
-    return next(iter(survey.stretches[fault.move].line), None)
+    return min(1.0, gained / needed)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from routeval.geo import length_words
 from routeval.trace.faults.arrival import arrival_faults
 from routeval.trace.faults.contradictions import contradiction_faults
-from routeval.trace.faults.joins import join_faults, unguided_fault
+from routeval.trace.faults.joins import join_faults
 from routeval.trace.faults.manoeuvres import distance_faults, exit_faults, rule_faults, side_faults
+from routeval.trace.faults.untold import unguided_fault
 from routeval.trace.path import Stretch
 from routeval.trace.survey import Fault, Survey
 
@@ -55,7 +56,7 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
     followed = [
         (i, s) for i, s in enumerate(survey.stretches[: gap.move + (gap.kind == "wrong_destination")]) if s.visits
     ]
-    if not followed or gap.kind == "missing_steps":
+    if not followed:
         return faults
     distances = [math.dist(stretch.line[-1], end) for _, stretch in followed]
     if max(distances) < (1 + STRAYED_SHARE) * trip_m or min(distances) < 0.6 * trip_m or _leads_to_a_branch(survey):

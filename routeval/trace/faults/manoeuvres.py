@@ -8,7 +8,7 @@ from routeval.network.index import RoadClass
 from routeval.results.model import Severity
 from routeval.steps.model import Span
 from routeval.trace import records as r
-from routeval.trace.binding import Move
+from routeval.trace.moves import Move
 from routeval.trace.path import Stretch, Visit
 from routeval.trace.survey import TOWN_M, UNSEEN_M, Fault, Survey
 
@@ -74,8 +74,10 @@ def _leaves_by_the_other_side(survey: Survey, stretch: Stretch) -> bool:
 
 def _with_travel(move: Move) -> Span:
     """The manoeuvre's words, with those that send the reader along it."""
-    start, end = move.spans[0][0], move.spans[:2][-1][1]
-    return (start, end) if end - start <= ONE_STEP_CHARACTERS else move.spans[0]
+    start, (later, end) = move.spans[0][0], move.spans[:2][-1]
+    return (
+        (start, min(end, start + ONE_STEP_CHARACTERS)) if later - start < 0.8 * ONE_STEP_CHARACTERS else move.spans[0]
+    )
 
 
 def exit_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Fault]:

@@ -40,7 +40,11 @@ def observe(s: Streets, plan: Plan, w: Scratch, move: Any, label: Any) -> None:
         return
     if here & r.NEXT_ROAD_BIT and label.along > ONE_JUNCTION_M:
         label.met_next_at = min(label.met_next_at, label.along)
-    if move.count_unit and features & move.count_unit == move.count_unit and label.along - label.counted_at > ONE_JUNCTION_M:
+    if (
+        move.count_unit
+        and features & move.count_unit == move.count_unit
+        and label.along - label.counted_at > ONE_JUNCTION_M
+    ):
         label.count += 1
         label.counted_at = label.along
 
@@ -120,7 +124,10 @@ def _count_cost(c: Costs, move: Any, label: Any, short_m: float, last: bool) -> 
     if last and since_m < 1.0 and short_m > ONE_JUNCTION_M:  # it stops short of the junction just counted
         error = min(error, abs(label.count - 1 - move.count_to))
     mid_block = not last and since_m > ONE_JUNCTION_M + 15.0
-    return float(move.count_weight * min(c.count_limit, c.count * (error + 0.5 * mid_block) / math.sqrt(max(1.0, move.count_to / 3))))
+    return float(
+        move.count_weight
+        * min(c.count_limit, c.count * (error + 0.5 * mid_block) / math.sqrt(max(1.0, move.count_to / 3)))
+    )
 
 
 @inlined

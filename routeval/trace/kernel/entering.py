@@ -121,7 +121,9 @@ def set_out(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, cost: float, j
         for m in range(move.first_match, move.end_match + (move.any_road < NEVER)):
             named = m < move.end_match
             road = plan.matches[m].road if named else 0
-            for segment in s.road_segments[s.road_start[road] : s.road_start[road + 1]] if named else plan.start_segments:
+            for segment in (
+                s.road_segments[s.road_start[road] : s.road_start[road + 1]] if named else plan.start_segments
+            ):
                 distance, _, offset = roads.to_chord(s, 2 * segment, trip.start_x, trip.start_y)
                 if not offering:
                     if is_street(s, 2 * segment) or (named and s.segment_class[segment] != roads.PATH):

@@ -69,7 +69,9 @@ def _goes_on(s: Streets, plan: Plan, w: Scratch, edge: int, named: bool) -> tupl
         onto = s.out_edges[i]
         if onto == edge ^ 1 or has(s, onto, LINK) or not roads.is_lawful(s, plan.trip[0], onto):
             continue
-        same = w.road_cost[s.segment_road[onto >> 1]] < NEVER if named else roads.same_road(s, plan.families, edge, onto)
+        same = (
+            w.road_cost[s.segment_road[onto >> 1]] < NEVER if named else roads.same_road(s, plan.families, edge, onto)
+        )
         if same and (is_street(s, onto) or not is_street(s, edge)):
             angle = abs(turn(s, edge, onto))
             goes_on, ahead = goes_on or angle < 120.0, ahead or angle < 40.0
@@ -200,7 +202,13 @@ def _doubles_back(s: Streets, labels: Records, before: int, onto: int, walks: bo
         if edge == onto ^ 1:
             return True
         if abs(wrap(s.edge_bearing[onto] - s.edge_bearing[edge])) > 100.0 and not has(s, edge, ROUNDABOUT):
-            width = 3.0 if crossed_over and not has(s, edge, LINK) else 1.0 if divided or is_one_way(s, edge) else 0.5 * walks
+            width = (
+                3.0
+                if crossed_over and not has(s, edge, LINK)
+                else 1.0
+                if divided or is_one_way(s, edge)
+                else 0.5 * walks
+            )
             distance, _, offset = roads.to_chord(s, edge, x, y)
             if abs(offset) < width * MEDIAN_M and distance < 2 * width * MEDIAN_M:
                 chord = roads.bearing_between(s, s.edge_tail[edge], head(s, edge))

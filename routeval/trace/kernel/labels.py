@@ -75,7 +75,7 @@ def _charge(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, new: Any, l
     if plan.trip[0].drives and s.edge_rules[new.edge] & roads.PRIVATE:
         new.cost += c.private * (before < 0 or not s.edge_rules[w.labels[before].edge] & roads.PRIVATE)
     unvouched = new.phase != r.JOINING and w.road_cost[s.segment_road[new.edge >> 1]] >= NEVER
-    new.cost += length * (1 / c.travel_m + move.per_metre * unvouched)
+    new.cost += length * (move.per_metre + move.per_unvouched_metre * unvouched)
 
 
 @inlined

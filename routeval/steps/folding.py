@@ -1,0 +1,90 @@
+"""One manoeuvre is often told twice, or in two halves. Fold those into one step."""
+
+import re
+from dataclasses import replace
+
+from routeval.steps.model import Step
+
+_SAYS_LITTLE = {"street", "st", "road", "rd", "avenue", "ave", "north", "south", "east", "west", "i", "us"}
+
+
+def tidy(steps: list[Step]) -> list[Step]:
+    steps = [step for step in steps if not step.is_empty or step.turn == "straight"]
+    _mark_descriptions(steps)
+    return _fold_late_turns(_fold_headings(steps))
+
+
+def _mark_descriptions(steps: list[Step]) -> None:
+    """Where an answer gives its streets capitals, "coast road" in lower case is a description and not a name."""
+    if any(name.road_like and name.text.istitle() for step in steps for name in step.roads):
+        for step in steps:
+            for i, name in enumerate(step.roads):
+                if name.road_like and name.text.islower() and not any(c.isdigit() for c in name.text):
+                    step.roads[i] = replace(name, proper=False, road_like=False)
+
+
+def _same_road(a: Step, b: Step) -> bool:
+    def words(step: Step) -> set[str]:
+        return {word for name in (*step.roads, *step.signs) for word in re.findall(r"\w+", name.text.lower())}
+
+    return bool(words(a) & words(b) - _SAYS_LITTLE)
+
+
+def fold_title(steps: list[Step], at: int) -> bool:
+    """ "Left on Elm: turn left at the light" is one turn. Fold the title at this index into the step restating it."""
+    title, body = steps[at], steps[at + 1 :]
+    named = bool(title.roads or title.signs)
+    restating = [s for s in body if (_same_road(title, s) if named else s.turn == title.turn is not None)]
+    restating += [s for s in body if s.is_manoeuvre and not (named and s.roads) and title.turn in (None, s.turn)]
+    restating += [s for s in body[:1] if not (title.roads and s.roads) and not (title.turn and s.is_manoeuvre)]
+    if not restating:
+        return False
+    step = restating[0]
+    if step.turn in (None, "straight", "either") and title.turn and not any(s.turn == title.turn for s in body):
+        step.turn, step.degree = title.turn, title.degree
+    if not step.roads and not (step.ramp and step.exit and not title.ramp):
+        step.roads = title.roads
+    if step.heading_deg is None and (step is body[0] or named):
+        step.heading_deg = title.heading_deg
+    step.signs = [*title.signs, *step.signs]
+    step.exit = step.exit or title.exit
+    step.ramp |= title.ramp and not step.roundabout
+    step.vague &= not step.roads and not step.is_manoeuvre
+    step.distance_m = step.distance_m or title.distance_m
+    if step is body[0] and step.item == title.item:
+        step.span = (title.span[0], step.span[1])
+    del steps[at]
+    return True
+
+
+def _fold_headings(steps: list[Step]) -> list[Step]:
+    """A title on a line of its own is restated, if at all, by the next few lines."""
+    folded: list[Step] = []
+    for at, step in enumerate(steps):
+        below = (
+            [s for s in steps[at + 1 : at + 4] if s.item <= step.item + 2 and not s.is_title] if step.is_title else []
+        )
+        if not below or not fold_title([step, *below], 0):
+            folded.append(step)
+    return folded
+
+
+def _fold_late_turns(steps: list[Step]) -> list[Step]:
+    """ "Exit onto Oak and turn right" is one turn, onto Oak."""
+    folded: list[Step] = []
+    for step in steps:
+        if folded and step.turn in ("left", "right") and not step.roads and _comes_out(folded, step):
+            last = folded.pop()
+            span, signs = (last.span[0], step.span[1]), last.signs + step.signs
+            folded.append(replace(step, span=span, roads=last.roads, ramp=last.ramp, exit=last.exit, signs=signs))
+        else:
+            folded.append(step)
+    return folded
+
+
+def _comes_out(before: list[Step], step: Step) -> bool:
+    """Whether the words just before this step only come out of a ramp or of the start onto a road."""
+    last = before[-1]
+    adjacent = last.item == step.item and step.span[0] - last.span[1] < len(" and then ") + 2
+    only_names_road = bool(last.roads) and last.turn is None and last.heading_deg is None and not last.has_travel
+    return adjacent and only_names_road and (last.ramp or len(before) == 1)

@@ -1,0 +1,155 @@
+"""Road that the search travelled and the words do not describe."""
+
+import math
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+
+from routeval.geo import length_words, turn_deg
+from routeval.network.index import Flag, RoadClass
+from routeval.network.spelling import as_ref
+from routeval.results.model import Severity
+from routeval.trace import records as r
+from routeval.trace.path import Stretch, Visit, metres_of
+from routeval.trace.plan import VAGUE_M
+from routeval.trace.survey import TOWN_M, Fault, Survey
+
+STREET_M = 70.0
+PATH_M = 110.0
+STRAYED_M = 250.0
+BECOMES_M = 100.0
+
+
+def untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int) -> Iterator[Fault]:
+    """The two roads are joined, but by a street that the answer leaves out."""
+    stretch = survey.stretches[index]
+    moves = (survey.stretches[i].move for i in (*skipped, index))
+    admitted = stretch.move.step.becomes or any(move.vague and move.vague.plainly for move in moves)
+    link = _tail(survey, before, admitted=admitted) + (
+        _streets_between(survey, before, stretch) or _paths(survey, stretch)
+    )
+    if not link:
+        return
+    metres, start = metres_of(link), survey.tail(link[0].edge)
+    severity: Severity = survey.severity(start, survey.tail(link[-1].edge ^ 1))
+    origin, road = survey.road(before, last=True), survey.road(stretch)
+    missing = f"{length_words(metres)} of {survey.longest_road(link)}"
+    if vague := survey.vague_span([*skipped, index], metres):
+        if metres > survey.vague_m:
+            message = f"the way to {road}, {missing}, is left to the reader"
+            yield survey.fault("missing_steps", severity, message, index, start, span=vague)
+        return
+    if stretch.move.step.becomes:
+        message, severity = (
+            f"{origin} does not become {road}; {missing} lies between",
+            "break" if metres > BECOMES_M else "local",
+        )
+    elif _changes_number(survey, before, link):
+        message, index = f"{origin} does not lead to {road}; it takes {missing}", survey.stretches.index(before)
+    else:
+        message = f"{origin} does not meet {road}; {missing} is left out"
+    yield survey.fault("no_connection", severity, message, index, start)
+
+
+def _streets_between(survey: Survey, before: Stretch, stretch: Stretch) -> list[Visit]:
+    link = [visit for visit in stretch.visits if visit.phase == r.JOINING and survey.is_named_street(visit.edge)]
+    if not link:
+        return []
+    told = stretch.move.matches.keys() | before.move.matches.keys() | _mentioned(survey, before)
+    numbers = {survey.family(edge)[1] for edge in (before.visits[-1].edge, stretch.on_road[0].edge)} - {0}
+    link = [v for v in link if survey.road_id(v.edge) not in told and survey.family(v.edge)[1] not in numbers]
+    off_ramp = stretch.move.step.ramp or before.move.step.ramp
+    return link if metres_of(link) > (STRAYED_M if off_ramp else STREET_M) else []
+
+
+def _paths(survey: Survey, stretch: Stretch) -> list[Visit]:
+    """Pavements and footpaths have no names, yet a block or two of them is still a street left out."""
+    least = RoadClass.PEDESTRIAN if stretch.move.step.becomes else RoadClass.PATH
+    classes = survey.streets.segment_class
+    paths = [v for v in stretch.visits if v.phase == r.JOINING and least <= classes[v.edge >> 1] <= RoadClass.PATH]
+    reach = math.dist(survey.tail(paths[0].edge), survey.tail(paths[-1].edge ^ 1)) if paths else 0.0
+    return paths if reach > PATH_M else []
+
+
+def _mentioned(survey: Survey, stretch: Stretch) -> set[int]:
+    """The roads that a step names in passing."""
+    names = (clue.name.text for clue in stretch.move.clues if clue.name and clue.name.proper and clue.role == "pass")
+    return {road for name in names for road, cost in survey.ground.names.roads.match(name).items() if cost <= 1.0}
+
+
+def _tail(survey: Survey, stretch: Stretch, *, admitted: bool) -> list[Visit]:
+    """The end of a stretch, where it runs on under other names in a way that no reader would follow untold.
+
+    `admitted` says that the next step itself speaks of how its road is reached.
+    """
+    tail = list(takewhile(lambda visit: visit.phase == r.RENAMED, reversed(stretch.visits)))[::-1]
+    mentioned = _mentioned(survey, stretch) if tail else set()
+    renamed = [v for v in tail if survey.is_named_street(v.edge) and survey.road_id(v.edge) not in mentioned]
+    metres, said = metres_of(renamed), stretch.move.distance_m
+    if metres < STREET_M:
+        return []
+    at = stretch.visits.index(renamed[0])
+    kin = [survey.family(visit.edge) for visit in stretch.visits[at - 1 : at] + renamed]
+    foreign = [visit for visit, family in zip(renamed, kin[1:], strict=True) if not _related(kin[0], family)]
+    if _changes_number(survey, stretch, renamed) or (admitted and metres_of(foreign) > 2 * VAGUE_M):
+        return renamed
+    if said is not None and abs(stretch.length_m - said) < 0.2 * said and metres > 0.3 * said:
+        return []  # its length was told, and takes in the rest
+    if any(visit.repairs & r.STRAYED for visit in tail):
+        return renamed if metres > STRAYED_M else []
+    if not foreign:
+        return []
+    for i in range(at, len(stretch.visits)):
+        if _turns_off(survey, stretch.visits[i - 1].edge, stretch.visits[i].edge):
+            later = set(stretch.visits[i:])
+            if metres_of(after_turn := [visit for visit in renamed if visit in later]) > STREET_M:
+                return after_turn
+    names, numbers = len(list(groupby(name for name, _ in kin[1:]))), len({number for _, number in kin} - {0})
+    if (names > 3 or numbers > 2) and metres > TOWN_M:
+        return renamed
+    if said is None or stretch.move.at_least:
+        return []
+    used_up = stretch.length_m - metres > 0.7 * said or not stretch.move.is_named
+    return renamed if used_up and stretch.length_m > 1.6 * said + 150 and metres > said / 2 else []
+
+
+def _related(family: tuple[int, int], other: tuple[int, int]) -> bool:
+    return any(own and own == theirs for own, theirs in zip(family, other, strict=True))
+
+
+def _changes_number(survey: Survey, stretch: Stretch, renamed: list[Visit]) -> bool:
+    """A street may change its name unannounced; a numbered road that changes its number is another road."""
+    if not as_ref(stretch.move.name):
+        return False
+    named = [v for v in stretch.visits if v.phase == r.ON_ROAD and survey.road_id(v.edge) in stretch.move.matches]
+    other = [visit for visit in renamed if survey.family(visit.edge)[1]]
+    freeway = [visit for visit in other if survey.streets.segment_class[visit.edge >> 1] == RoadClass.MOTORWAY]
+    return bool(named) and (metres_of(freeway) > TOWN_M or metres_of(other) > max(TOWN_M, 3 * metres_of(named)))
+
+
+def _turns_off(survey: Survey, edge: int, onto: int) -> bool:
+    """Whether going on means turning at a junction into a street of another name."""
+    streets = survey.streets
+    node = streets.edge_tail[onto]
+    if streets.out_start[node + 1] - streets.out_start[node] <= 2 or _related(survey.family(edge), survey.family(onto)):
+        return False
+    eased = int(streets.segment_flags[edge >> 1] | streets.segment_flags[onto >> 1]) & (Flag.ROUNDABOUT | Flag.LINK)
+    angle = turn_deg(float(streets.edge_bearing[edge ^ 1]) + 180, float(streets.edge_bearing[onto]))
+    return not eased and abs(angle) > 55
+
+
+def unguided_fault(survey: Survey, index: int) -> Iterator[Fault]:
+    """A long stretch for which the words give no road, length or end: the search chose it, not the answer."""
+    stretch = survey.stretches[index]
+    move, step = stretch.move, stretch.move.step
+    if move.matches or move.unknown or step.ramp or step.roundabout:
+        return
+    measured = (move.distance_m or move.count) and any(other.move.matches for other in survey.stretches if other.visits)
+    met = (clue.name for i, clue in enumerate(move.clues) if stretch.clues_met >> i & 1 and clue.name)
+    landmarked = stretch.length_m < TOWN_M and any(not survey.end.is_called(name.text) for name in met)
+    leads_to_named = any(later.visits and later.move.is_named for later in survey.stretches[index + 1 : index + 2])
+    if measured or landmarked or (leads_to_named and (step.is_manoeuvre or move.heading_deg is not None)):
+        return
+    if (metres := metres_of([visit for visit in stretch.visits if survey.is_named_street(visit.edge)])) > VAGUE_M:
+        message = f"{length_words(metres)} along {survey.road(stretch)} is left to the reader"
+        severity = survey.severity(stretch.line[0], stretch.line[-1])
+        yield survey.fault("missing_steps", severity, message, index, stretch.line[0], guessed=True)
