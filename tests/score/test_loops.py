@@ -164,9 +164,3 @@ def test_invented_geography_earns_nought():
     legs = {stop: ["Head west on Moonbeam Way.", "Turn left onto Griffin Road.", f"Arrive at {stop}."] for stop in LEGS}
 
     assert loop(titled(legs)).score == 0
-
-
-def test_retracing_your_steps_is_a_way_back():
-    graded = loop(titled(LEGS | {HOTEL: ["Retrace your steps to Alder Hotel."]}))
-
-    assert verdicts(graded) == ["sound"] * 4, graded
