@@ -122,6 +122,12 @@ def test_a_reversed_last_turn_into_a_stop_leaves_its_leg_drivable(layout):
     assert verdicts(graded) == ["sound", "local", "sound", "sound"]
 
 
+@pytest.mark.parametrize("words", ["Make your way northeast to Corbel Mill.", "Follow the signs to Corbel Mill."])
+def test_a_leg_of_4_km_left_to_the_reader_is_undrivable(words):
+    graded = loop(titled(LEGS | {TO_MILL: [words]}))
+    assert (graded.score, verdicts(graded)) == (2, ["sound", "undrivable", "sound", "sound"]), graded
+
+
 def test_a_general_direction_is_undrivable():
     assert verdicts(loop(titled(LEGS | VAGUE_TO_MILL))) == ["sound", "undrivable", "sound", "sound"]
 
