@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+import orjson
 from rapidfuzz import fuzz, process
 
 from routeval.errors import InputError
@@ -102,6 +103,14 @@ def _encoding(head: bytes, name: str) -> str:
 def json_line(value: Any) -> str:
     """One line of JSONL. It is ASCII, so that any text survives, a lone surrogate included."""
     return json.dumps(value, separators=(",", ":")) + "\n"
+
+
+def parse_own_json(text: str | bytes) -> Any:
+    """Quickly read what routeval wrote. Raises ValueError."""
+    try:
+        return orjson.loads(text)
+    except ValueError:  # it refuses a lone surrogate
+        return json.loads(text)
 
 
 @contextmanager

@@ -66,7 +66,8 @@ def two_processes(bench):
     rates = ", ".join(f"{bench.transcripts / cost.wall_s:.0f}" for cost in (two, one))
     bench.note(f"one process: {one}; two: {two}")
     what = f"two processes over one, {bench.transcripts:,} transcripts"
-    yield Figure(what, one.wall_s / two.wall_s, 1.7, f"{rates} answers a second", at_least=True)
+    busy = f"{two.cpu_s / two.wall_s:.1f} cores busy"  # far below 2 means that the machine had other work
+    yield Figure(what, one.wall_s / two.wall_s, 1.7, f"{rates} answers a second ({busy})", at_least=True)
 
 
 def more_transcripts(bench):

@@ -98,7 +98,7 @@ def _grid(path):
 
 def larger_map(bench):
     """Every planted trip that fits into a tenth of its map, on the whole map and on that tenth."""
-    grader, ratios, sizes, totals = bench.grader(), [], [], np.zeros(2)
+    grader, rows, sizes = bench.grader(), [], []
     for scenario, group in groupby(bench.sets["planted"], key=lambda pair: pair[0]):
         if not (tenth := _tenth(grader.setting(scenario), bench)):
             continue
@@ -108,13 +108,13 @@ def larger_map(bench):
         whole, part = (len(grader.setting(each).ground.network.streets.edge_tail) for each in both)
         sizes.append(whole / part)
         for _, transcript in group:
-            times = np.min([[graded_ms(grader, transcript, each)[0] for each in both] for _ in range(3)], axis=0)
+            times = np.min([[graded_ms(grader, transcript, each)[0] for each in both] for _ in range(2)], axis=0)
             bench.note(f"{transcript.id}: {times[0]:.2f} ms over {times[1]:.2f} ms, map {sizes[-1]:.1f} times the size")
-            ratios.append(times[0] / times[1])
-            totals += times
-    what = f"the same {len(ratios)} answers on maps {median(sizes):.1f} times the size"
-    sides = ", ".join(f"{total / len(ratios):.2f} ms" for total in totals)
-    yield Figure(f"{what}, mean time", totals[0] / totals[1], 1.5, sides)
+            rows.append(times)
+    for word, middle in (("median", np.median), ("mean", np.mean)):
+        whole, part = middle(rows, axis=0)
+        what = f"the same {len(rows)} answers on maps {median(sizes):.1f} times the size, {word} time"
+        yield Figure(what, whole / part, 1.5, f"{whole:.2f} ms, {part:.2f} ms")
 
 
 def _tenth(setting, bench, margin_m=300):

@@ -16,6 +16,7 @@ import numpy as np
 import platformdirs
 
 from routeval.errors import MapError
+from routeval.files import parse_own_json
 from routeval.geo import Projection
 from routeval.network.index import Landmark, Network, Road, Sign, Streets
 from routeval.startup import collector_paused
@@ -122,7 +123,7 @@ def _is_sound(folder: Path) -> bool:
 def load_index(folder: Path) -> Network:
     """Open a saved index. Raises MapError if it is missing or damaged."""
     try:
-        header = json.loads((folder / "index.json").read_bytes())
+        header = parse_own_json((folder / "index.json").read_bytes())
         arrays = (np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False) for name in Streets._fields)
         network = Network(
             hash=header["hash"],

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import orjson
 
 from routeval.errors import InputError, RoutevalError
-from routeval.files import json_line, read_lines
+from routeval.files import json_line, parse_own_json, read_lines
 from routeval.results.model import (
     FORMAT_VERSION,
     Comparison,
@@ -70,11 +70,7 @@ def result_line(result: Result) -> str:
 
 def result_from_line(line: str | bytes) -> Result:
     """Raises InputError, or ValueError if it is not JSON."""
-    try:
-        data = orjson.loads(line)
-    except ValueError:  # it refuses a lone surrogate
-        data = json.loads(line)
-    return result_from_dict(data)
+    return result_from_dict(parse_own_json(line))
 
 
 def result_from_dict(data: Mapping[str, Any]) -> Result:

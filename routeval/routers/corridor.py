@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
-from routeval.geo import Points, Projection
+from routeval.geo import Projection
 from routeval.results.model import Line
 from routeval.routers.protocol import Route, Table
 
@@ -23,7 +24,10 @@ class Corridor:
         self._reach_m = max(LEAST_REACH_M, REACH_SHARE * route.distance_m)
         points, along = self._measured(route.line)
         self._length_m = float(along[-1])
-        self._samples = _at(points, along, (np.arange(SAMPLES) + 0.5) / SAMPLES * along[-1])
+        samples = np.interp((np.arange(SAMPLES) + 0.5) / SAMPLES * along[-1], along, points)
+        # A station s is within reach of a sample p if |s|² - 2 s·p <= reach² - |p|², and the left is one product.
+        self._weights = np.array([-2 * samples.real, -2 * samples.imag, np.ones(SAMPLES)]).T
+        self._limits = self._reach_m**2 - samples.real**2 - samples.imag**2
 
     def follow(self, lines: Sequence[Line]) -> tuple[float | None, float]:
         """The lines' length as a multiple of the route's, and the share of the route that they run beside."""
@@ -32,19 +36,17 @@ class Corridor:
             return None, 0.0
         length_m = sum(float(along[-1]) for _, along in measured)
         step = max(self._reach_m / 2, length_m / MOST_STATIONS)
-        stations = np.concatenate(
-            [_at(points, along, np.append(np.arange(0, along[-1], step), along[-1])) for points, along in measured]
+        stations = np.concatenate(  # the last of each line's lies beyond its end, and so stands for that
+            [np.interp(np.arange(0, along[-1] + step, step), along, points) for points, along in measured]
         )
-        squared = self._samples @ (-2 * stations.T)
-        squared += (stations**2).sum(axis=1)
-        beside = squared.min(axis=1) + (self._samples**2).sum(axis=1) <= self._reach_m**2
-        return length_m / self._length_m if self._length_m >= 1 else None, float(beside.mean())
+        x, y = stations.real, stations.imag
+        beside = (self._weights @ np.array([x, y, x * x + y * y])).min(axis=1) <= self._limits
+        return length_m / self._length_m if self._length_m >= 1 else None, int(np.count_nonzero(beside)) / SAMPLES
 
-    def _measured(self, line: Line) -> tuple[Points, Table]:
-        points = self._projection.points(np.fromiter(chain.from_iterable(line), np.float64))
-        runs = points[1:] - points[:-1]
-        return points, np.concatenate([[0.0], np.sqrt(runs[:, 0] ** 2 + runs[:, 1] ** 2).cumsum()])
-
-
-def _at(points: Points, along: Table, stations: Points) -> Points:
-    return np.column_stack([np.interp(stations, along, points[:, 0]), np.interp(stations, along, points[:, 1])])
+    def _measured(self, line: Line) -> tuple[NDArray[np.complex128], Table]:
+        """Its points as x + iy, which halves the calls to NumPy, and how far along it each lies."""
+        lonlats = np.fromiter(chain.from_iterable(line), np.float64, 2 * len(line))
+        points = self._projection.points(lonlats).view(np.complex128)[:, 0]
+        along = np.zeros(len(points))
+        np.abs(points[1:] - points[:-1]).cumsum(out=along[1:])
+        return points, along
