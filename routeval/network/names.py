@@ -1,6 +1,7 @@
 """Which roads, signs and landmarks of a map a name in an answer may mean."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
@@ -62,7 +63,7 @@ class RoadNames:
                 self._add(road, name)
             own = spell(names[0]).key if names else "", (as_ref(refs[0]) or refs[0]) if refs else ""
             kin.append([families.setdefault(key, len(families)) for key in own])
-        self._keys = list(self._by_key)
+        self._keys = sorted(self._by_key)
         # Roads that share either number, their name's or their ref's, are one road to a reader. 0 is none.
         self.families: Ints = np.array(kin, np.int32)
         self.match = lru_cache(_REMEMBERED)(self._match)
@@ -119,9 +120,16 @@ class RoadNames:
         if misspelt:
             for shorter in (asked.core[1:], asked.core[:-1]) if len(asked.core) > 2 else ():
                 found += [(entry, PART_OF_NAME) for entry in self._by_key.get("".join(shorter), ())]
-            for key in _near_spellings(asked.key, self._keys):
+            for key in _near_spellings(asked.key, self._keys) or self._clipped(asked, found):
                 found += [(entry, MISSPELT) for entry in self._by_key[key]]
         return found
+
+    def _clipped(self, asked: Spelling, found: list[tuple[int, float]]) -> list[str]:
+        """ "Lex" for Lexington, where nothing else fits and few names begin so."""
+        if found or asked.kind or not 3 <= len(asked.key) <= 5 or not asked.key.isalpha():
+            return []
+        keys = self._keys[bisect_left(self._keys, asked.key) : bisect_left(self._keys, asked.key + "~")]
+        return keys if len(keys) <= 3 else []
 
     def _priced(self, asked: Spelling, found: list[tuple[int, float]]) -> list[tuple[int, float]]:
         priced = []

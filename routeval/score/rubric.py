@@ -10,6 +10,8 @@ USEFUL_PROGRESS = 0.25
 SHORTEST = 0.02
 NEAR_SHORTEST = 0.12
 
+_ELSEWHERE = ("wrong_start", "wrong_destination")
+
 LegVerdict = Literal["sound", "local", "undrivable"]
 
 
@@ -34,8 +36,9 @@ def route_score(trace: Trace) -> int:
         return 2 if len(faults) <= MOST_LOCAL_FAULTS and broken_joins <= 2 else 1
     if len(breaks) == 1 and breaks[0].kind == "missing_steps" and not invented and len(faults) <= MOST_LOCAL_FAULTS:
         return 2 if trace.progress >= 0.5 else 1
-    incoherent = broken_joins >= 2 and trace.progress < USEFUL_PROGRESS * (1 + min(invented, 2) / 2)
-    return 0 if incoherent or (broken_joins and len(faults) > 1 and trace.progress < USEFUL_PROGRESS / 2) else 1
+    # The more of it that is broken or invented, the more of the way the rest must cover to be of any use.
+    useful = USEFUL_PROGRESS * min(2.0, (broken_joins + invented) / 2)
+    return 0 if (len(faults) > 1 or invented) and trace.progress < useful else 1
 
 
 def leg_verdict(trace: Trace) -> LegVerdict:
@@ -52,11 +55,10 @@ def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> 
     """For a loop that visits every stop. `excess` is that of its order over the shortest."""
     undrivable = verdicts.count("undrivable")
     faults = [fault for leg in legs for fault in leg.counted]
-    astray = [
-        any(f.kind in ("wrong_start", "wrong_destination") and f.severity == "break" for f in leg.faults)
-        for leg in legs
-    ]
-    misplaced = any(fault.kind == "wrong_start" for fault in legs[0].counted) or (any(astray) and undrivable > 2)
+    astray = [leg for leg in legs if any(f.kind in _ELSEWHERE and f.severity == "break" for f in leg.faults)]
+    # A leg that is sound but for where it ends has put its stop there; a broken one may only have lost the way.
+    elsewhere = any(len(leg.counted) == 1 and leg.named_roads > 2 for leg in astray) or (astray and undrivable > 2)
+    misplaced = elsewhere or any(fault.kind == "wrong_start" for fault in legs[0].counted)
     invented = sum(fault.kind == "unknown_road" for fault in faults)
     incoherent = sum(route_score(leg) == 0 for leg in legs) + invented / 2 > len(legs) / 2
     if misplaced or incoherent:

@@ -11,6 +11,7 @@ _SAYS_LITTLE = {"street", "st", "road", "rd", "avenue", "ave", "north", "south",
 def tidy(steps: list[Step]) -> list[Step]:
     steps = [step for step in steps if not step.is_empty or step.turn == "straight"]
     _mark_descriptions(steps)
+    _mark_preview(steps)
     return _fold_late_turns(_fold_headings(steps))
 
 
@@ -21,6 +22,13 @@ def _mark_descriptions(steps: list[Step]) -> None:
             for i, name in enumerate(step.roads):
                 if name.road_like and name.text.islower() and not any(c.isdigit() for c in name.text):
                     step.roads[i] = replace(name, proper=False, road_like=False)
+
+
+def _mark_preview(steps: list[Step]) -> None:
+    """ "I'd take the A5. Head east on Elm" only mentions the A5."""
+    if len(steps) > 2 and steps[0].item == steps[1].item and steps[1].heading_deg is not None and steps[1].turn is None:
+        first = steps[0]
+        first.tentative |= first.heading_deg is None and not (first.is_manoeuvre or first.has_travel) and bool(steps[1].roads)
 
 
 def _same_road(a: Step, b: Step) -> bool:

@@ -14,6 +14,7 @@ _AFTER_A_BARE_SIDE = {
     None, Tag.ON, Tag.ONTO, Tag.AT, Tag.HEADING, Tag.PAUSE, Tag.COMMA, Tag.THEN, Tag.AND, Tag.ARROW, Tag.NAME, Tag.TOWARD,
     Tag.LEAVE, Tag.AFTER, Tag.TO, Tag.DISTANCE, Tag.FOR, Tag.PAST, Tag.SIGNS, Tag.FROM, Tag.BEFORE, Tag.IN,
 }  # fmt: skip
+_IN_PASSING = ("at", "after", "pass", "cross", "seen", "origin", "before")
 MAX_LEAD_IN = 60
 _OPEN_SPACES = {"plaza", "square", "park", "garden", "gardens", "courtyard", "green", "campus", "arcade"}
 _CLAUSE_BREAKS = {None, Tag.COMMA, Tag.AND, Tag.THEN, Tag.PAUSE, Tag.ARROW}
@@ -189,7 +190,8 @@ class Reader:
         elif self._tag(1) in _AFTER_A_BARE_SIDE and (not self._remark or self._tag(1) in (Tag.ONTO, Tag.ON)):
             follows = self._cues[self._at + 1] if self._tag(1) is Tag.NAME else None
             leads = self._tag(-1) in _CLAUSE_BREAKS and self._tag(1) is not Tag.IN
-            directs = self._tag(1) in (Tag.ONTO, Tag.ON) or (self._own() is not None and self.steps[-1].roundabout)
+            directs = self._tag(1) is Tag.ONTO or (self._tag(1) is Tag.ON and self._tag(2) is not Tag.TO)
+            directs = directs or (self._own() is not None and self.steps[-1].roundabout)
             if (leads or directs) and (follows is None or follows.value.proper):
                 self._turn(cue, cue.value)
 
@@ -245,6 +247,12 @@ class Reader:
         ):
             self._role, self._moving = "road", True
 
+    def _on_it(self, cue: Cue) -> None:
+        """After "turn left and follow it", a road that comes later is another step."""
+        step = self._own()
+        if step and step.is_manoeuvre and not step.roads and self._tag(-1) in (Tag.FOLLOW, Tag.TAKE):
+            self._sealed = step
+
     def _on_correction(self, cue: Cue) -> None:
         self._correcting = True
 
@@ -292,6 +300,8 @@ class Reader:
     def _on_to(self, cue: Cue) -> None:
         if self._tag(1) in MOTION or self._remark:
             self._role = None
+        elif self._at == 0 and cue.end - cue.start == len("to") and not self._names_road(1):
+            self._on_remark(cue)  # "To the museum (0.6 mi)." is a title
         elif (
             self._turned and not self.steps[-1].roads and self._tag(-1) in (Tag.SIDE, Tag.EXIT, Tag.RAMP, Tag.NTH_EXIT)
         ):
@@ -513,21 +523,8 @@ class Reader:
         ):
             self._on_leave(cue)  # "exit the mall"
             return
-        reached = before is Tag.NAME and self._listed in (
-            "end",
-            "at",
-            "pass",
-            "cross",
-            "seen",
-            "after",
-            "origin",
-            "before",
-        )
-        if (
-            reached
-            or self._role in ("at", "after", "pass", "cross", "seen", "origin", "before")
-            or not (self._moving or is_verb)
-        ):
+        mentioned = self._role in _IN_PASSING or (before is Tag.NAME and self._listed in (*_IN_PASSING, "end"))
+        if mentioned or not (self._moving or is_verb):
             return
         step = self._own()
         named = step is not None and before in (Tag.NAME, Tag.HEADING) and self._first_of_clause < len(self.steps)
@@ -541,9 +538,7 @@ class Reader:
         step.ramp = not step.roundabout
         if not self.steps[:-1] and follows is Tag.ONTO and is_verb:
             step.ramp = False  # out of a car park
-        self._role = (
-            "sign" if follows is Tag.AT or cue.value == "at" else "origin" if is_verb and follows is Tag.NAME else None
-        )
+        self._role = "sign" if follows is Tag.AT or cue.value == "at" or (is_verb and follows is Tag.NAME) else None
 
     def _on_exit(self, cue: Cue) -> None:
         step = self._own()

@@ -160,7 +160,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.STOP, "question", "¿"),
     (Tag.NOISE, None, """don't|not miss|forget, do not miss|forget, make sure|certain, be sure to, want|need|have|going|ready to,
         right there|here|away|now|where|next|beside|behind|outside|by|under|through|out,
-        right in, all|that's right, turn-by-turn, turn by turn, one way, one-way, two-way, left-hand|right-hand, take care|note,
+        right in|about|around, all|that's right, turn-by-turn, turn by turn, one way, one-way, two-way, left-hand|right-hand, take care|note,
         on foot, by car|bike, drive safely, if needed|necessary|possible, if i recall|remember, not far|long, no more than,
         keep an eye, keep in mind, a|the short|quick|long walk|drive, all the way, on the|your way, of course, no turn|turns,
         parking lot|garage|area|structure, car park, next stop, in all|total, up ahead, down the road|street|block|hill,

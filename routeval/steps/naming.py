@@ -36,7 +36,8 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
     if word[-1].isdigit() or word[:-1][-1:].isdigit():
         if _ONE_WORD_REF.fullmatch(word):
             return i + 1 + (words[i + 1] in _REF_SUFFIXES and _is_capital(tokens[i + 1]))
-        bare = word.isdigit() and len(word) <= 3 and before in (*_NAMING_TAGS, Tag.ARROW) and before is not Tag.AT
+        bare = word.isdigit() and len(word) <= 3 and before is not Tag.AT
+        bare &= before in (*_NAMING_TAGS, Tag.ARROW) or (before in (Tag.FOR, Tag.SIGNS) and words[i + 1] in DIRECTIONS)
         follows = words[i + 1]
         bare &= not (
             follows in DIRECTIONS and i + 2 < len(tokens) and _is_open(words[i + 2]) and _is_capital(tokens[i + 2])
@@ -229,7 +230,7 @@ def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, prop
         words[i - 1] in ("the", "a", "two-way", "one-way", "this", "that") or words[i - 2] in ("the", "a")
     )
     road_like = (
-        not generic and not described and ((ref and not text.isdigit()) or shaped or last.endswith(GLUED_SUFFIXES))
+        not generic and not described and ((ref and (not text.isdigit() or words[after] in DIRECTIONS)) or shaped or last.endswith(GLUED_SUFFIXES))
     )
     return Name(
         text,

@@ -109,15 +109,17 @@ class _Binder:
         if not hints:
             return
         name, matches = hints[0] if last.step.ramp else hints[-1]
-        if move and not move.matches and not move.unknown and not move.step.ramp:
-            move.matches, move.hinted = (
-                matches,
-                not (name.road_like and len(hints) == 1 and not move.step.roads and not last.step.ramp),
-            )
-            move.step = move.step if move.hinted else replace(move.step, roads=[name])
-        elif name.road_like and (
-            last.step.ramp if move is None else not (move.step.becomes or matches.keys() & move.matches.keys())
-        ):
+        if move is None:
+            travels_it = last.step.ramp
+        elif not (move.matches or move.unknown or move.step.ramp):
+            certain = name.road_like and len(hints) == 1 and not move.step.roads and not last.step.ramp
+            move.matches, move.hinted = matches, not certain
+            move.step = replace(move.step, roads=[name]) if certain else move.step
+            return
+        else:
+            is_corner = any(clue.at_turn and clue.name is name for clue in last.clues)
+            travels_it = not (is_corner or move.step.becomes or matches.keys() & move.matches.keys())
+        if travels_it and name.road_like:
             self._moves.append(Move(Step(name.span, last.step.item, [name]), [last.spans[-1]], matches, optional=True))
 
     def _offer_crossings(self, last: Move) -> None:
@@ -171,10 +173,12 @@ def _merge(last: Move, move: Move) -> None:
         last.step = replace(last.step, roads=move.step.roads)
     measured, ended = move.distance_m is not None or move.count is not None, last.has_end
     travels = measured or move.has_end
+    later_item = move.step.item != last.step.item
     if move.distance_m is not None:
-        last.at_least |= last.distance_m is None and (ended or last.count is not None)
+        passed = later_item and any(clue.role == "pass" and not clue.side for clue in last.clues)
+        last.at_least |= last.distance_m is None and (ended or passed or last.count is not None)
         last.distance_m = (last.distance_m or 0.0) + move.distance_m
-    elif travels and last.distance_m is not None:
+    elif last.distance_m is not None and (travels or (later_item and (move.step.turn or move.step.roads))):
         last.at_least = True
     if move.count and last.count and move.count.unit == last.count.unit:
         last.count = Count(last.count.number + move.count.number, last.count.unit)

@@ -13,19 +13,8 @@ OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merel
 ONE_OF_TWO_NAMES = 0.65  # "Elm Street (A5)" fits the stretch that is both better than the rest of either
 
 # Maps often name the road over a bridge or across a square, and not the bridge or the square.
-_MAY_BE_UNMAPPED = (
-    "bridge",
-    "tunnel",
-    "viaduct",
-    "causeway",
-    "square",
-    "sq",
-    "plaza",
-    "bypass",
-    "wharf",
-    "path",
-    "trail",
-)
+_OPEN_WAYS = ("square", "sq", "plaza", "path", "trail")
+_MAY_BE_UNMAPPED = ("bridge", "tunnel", "viaduct", "causeway", "bypass", "wharf", *_OPEN_WAYS)
 
 
 class Vague(NamedTuple):
@@ -101,12 +90,10 @@ class Gazetteer:
         step, name = move.step, move.step.roads[0]
         shaped = [road for road in step.roads if road.road_like]
         may_be_unmapped = all(road.text.lower().endswith(_MAY_BE_UNMAPPED) for road in shaped)
+        turned_onto = step.turn in ("left", "right") and step.degree != "slight"
         if move.matches:
-            move.optional = may_be_unmapped and not step.is_manoeuvre and not step.becomes
-        elif self.is_place(name) or (
-            may_be_unmapped
-            and not (step.turn in ("left", "right") and step.degree != "slight" and not self._is_like_place(name))
-        ):
+            move.optional = (may_be_unmapped or step.tentative) and not step.is_manoeuvre and not step.becomes
+        elif self.is_place(name) or (may_be_unmapped and (not turned_onto or name.text.lower().endswith(_OPEN_WAYS))):
             move.clues.insert(0, Clue("pass", name))
             move.elsewhere = self.is_place(name)
         else:
@@ -155,9 +142,6 @@ class Gazetteer:
 
     def is_place(self, name: Name) -> bool:
         return self._names.landmarks.match(name.text)[1]
-
-    def _is_like_place(self, name: Name) -> bool:
-        return name.text.lower().endswith(("square", "sq", "plaza", "path", "trail", "bypass"))
 
     def is_town(self, name: Name) -> bool:
         found, exact = self._names.landmarks.match(name.text)

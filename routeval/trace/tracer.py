@@ -38,6 +38,9 @@ def trace(steps: list[Step], ground: Ground, start: Site, end: Site, mode: Judge
 
 def _progress(survey: Survey, faults: list[Fault]) -> float:
     guessed, end = {fault.move for fault in faults if fault.guessed}, survey.end.point
+    for i, stretch in enumerate(survey.stretches):
+        if i - 1 in guessed and not stretch.move.matches:  # only a name finds the way again
+            guessed.add(i)
     followed = (s for i, s in enumerate(survey.stretches) if s.visits and i not in guessed)
     gained = sum(max(0.0, math.dist(s.line[0], end) - math.dist(s.line[-1], end)) for s in followed)
     needed = max(survey.trip_m - survey.start.reach_m - survey.end.reach_m, survey.trip_m / 2)

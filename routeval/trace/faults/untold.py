@@ -72,7 +72,7 @@ def _paths(survey: Survey, stretch: Stretch) -> list[Visit]:
 
 def _mentioned(survey: Survey, stretch: Stretch) -> set[int]:
     """The roads that a step names in passing."""
-    names = (clue.name.text for clue in stretch.move.clues if clue.name and clue.name.proper and clue.role == "pass")
+    names = (clue.name.text for clue in stretch.move.clues if clue.name and clue.name.proper and clue.role != "toward")
     return {road for name in names for road, cost in survey.ground.names.roads.match(name).items() if cost <= 1.0}
 
 
@@ -146,7 +146,7 @@ def unguided_fault(survey: Survey, index: int) -> Iterator[Fault]:
     measured = (move.distance_m or move.count) and any(other.move.matches for other in survey.stretches if other.visits)
     met = (clue.name for i, clue in enumerate(move.clues) if stretch.clues_met >> i & 1 and clue.name)
     landmarked = stretch.length_m < TOWN_M and any(not survey.end.is_called(name.text) for name in met)
-    leads_to_named = any(later.visits and later.move.is_named for later in survey.stretches[index + 1 : index + 2])
+    leads_to_named = any(later.visits and (later.move.is_named or later.move.step.ramp) for later in survey.stretches[index + 1 : index + 2])
     if measured or landmarked or (leads_to_named and (step.is_manoeuvre or move.heading_deg is not None)):
         return
     if (metres := metres_of([visit for visit in stretch.visits if survey.is_named_street(visit.edge)])) > VAGUE_M:

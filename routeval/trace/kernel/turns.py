@@ -107,7 +107,7 @@ def _side_cost(
     if flags & LINK and join_m > LONG_RAMP_M:
         # On a long ramp the side may be that of its start or of its end, whichever way it loops between.
         fast = s.segment_class[onto >> 1] <= roads.TRUNK
-        if has(s, first, LINK) and (move.slight or move.ramp or fast or abs(overall) > 135.0):
+        if move.ramp or (has(s, first, LINK) and (move.slight or fast or abs(overall) > 135.0)):
             cost = min(cost, _angle_cost(c, True, sign * turn(s, left_from, first), fork) + c.bend)
         last = turn(s, labels[before].edge, onto)
         if abs(last) > 35.0:
