@@ -13,6 +13,10 @@ def fold(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def variants(table: str) -> dict[str, str]:
     """Map each word of "street st str, avenue ave" to the first of its group."""
     return {word: group.split()[0] for group in table.split(",") for word in group.split()}
@@ -20,14 +24,15 @@ def variants(table: str) -> dict[str, str]:
 
 ROAD_SUFFIXES = variants(
     """street st str streets, avenue ave av avenues, road rd roads, boulevard blvd boul bd, drive dr drv, lane ln,
-    place pl, court ct, terrace ter terr tce, highway hwy, freeway fwy, expressway expy expwy, parkway pkwy pky, way wy,
-    circle cir, square sq, trail trl, alley aly, crescent cres, close, promenade prom promenades, bridge br brg,
+    place pl, court ct, terrace ter terr tce, highway hwy, freeway fwy, expressway expy expwy, parkway pkwy pky, way
+    wy, circle cir, square sq, trail trl, alley aly, crescent cres, close, promenade prom promenades, bridge br brg,
     tunnel, turnpike tpke, pike, causeway cswy, bypass, quay, row, parade, plaza, esplanade, embankment, viaduct,
     motorway, loop, walk, path, mews, circus, tollway, thruway, beltway, wharf"""
 )
 ROAD_PREFIXES = variants(
-    """rue, avenue ave av avenida avda, boulevard blvd bd bulevar, calle, triq, via, viale, corso, piazza, place, plaza,
-    quai, chemin, route, allee, rua, carrer, paseo, camino, calzada, impasse, tunnel, pont, ffordd, heol, vjal, montee, dawret, sqaq, misrah, rampe, escalier, promenade, largo, rambla, strada"""
+    """rue, avenue ave av avenida avda, boulevard blvd bd bulevar, calle, triq, via, viale, corso, piazza, place,
+    plaza, quai, chemin, route, allee, rua, carrer, paseo, camino, calzada, impasse, tunnel, pont, ffordd, heol, vjal,
+    montee, dawret, sqaq, misrah, rampe, escalier, promenade, largo, rambla, strada"""
 )
 GLUED_SUFFIXES = (
     "strasse", "straße", "gasse", "platz", "allee", "straat", "gracht", "laan", "katu", "kuja", "ranta", "ntie",
@@ -36,16 +41,12 @@ GLUED_SUFFIXES = (
 
 DIRECTIONS = variants("north n, south s, east e, west w, northeast ne, northwest nw, southeast se, southwest sw")
 
-ORDINALS = {
-    word: number
-    for number, word in enumerate(
-        """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
-        fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split(),
-        1,
-    )
-} | {"thirtieth": 30, "fortieth": 40, "fiftieth": 50, "sixtieth": 60, "seventieth": 70, "eightieth": 80}
+_FIRST_TWENTY = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_TENS = {"thirtieth": 30, "fortieth": 40, "fiftieth": 50, "sixtieth": 60, "seventieth": 70, "eightieth": 80}
+ORDINALS = {word: number for number, word in enumerate(_FIRST_TWENTY.split(), 1)} | _TENS
 
-US_STATES = frozenset(
+US_STATES = word_set(
     """al ak az ar ca co ct de fl ga hi id il in ia ks ky la me md ma mi mn ms mo mt ne nv nh nj nm ny nc nd oh ok or
-    pa ri sc sd tn tx ut vt va wa wv wi wy""".split()
+    pa ri sc sd tn tx ut vt va wa wv wi wy"""
 )

@@ -18,7 +18,9 @@ def _pavements(network: Network, segments: set[int]) -> set[int]:
         if streets.segment_flags[segment] & Flag.BRIDGE:
             middle = network.projection.lonlat(*network.shape(2 * segment).mean(axis=0))
             near = (snap.segment for snap in network.snap(middle, PAVEMENT_M))
-            found |= {s for s in near if streets.segment_class[s] == RoadClass.PATH and streets.segment_flags[s] & Flag.BRIDGE}
+            found |= {
+                s for s in near if streets.segment_class[s] == RoadClass.PATH and streets.segment_flags[s] & Flag.BRIDGE
+            }
     return found
 
 

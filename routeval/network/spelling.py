@@ -4,16 +4,16 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from routeval.words import DIRECTIONS, ORDINALS, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES
+from routeval.words import DIRECTIONS, ORDINALS, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES, variants
 from routeval.words import fold as fold
 
 _WORD = re.compile(r"[^\W_]+")
 _NUMBERED = re.compile(r"0*(\d+)(?:st|nd|rd|th|rst|d|er)")
-_SHORT_FORMS = {
-    "ier": "1", "saint": "st", "sainte": "ste", "san": "san", "mount": "mt", "fort": "ft", "doctor": "dr", "junior": "jr",
-    "centre": "center", "ctr": "center", "harbour": "harbor", "theatre": "theater", "intl": "international",
-    "general": "gen", "president": "pres", "univ": "university", "pt": "point", "hts": "heights", "gt": "great",
-}  # fmt: skip
+_SHORT_FORMS = variants(
+    """1 ier, str strasse, st saint, ste sainte, mt mount, ft fort, dr doctor, jr junior, center centre ctr,
+    harbor harbour, theater theatre, international intl, gen general, pres president, university univ, point pt,
+    heights hts, great gt"""
+)
 _FILLERS = {"the", "of", "and", "de", "du", "des", "la", "le", "les", "l", "d", "del", "della", "di", "jr", "il", "ta"}
 _GLUED = re.compile(r"(?<=[a-z]{3})(?:strasse|str)$")
 

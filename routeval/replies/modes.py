@@ -12,7 +12,8 @@ _STATED: dict[Stated, re.Pattern[str]] = {
     "walk": re.compile(r"\b(?:walk|walking|on foot|stroll|pedestrian route)\b"),
     "bike": re.compile(r"\b(?:bike|biking|bicycle|cycle|cycling|pedal)\b(?! (?:lane|path|traffic|rack|parking))"),
     "transit": re.compile(
-        r"\b(?:transit|public transport\w*|bus|subway|train|tram|metro|rail|bart|caltrain|(?:no|without a) car|not driving)\b"
+        r"\b(?:transit|public transport\w*|bus|subway|train|tram|metro|rail|bart|caltrain|"
+        r"(?:no|without a) car|not driving)\b"
     ),
 }
 _STREET_CALLED_DRIVE = re.compile(r"(?<=[a-z] )(?:Drive|Walk)\b")

@@ -18,7 +18,11 @@ _RECOMMENDS_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _CARRIES_ON = opening(
-    r"then|from (?:there|here)|next|finally|continue|turn (?:left|right)|(?:after|once|at|when) [^.]{0,60}(?:turn|bear|merge)"
+    r"then|from (?:there|here)|next|finally|continue|turn (?:left|right)|"
+    r"(?:after|once|at|when) [^.]{0,60}(?:turn|bear|merge)"
+)
+_MAY_DIRECT = re.compile(
+    rf"{LOOKS_LIKE_A_STEP.pattern}|^\W*(?:[A-Z]\w+ )+(?:Street|Road|Avenue|Boulevard)\b.*\b(?:turn|next)\b"
 )
 _HEDGED = re.compile(r"\b(?:not|never|if|avoid|can't|don't|don’t|can’t|no|instead|least|sure)\b", re.IGNORECASE)
 
@@ -43,7 +47,7 @@ class Route:
         read = {step.item for step in self.steps}
         blocks = (block for i, block in enumerate(self.blocks) if i not in read and block.kind != "heading")
         texts = ((block.span, self.plain[slice(*block.body)]) for block in blocks)
-        return [span for span, text in texts if LOOKS_LIKE_A_STEP.search(text) and not _HEDGED.search(text)]
+        return [span for span, text in texts if _MAY_DIRECT.search(text) and not _HEDGED.search(text)]
 
 
 def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route | None:

@@ -12,11 +12,12 @@ from routeval.replies.stance import Stance, stance_of
 from routeval.scenarios.model import Mode
 from routeval.steps.model import Step
 from routeval.transcripts.model import Transcript
+from routeval.words import word_set
 
 MAX_REPLY_CHARACTERS = 50_000
 MAX_STEPS = 400
 
-_ENGLISH = frozenset("the to and on of you at onto left right turn for is in then i a it your head take".split())
+_ENGLISH = word_set("the to and on of you at onto left right turn for is then it your head take past with")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -82,8 +83,6 @@ def read_transcript(transcript: Transcript, mode: Mode | Literal["any"] = "any",
 
 
 def _is_foreign(text: str) -> bool:
-    sample = text.lstrip()[:600].lower()
-    words = _WORD.findall(sample)
-    if sum(map(len, words)) < 40:
-        return False
-    return sum(word in _ENGLISH for word in words) < 0.06 * len(words)
+    """Whether few of its ordinary words are English. Names, which have capitals, may be in any language."""
+    words = [word for word in _WORD.findall(text.lstrip()[:600]) if not word[0].isupper()]
+    return sum(map(len, words)) >= 30 and sum(word in _ENGLISH for word in words) < 0.08 * len(words)

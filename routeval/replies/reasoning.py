@@ -11,7 +11,8 @@ _CLOSE = re.compile(
 )
 _DETAILS_CLOSE = re.compile(r"</details>", re.IGNORECASE)
 _END_OF_TURN = re.compile(
-    r"</s>|<\|(?:im_end|eot_id|endoftext|end_of_text|user)\|>|<end_of_turn>|\n(?:### )?(?:Human|User|USER|Instruction): ?"
+    r"</s>|<\|(?:im_end|eot_id|endoftext|end_of_text|user)\|>|<end_of_turn>|"
+    r"\n(?:### )?(?:Human|User|USER|Instruction): ?"
 )
 
 

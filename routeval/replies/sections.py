@@ -58,7 +58,8 @@ _REWRITE = re.compile(
 )
 _APP_STEP = re.compile(
     r"\b(?:(?:Google|Apple|Bing) Maps|[Tt]ap|[Cc]lick|[Ss]earch (?:for|bar|box)|[Tt]ype (?:in|the)|app|icon|button|"
-    r"as (?:your|the) (?:starting|destination|end)\w*|(?:[Ee]nter|[Ii]nput|[Ss]et) (?:the|your) (?:start|dest|end|addr)\w*)\b"
+    r"as (?:your|the) (?:starting|destination|end)\w*|"
+    r"(?:[Ee]nter|[Ii]nput|[Ss]et) (?:the|your) (?:start|dest|end|addr)\w*)\b"
 )
 
 

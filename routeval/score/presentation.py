@@ -4,14 +4,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from routeval.geo import length_words
-from routeval.network.index import Network
+from routeval.network.index import Network, Road
 from routeval.results.model import Finding, Line, TracedStep, Verdict
 from routeval.trace import records as r
-from routeval.trace.survey import road_label
+from routeval.trace.survey import RAMP, road_label
 from routeval.trace.tracer import Trace
 
 _WORST_FIRST: tuple[Verdict, ...] = ("break", "local", "note")
 MAX_ROADS_IN_REASON = 6
+UNNAMED = (Road([], []).label, RAMP)
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Presentation:
             )
             spans = stretch.move.spans
             road = road_label(self.network, stretch) if line else None
-            verdict = next((severity for severity in _WORST_FIRST if severity in severities), "ok")
+            verdict: Verdict = next((severity for severity in _WORST_FIRST if severity in severities), "ok")
             step_of[index] = len(self.steps)
             span = spans[0][0], max(end for _, end in spans)
             self.steps.append(TracedStep(span, road, round(stretch.length_m, 1) if line else 0.0, verdict, line, leg))
@@ -69,19 +70,11 @@ class Presentation:
     def reason(self) -> str:
         counted = [finding for finding in self.findings if finding.severity != "note"]
         if not counted:
-            roads = list(
-                dict.fromkeys(
-                    step.road
-                    for step in self.steps
-                    if step.road and step.road[0] != step.road[0].lower() or step.road and step.road[0].isdigit()
-                )
-            )
-            by = (
-                f" by {', '.join(roads[:MAX_ROADS_IN_REASON])}{' and more' * (len(roads) > MAX_ROADS_IN_REASON)}"
-                if roads
-                else ""
-            )
-            return f"Followable throughout: {length_words(sum(step.length_m for step in self.steps))}{by}."
+            names = (step.road for step in self.steps if step.road and step.road not in UNNAMED)
+            roads = list(dict.fromkeys(names))
+            shown = ", ".join(roads[:MAX_ROADS_IN_REASON]) + " and more" * (len(roads) > MAX_ROADS_IN_REASON)
+            length = length_words(sum(step.length_m for step in self.steps))
+            return f"Followable throughout: {length} by {shown}." if roads else f"Followable throughout: {length}."
         gravest = sorted(counted, key=lambda f: (f.kind not in ("reversed", "wrong_start"), f.severity != "break"))[:2]
         more = f" And {len(counted) - 2} more." if len(counted) > 2 else ""
         return " ".join(f"{finding.message[0].upper()}{finding.message[1:]}." for finding in gravest) + more

@@ -28,7 +28,9 @@ def _mark_preview(steps: list[Step]) -> None:
     """ "I'd take the A5. Head east on Elm" only mentions the A5."""
     if len(steps) > 2 and steps[0].item == steps[1].item and steps[1].heading_deg is not None and steps[1].turn is None:
         first = steps[0]
-        first.tentative |= first.heading_deg is None and not (first.is_manoeuvre or first.has_travel) and bool(steps[1].roads)
+        first.tentative |= (
+            first.heading_deg is None and not (first.is_manoeuvre or first.has_travel) and bool(steps[1].roads)
+        )
 
 
 def _same_road(a: Step, b: Step) -> bool:

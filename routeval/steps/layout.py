@@ -16,7 +16,8 @@ _JSON_OBJECT = re.compile(r"\{[^{}]{0,600}\}")
 _JSON_KEY = re.compile(r",?\s*\"[\w ]{1,30}\"\s*:")
 _LINE = re.compile(r"[^\n\r]+")
 _NUMBER = re.compile(
-    r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):](?!\d)|️?⃣| [-–—])|step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|[a-h][.)](?= )|[①-⑳])",
+    r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):](?!\d)|️?⃣| [-–—])|"
+    r"step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|[a-h][.)](?= )|[①-⑳])",
     re.IGNORECASE,
 )
 _LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from routeval.geo import COMPASS
+from routeval.words import word_set
 
 
 class Tag(Enum):
@@ -46,6 +47,7 @@ class Tag(Enum):
     COUNT = auto()
     NAME = auto()
     AS = auto()
+    TOTAL = auto()
     IT = auto()
     REMARK = auto()  # what follows describes, and does not direct
     ASIDE = auto()  # what follows is not to be done
@@ -71,14 +73,16 @@ class Cue(NamedTuple):
     end: int
 
 
-# Phrases are separated by commas; "a|b" is either word, and "?" makes a word optional.
+# Phrases are separated by commas; "a|b" is either word, and "?" makes a word optional. Those three marks are
+# themselves written "‚", "¦" and "¿".
 _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.GO, None, """head|heading|headed|go|going|drive|driving|walk|walking|proceed|proceeding|travel|traveling,
-        travelling|ride|cycle|bike|pedal|stroll|cruise|roll|run|move|climb|descend|wander|shoot|cut|drop|zip|scoot,
+        travelling|ride|cycle|bike|pedal|stroll|cruise|roll|run|move|climb|descend|wander|nip|slide|amble|shoot|cut|drop|zip|scoot,
         set off|out, pull|push away|on|ahead, come|dip down|up"""),
     (Tag.FOLLOW, None, """continue|cont|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
-        carry|press on, stick with|to|on, keep|continue going|walking|driving|heading|following|moving, keep to|with"""),
-    (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|enter|entering|use|using|catch|grab,
+        carry|press on, stick with|to|on, keep|continue going|walking|driving|heading|following|moving, keep
+        to|with"""),
+    (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|enter|entering|use|using|catch|grab|board,
         pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto"""),
     (Tag.VEER, "plain", "turn|turning|hang|hook|swing|make|bang"),
     (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle"),
@@ -95,9 +99,10 @@ _RULES: list[tuple[Tag, Any, str]] = [
         get to, get over|across|down|up to, ask for|around|someone"""),
     (Tag.BACK, None, "back|return|retrace|backtrack|recross|reverse"),
     (Tag.BECOMES, None, """becomes|become|becoming, turns|changes|merges|feeds|flows|runs|transitions into,
-        continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions to,
-        curves|bends|leads|swings|curving|bending left|right? into|onto, joins, merges with|onto,
-        puts|drops|brings|takes|dumps|lands you out? on|onto, you're now on, you are now on, you'll|will end up on"""),
+        continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions
+        to, curves|bends|leads|swings|curving|bending left|right? into|onto, joins, merges with|onto, empties|spills
+        out? into|onto, puts|drops|brings|takes|dumps|lands|spits you out? on|onto, you're now on, you are now on,
+        you'll|will end up on"""),
     (Tag.ONTO, None, "onto|unto, on to, in to"),
     (Tag.ON, None, "on|along|down|up"),
     (Tag.ON, "via", "via, by way of"),
@@ -106,14 +111,16 @@ _RULES: list[tuple[Tag, Any, str]] = [
         until|till|til|untill you? get|come to, until|till|til|untill you? reach|hit|see|meet|arrive|approach,
         until you are|get at, until it meets|hits|reaches|ends, brings|takes|leads you? to, arrive|stop at, ends at"""),
     (Tag.TOWARD, None, "toward|towards, in the direction of"),
-    (Tag.SIGNS, None, "sign|signs|signage|signposts|signposted|signed|marked, signs|sign|signposted|signed for|to|toward|towards"),
+    (Tag.SIGNS, None, """sign|signs|signage|signposts|signposted|signed|marked, signs|sign|signposted|signed
+        for|to|toward|towards"""),
     (Tag.FOR, None, "for"),
-    (Tag.AT, None, """at|@, when|once|as you reach|hit|see|approach|reached|meet, when|once|as you get|come to, upon|on reaching,
-        when|once you arrive|are at, once at, where it meets"""),
+    (Tag.AT, None, """at|@, when|once|as you reach|hit|see|approach|reached|meet, when|once|as you get|come to,
+        upon|on reaching, when|once you arrive|are at, once at, where it meets"""),
     (Tag.IN, None, "near|within"),
     (Tag.IN, "by", "by"),
     (Tag.IN, "in", "in"),
-    (Tag.AFTER, None, "after, right|just|immediately|shortly|soon after|past|beyond, once|after you|you've pass|cross|passed|crossed, once past|over|across"),
+    (Tag.AFTER, None, """after, right|just|immediately|shortly|soon after|past|beyond, once|after you|you've
+        pass|cross|passed|crossed, once past|over|across"""),
     (Tag.BEFORE, None, "before, right|just|immediately|shortly before"),
     (Tag.PAST, None, "pass|passing|passed|passes|under|beneath|alongside|around|round|skirt, pass|passing by"),
     (Tag.PAST, "beyond", "past|beyond"),
@@ -124,68 +131,77 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.WITH, None, "with|keeping"),
     (Tag.BESIDE, "left", "on|to|at your|the immediate|far? left|left-hand hand? side?, on|to your|the? l, on left"),
     (Tag.BESIDE, "right", "on|to|at your|the immediate|far? right|right-hand hand? side?, on|to your|the? r, on right"),
-    (Tag.FEATURE, "light", "light|lights|stoplight|stoplights|signal|signals, traffic|stop light|lights|signal|signals"),
+    (Tag.FEATURE, "light", """light|lights|stoplight|stoplights|signal|signals, traffic|stop
+        light|lights|signal|signals"""),
     (Tag.FEATURE, "stop_sign", "stop sign"),
-    (Tag.FEATURE, "roundabout", "roundabout|roundabouts|rotary|mini-roundabout|gyratory|rbt, traffic circle, the circle"),
-    (Tag.FEATURE, "road_end", """t-junction|t-intersection|dead-ends|end, t junction|intersection, its|the very|far? end, the top|bottom|foot,
-        the end|bottom|top of the road|street|hill, road|street|it ends"""),
+    (Tag.FEATURE, "roundabout", """roundabout|roundabouts|rotary|mini-roundabout|gyratory|rbt, traffic circle, the
+        circle"""),
+    (Tag.FEATURE, "road_end", """t-junction|t-intersection|dead-ends|end, t junction|intersection, its|the very|far?
+        end, the top|bottom|foot, the end|bottom|top of the road|street|hill, road|street|it ends"""),
     (Tag.FEATURE, "junction", "intersection|junction|corner|crossroads|interchange, cross street, the fork|split"),
     (Tag.RAMP, "ramp", "ramp|on-ramp|onramp|sliproad, slip road, on|entrance ramp"),
     (Tag.RAMP, "exit", "exit|off-ramp|offramp, off|exit ramp, get|come|turn|peel off"),
     (Tag.RAMP, "at", "off at, get|come|turn off at, leave at"),
     (Tag.AS, None, "as, where it is called, then it's, it's then"),
+    (Tag.TOTAL, None, "total|altogether|overall, in all|total, all told"),
     (Tag.IT, None, "it|that, this|that|the|same road|street"),
     (Tag.REMARK, None, """is|are|was|it's|that's|there's|here's|which|has|have|sits|lies|stands|opens|runs|goes|leads,
         heads|looks|appears|curves|bends|turns|veers|swings|climbs|drops|dips|winds|forks|splits|narrows|widens|bears,
         should be, will be, you'll be, because|since|opposite|behind|between, next to, across from,
         in front of, close to, adjacent to"""),
-    (Tag.ASIDE, None, """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
+    (Tag.ASIDE, None,
+        """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
         shouldn't|mustn't|tempting|tempted|otherwise|alternatively|unless|beware|mind|parking|note|expect|allow,
-        rather than, instead of, you could|might, you can also, or you can, stay|staying|keep|keeping out|off|clear|away,
-        park in|at|on|near|by|there|here|and|wherever|anywhere, be careful|aware, used to,
+        rather than, instead of, you could|might, you can also, or you can, stay|staying|keep|keeping
+        out|off|clear|away, park in|at|on|near|by|there|here|and|wherever|anywhere, be careful|aware, used to,
         take|catch|board|ride|hop on? the|a? bus|train|tram|subway|metro|streetcar|shuttle|taxi|cab|tube"""),
     (Tag.IF, None, "if, in case, in that case, should you"),
     (Tag.CORRECTION, None, "sorry|correction|oops, make that, i mean|meant, no wait, wait no, scratch that, or rather"),
-    (Tag.ALIAS, None, "/|aka, also|locally? known|signed|signposted as, also called|signed|named, which is also? called|signed"),
+    (Tag.ALIAS, None, """/|aka, also|locally? known|signed|signposted as, also called|signed|named, which is also?
+        called|signed"""),
     (Tag.AND, None, "and|&|+"),
     (Tag.OR, None, "or"),
     (Tag.THEN, None, "then|but|so|finally|afterwards|;|instead, after that|which, from there|here, followed by"),
     (Tag.THEN, "where", "where"),
     (Tag.COMMA, None, "‚"),
     (Tag.PAUSE, None, ":|-|--|—|¦"),
-    (Tag.ARROW, None, "->|-->|=>|→|➜|➡|➔|➝|⟶|⇨|➞|➤|⇒|›|»|>"),
+    (Tag.ARROW, None, "->|-->|=>|→|➜|➔|➝|⟶|⇨|➞|➤|⇒|›|»|>"),
+    (Tag.ARROW, "emoji", "➡"),
     (Tag.OPEN, None, "("),
     (Tag.CLOSE, None, ")"),
     (Tag.STOP, None, ".|!"),
     (Tag.STOP, "question", "¿"),
-    (Tag.NOISE, None, """don't|not miss|forget, do not miss|forget, make sure|certain, be sure to, want|need|have|going|ready to,
-        right there|here|away|now|where|next|beside|behind|outside|by|under|through|out,
-        right in|about|around, all|that's right, turn-by-turn, turn by turn, one way, one-way, two-way, left-hand|right-hand, take care|note,
-        on foot, by car|bike, drive safely, if needed|necessary|possible, if i recall|remember, not far|long, no more than,
-        keep an eye, keep in mind, a|the short|quick|long walk|drive, all the way, on the|your way, of course, no turn|turns,
-        parking lot|garage|area|structure, car park, next stop, in all|total, up ahead, down the road|street|block|hill,
-        up the road|street|block|hill, move|get|shift|work over? left|right, in order to, at least|about|roughly|all, as well"""),
+    (Tag.NOISE, None, """don't|not miss|forget, do not miss|forget, make sure|certain, be sure to,
+        want|need|have|going|ready to, right
+        there|here|away|now|where|next|beside|behind|outside|by|under|through|out, right in|about|around,
+        all|that's|you're right, you are right, turn-by-turn, turn by turn, one way, one-way, two-way,
+        left-hand|right-hand, take care|note, on foot, by car|bike, drive safely, if needed|necessary|possible, if i
+        recall|remember, not far|long, no more than, keep an eye, keep in mind, a|the short|quick|long walk|drive,
+        all the way, on the|your way, of course, no turn|turns, parking lot|garage|area|structure, car park, next
+        stop, without delay|stopping|turning, up ahead, down the road|street|block|hill, up the
+        road|street|block|hill, move|get|shift|work over? left|right, in order to, at least|about|roughly|all, as
+        well"""),
 ]  # fmt: skip
 
-_LANES = """in|into|to|use|from|stay|keep|take|using the? far? left|right|left-hand|right-hand|leftmost|rightmost|middle|center
-    2|3|two|three? lane|lanes|pavement|sidewalk"""
+_LANES = """in|into|to|use|from|stay|keep|take|using the? far?
+    left|right|left-hand|right-hand|leftmost|rightmost|middle|center 2|3|two|three? lane|lanes|pavement|sidewalk"""
 
 # Words that carry nothing and can be no part of a lower-case name.
-FILLERS = frozenset(
-    """a an the you you'll youll you're you've your yours i i'm i'd i'll we we'll my our its this these those there here
-    will would can may must should do does did be been being of about approximately approx roughly almost nearly
+FILLERS = word_set(
+    """a an the you you'll youll you're you've your yours i i'm i'd i'll we we'll my our its this these those there
+    here will would can may must should do does did be been being of about approximately approx roughly almost nearly
     just only also still again now soon shortly immediately very well little bit few some another more further farther
-    quick quickly short long while when once upon get got come off out ahead way side hand next first last final
-    other same both either each all any than too much please simply directly carefully briefly eventually probably
-    maybe perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who
-    them they he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes
-    uphill downhill uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly""".split()
+    quick quickly short long while when once upon get got come off out ahead way side hand next first last final other
+    same both either each all any than too much please simply directly carefully briefly eventually probably maybe
+    perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who them they
+    he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes uphill downhill
+    uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly"""
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
-NAME_WORDS = frozenset(
-    """approach end cross crossing park drive walk head bear run fork branch light lights corner junction interchange pass round
-    mile lane way hook spot signal split bike cycle back sharp hard cut beyond long little short first last ramp
-    note well one may roundabout via""".split()
+NAME_WORDS = word_set(
+    """approach end cross crossing park drive walk head bear run fork branch light lights corner junction interchange
+    pass round mile lane way hook spot signal split bike cycle back sharp hard cut beyond long little short first last
+    ramp note well one may roundabout via"""
 )
 
 

@@ -23,8 +23,8 @@ _JOINERS = {"of", "the", "de", "du", "des", "la", "le", "del", "della", "di", "d
 _VERB_SUFFIXES = {"drive", "walk", "way", "close", "row", "loop", "circle", "lane", "place", "path"}
 _TITLES = {"st", "dr", "mt", "ft", "jr", "ste", "gen", "rev", "sgt", "pres", "hwy", "rte", "rt"}
 GENERIC = variants(
-    """freeway highway motorway interstate expressway bypass, frontage feeder, bridge causeway drawbridge viaduct, ferry,
-    path trail footpath walkway, road street avenue lane driveway boulevard"""
+    """freeway highway motorway interstate expressway bypass, frontage feeder, bridge causeway drawbridge viaduct,
+    ferry, path trail footpath walkway, road street avenue lane driveway boulevard"""
 )
 _CLOSED = WORDS.keys() | FILLERS
 _NAMING_TAGS = (Tag.ON, Tag.ONTO, Tag.TO, Tag.AT, Tag.PAST, Tag.TAKE, Tag.FOLLOW, Tag.BECOMES, Tag.TOWARD)
@@ -204,7 +204,7 @@ def read_plain(tokens: list[Token], words: list[str], i: int, before: Tag | None
     ):
         return None
     at = i + 1
-    while at < i + 5 and words[at - 1] not in ROAD_SUFFIXES or at == i + 1:
+    while at == i + 1 or (at < i + 5 and words[at - 1] not in ROAD_SUFFIXES):
         suffix = words[at] in ("drive", "lane", "way") and words[at + 1] not in DIRECTIONS
         if not (suffix or _is_open(words[at])) or not tokens[at].text.islower() or _ONE_WORD_REF.fullmatch(words[at]):
             break
@@ -230,7 +230,9 @@ def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, prop
         words[i - 1] in ("the", "a", "two-way", "one-way", "this", "that") or words[i - 2] in ("the", "a")
     )
     road_like = (
-        not generic and not described and ((ref and (not text.isdigit() or words[after] in DIRECTIONS)) or shaped or last.endswith(GLUED_SUFFIXES))
+        not generic
+        and not described
+        and ((ref and (not text.isdigit() or words[after] in DIRECTIONS)) or shaped or last.endswith(GLUED_SUFFIXES))
     )
     return Name(
         text,

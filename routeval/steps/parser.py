@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from routeval.steps.cues import read_cues
 from routeval.steps.folding import fold_title, tidy
-from routeval.steps.grammar import Reader
+from routeval.steps.grammar import read_sentence
+from routeval.steps.grammar.reader import Reader
 from routeval.steps.layout import Block, lay_out
 from routeval.steps.lexicon import Cue, Tag
 from routeval.steps.model import Span, Step
@@ -23,7 +24,7 @@ def parse(text: str) -> list[Step]:
 
 
 class Page:
-    """A reply, laid out. `plain` is its text with the markup blanked. Any choice of its blocks can be read as a route."""
+    """A reply laid out in blocks, any of which can be read as a route. `plain` is its text with markup blanked."""
 
     def __init__(self, text: str) -> None:
         self.plain, self.blocks = lay_out(text)
@@ -71,8 +72,8 @@ class Page:
             if not sentence:
                 continue
             if sentence[0].tag is Tag.BEFORE and (lead := _INVERTED.match(self.plain, sentence[0].start)):
-                reader.read([cue for cue in sentence if cue.start >= lead.end()], item, terse=False)
-                reader.read([cue for cue in sentence[1:] if cue.end < lead.end()], item, terse=False)
+                read_sentence(reader, [cue for cue in sentence if cue.start >= lead.end()], item, terse=False)
+                read_sentence(reader, [cue for cue in sentence[1:] if cue.end < lead.end()], item, terse=False)
             else:
                 bare_names = (terse and (index == 0 or len(sentence) <= 5)) or any(c.tag is Tag.ARROW for c in sentence)
-                reader.read(sentence, item, terse=bare_names)
+                read_sentence(reader, sentence, item, terse=bare_names)

@@ -57,7 +57,7 @@ class _Binder:
 
     def _note_aimless(self, move: Move) -> None:
         """ "Drop down to the harbour" names no road, so it may leave the one before."""
-        aim = move.step.aim if not move.matches and not move.distance_m else None
+        aim = move.step.aim if not (move.matches or move.distance_m or move.is_ferry) else None
         if move.step.off_road or (aim and not (aim.proper and self._gazetteer.own(aim))):
             self._loosen(move, plainly=False)
 
@@ -111,7 +111,7 @@ class _Binder:
         name, matches = hints[0] if last.step.ramp else hints[-1]
         if move is None:
             travels_it = last.step.ramp
-        elif not (move.matches or move.unknown or move.step.ramp):
+        elif not (move.matches or move.unknown or move.step.ramp or move.is_ferry):
             certain = name.road_like and len(hints) == 1 and not move.step.roads and not last.step.ramp
             move.matches, move.hinted = matches, not certain
             move.step = replace(move.step, roads=[name]) if certain else move.step
@@ -137,7 +137,7 @@ class _Binder:
 
 def _sets_out(move: Move) -> bool:
     """Whether a first step says anything about which way to go."""
-    if move.matches or move.unknown or move.step.is_manoeuvre or move.heading_deg is not None:
+    if move.matches or move.unknown or move.is_ferry or move.step.is_manoeuvre or move.heading_deg is not None:
         return True
     placed = any(clue.side or (clue.name and clue.name.road_like) for clue in move.clues)
     return placed or move.has_end or bool(move.count or move.distance_m)
@@ -145,7 +145,14 @@ def _sets_out(move: Move) -> bool:
 
 def _carries_on(last: Move, move: Move) -> bool:
     step = move.step
-    if move.unknown or step.turn not in (None, "straight") or step.ramp or step.roundabout_exit:
+    if (
+        move.unknown
+        or move.is_ferry
+        or (last.is_ferry and step.roads)
+        or step.turn not in (None, "straight")
+        or step.ramp
+        or step.roundabout_exit
+    ):
         return False
     if step.roundabout and not last.step.roundabout and move.matches and not last.is_on(move.matches):
         return False

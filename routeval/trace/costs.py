@@ -48,7 +48,7 @@ class Costs(NamedTuple):
     cross_heading: float = 2.8
     distance: float = 3.0
     far_off: float = 1.5  # more, for each doubling, when a stretch is over twice as long as stated
-    count: float = 0.9
+    miscount: float = 0.9
     count_limit: float = 3.0
     no_roundabout: float = 1.0
     no_ramp: float = 1.0

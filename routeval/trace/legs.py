@@ -15,6 +15,7 @@ from routeval.trace.plan import JudgedAs
 from routeval.trace.tracer import Trace, trace
 
 MAX_TITLE_CHARACTERS = 110
+MAX_MENTIONS = 1000
 MAX_TRIALS = 8  # of where one leg ends, in an answer without titles
 
 _LEG_TITLE = re.compile(r"\W*(?:leg|part|stage|segment|stop|section|back|return|final|last)\b", re.IGNORECASE)
@@ -35,6 +36,7 @@ def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Groun
     """`plain` is the reply with markup blanked, and `blocks` the parts of it that hold the steps."""
     start, end = blocks[0].span[0], blocks[-1].span[1]
     mentions = [mention for mention in find_mentions(plain, ground.scenario.places) if start <= mention.start < end]
+    del mentions[MAX_MENTIONS:]
     splitter = _Splitter(plain, steps, mentions, ground, mode)
     titles = _titles(plain, blocks, mentions)
     if len(titles) >= len(ground.sites) - 1:

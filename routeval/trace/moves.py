@@ -54,6 +54,16 @@ class Move:
         return bool(self.matches) and not self.hinted
 
     @property
+    def is_ferry(self) -> bool:
+        return any(name.text.lower().endswith("ferry") for name in self.step.roads)
+
+    @property
+    def sign_names(self) -> list[Name]:
+        """What the signs of a ramp should say."""
+        toward = [clue.name for clue in self.clues if clue.role == "toward" and clue.name and clue.name.proper]
+        return self.signs + toward if self.step.ramp else []
+
+    @property
     def has_end(self) -> bool:
         return any(clue.role == "end" for clue in self.clues)
 
@@ -80,6 +90,8 @@ class Gazetteer:
             self._settle_road(move)
         elif any(name.generic == "frontage" for name in step.roads):
             move.hinted = True
+        elif move.is_ferry:
+            move.matches = {}
         elif step.roads and move.matches and not step.roads[0].proper:
             self._settle_description(move, before)
         elif step.roads:
@@ -102,7 +114,9 @@ class Gazetteer:
     def _settle_description(self, move: Move, before: Move | None) -> None:
         """Lower-case words that some road's name holds: "the promenade", or "elm" in an answer without capitals."""
         if move.step.is_manoeuvre or before is None:
-            move.hinted = True
+            move.hinted = (
+                move.step.roads[0].described or min(move.matches.values()) >= 0.5 or not move.step.is_manoeuvre
+            )
         elif move.step.roads[0].described or min(move.matches.values()) >= 0.5:
             move.elsewhere = move.step.roads[0].described and not move.matches.keys() & before.matches.keys()
             move.matches = {}

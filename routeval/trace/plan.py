@@ -86,6 +86,7 @@ class _Writer:
             roundabout=step.roundabout,
             roundabout_exit=step.roundabout_exit or 0,
             has_exit=bool(step.exit) and not step.tentative,
+            ferry=move.is_ferry,
             back=move.back,
             continues=step.becomes or not move.matches,
             heading=-1.0 if move.heading_deg is None else move.heading_deg,
@@ -124,7 +125,7 @@ class _Writer:
             if len(sights) < r.MAX_CLUES and (sight := self._sights.of_clue(clue, 1 << len(sights))).targets:
                 sights.append(sight)
                 self.clue_order[-1].append(index)
-        for name in move.signs if move.step.ramp else ():
+        for name in move.sign_names:
             if len(sights) < r.MAX_CLUES and (sight := self._sights.of_sign(name, 1 << len(sights))).targets:
                 sights.append(sight)
         return sights
@@ -140,7 +141,7 @@ class _Writer:
 
     def _per_metre(self, move: Move) -> float:
         c = self._costs
-        if move.distance_m is not None:
+        if move.distance_m is not None or move.is_ferry:
             return 0.0
         if move.unknown or move.optional:
             return 1 / c.invented_m

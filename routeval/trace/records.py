@@ -37,6 +37,7 @@ class MoveRow(NamedTuple):
     roundabout: bool
     roundabout_exit: int
     has_exit: bool
+    ferry: bool
     back: bool
     continues: bool
     heading: float  # negative if none is given, like distance

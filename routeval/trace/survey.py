@@ -18,6 +18,7 @@ from routeval.trace.plan import VAGUE_M, JudgedAs
 
 FEW_BLOCKS_M = 400.0
 TOWN_M = 1500.0
+RAMP = "the ramp"
 _LINK = int(Flag.LINK)
 _CONNECTORS = int(Flag.LINK | Flag.ROUNDABOUT | Flag.AREA)
 UNSEEN_M = 25.0  # a rule broken for less than this is the map's own detail
@@ -89,13 +90,13 @@ class Survey:
     def nodes_of(self, roads: Iterable[int]) -> Points:
         """Where the segments of these roads begin and end."""
         segments = np.concatenate([self.network.segments_of(road) for road in roads])
-        return self.streets.node_xy[self.streets.edge_tail.reshape(-1, 2)[segments].ravel()]
+        return self.streets.node_xy.take(self.streets.edge_tail.reshape(-1, 2)[segments].ravel(), axis=0)
 
     def meetings(self, roads: Iterable[int], others: Iterable[int]) -> Points:
         """Where any of these roads meets any of the others."""
         ends = self.streets.edge_tail.reshape(-1, 2)
         nodes = (ends[np.concatenate([self.network.segments_of(road) for road in group])] for group in (roads, others))
-        return self.streets.node_xy[np.intersect1d(*nodes)]
+        return self.streets.node_xy.take(np.intersect1d(next(nodes), next(nodes)), axis=0)
 
     def closest_m(self, roads: Iterable[int], point: Point) -> float:
         return float(np.hypot(*(self.nodes_of(roads) - point).T).min())
@@ -122,7 +123,7 @@ class Survey:
         town = min(2 * TOWN_M, max(self.trip_m / 6, min(VAGUE_M, self.trip_m / 4)))
         near_an_end = any(max(site.beyond_m(a), site.beyond_m(b)) < town for site in (self.start, self.end))
         near_an_end &= math.dist(a, b) < max(FEW_BLOCKS_M, town)
-        return "local" if near_an_end or math.dist(a, b) < min(FEW_BLOCKS_M, max(150.0, self.trip_m / 8)) else "break"
+        return "local" if near_an_end or math.dist(a, b) < min(FEW_BLOCKS_M, max(250.0, self.trip_m / 8)) else "break"
 
     def slips(self, skipped: list[int]) -> list[int]:
         """The skipped moves that named a road to take."""
@@ -145,5 +146,5 @@ def road_label(network: Network, stretch: Stretch, *, last: bool = False) -> str
         lengths[visit.road] += visit.length_m
     road = named[-1].road if last else max(lengths, key=lambda road: (road != 0, lengths[road]))
     if road == 0 and int(network.streets.segment_flags[visits[0].edge >> 1]) & _LINK:
-        return "the ramp"
+        return RAMP
     return network.roads[road].label

@@ -6,8 +6,11 @@ from dataclasses import replace
 from routeval.geo import length_words
 from routeval.trace.faults.arrival import arrival_faults
 from routeval.trace.faults.contradictions import contradiction_faults
+from routeval.trace.faults.distances import distance_faults, miscount_faults
+from routeval.trace.faults.exits import exit_faults
 from routeval.trace.faults.joins import join_faults
-from routeval.trace.faults.manoeuvres import distance_faults, exit_faults, rule_faults, side_faults
+from routeval.trace.faults.manoeuvres import side_faults
+from routeval.trace.faults.rules import rule_faults
 from routeval.trace.faults.untold import unguided_fault
 from routeval.trace.path import Stretch
 from routeval.trace.survey import Fault, Survey
@@ -32,6 +35,7 @@ def find_faults(survey: Survey) -> list[Fault]:
         found += rule_faults(survey, before, index)
         found += unguided_fault(survey, index)
         found += distance_faults(survey, index)
+        found += miscount_faults(survey, index)
         before, skipped = stretch, []
     found += arrival_faults(survey, before, skipped)
     return _with_reversal(survey, found)
@@ -67,7 +71,8 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
         return faults  # a real route to another place
     message = f"{survey.road(stretch)} leads away from {name}, to {length_words(max(distances))} from it"
     reversal = survey.fault("reversed", "break", message, index, stretch.line[0])
-    return sorted([reversal, *faults], key=lambda fault: fault.move)
+    same_slip = gap if gap.kind == "wrong_destination" and gap.move == index else None
+    return sorted([reversal, *(fault for fault in faults if fault is not same_slip)], key=lambda fault: fault.move)
 
 
 def _leads_to_a_branch(survey: Survey) -> bool:

@@ -14,6 +14,7 @@ from routeval.results.model import Severity
 from routeval.steps.model import Name
 from routeval.trace import records as r
 from routeval.trace.faults.joins import misfit
+from routeval.trace.faults.untold import untold_ending
 from routeval.trace.path import Stretch
 from routeval.trace.plan import LAST_METRES, VAGUE_M
 from routeval.trace.survey import FEW_BLOCKS_M, Fault, Survey
@@ -37,6 +38,7 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
         yield fault
         return
     if beyond <= LAST_METRES:
+        yield from _drawn_on(survey, last, index) if last else ()
         return
     name, span = survey.end.name, survey.stretches[index].move.spans[-1]
     if (
@@ -64,6 +66,22 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
         yield survey.fault("wrong_destination", severity, message, index, end, span=span)
 
 
+def _drawn_on(survey: Survey, last: Stretch, index: int) -> Iterator[Fault]:
+    if untold := untold_ending(survey, last):
+        corner = survey.tail(untold[0].edge)
+        if (beyond := survey.end.beyond_m(corner)) > (survey.vague_m if survey.vague_end else 2 * LAST_METRES):
+            short = f"{length_words(beyond)} from {survey.end.name}"
+            message = f"it stops {short}; the turn onto {survey.longest_road(untold)} is left out"
+            yield survey.fault(
+                "missing_steps" if survey.vague_end else "wrong_destination",
+                survey.severity(corner, last.line[-1]),
+                message,
+                index,
+                corner,
+                guessed=True,
+            )
+
+
 def _leads_away(survey: Survey, last: Stretch, index: int) -> Fault | None:
     """A last turn away from the destination, where the other way along that road is open and leads nearer."""
     turn, entry, streets = last.move.step.turn, last.on_road[0].edge, survey.streets
@@ -84,7 +102,8 @@ def _leads_away(survey: Survey, last: Stretch, index: int) -> Fault | None:
                 abs(turn_deg(float(streets.edge_bearing[entry]), bearing)) > 115
                 and not streets.edge_rules[edge] & lawless
             ):
-                message = f"{turn} onto {survey.road(last)} leads away from {survey.end.name}, which lies {compass_word(bearing)}"
+                lies = f"{survey.end.name}, which lies {compass_word(bearing)}"
+                message = f"{turn} onto {survey.road(last)} leads away from {lies}"
                 return survey.fault("wrong_side", "local", message, index, corner)
     return None
 

@@ -40,7 +40,7 @@ def contradiction_faults(survey: Survey, index: int) -> Iterator[Fault]:
             behind.append((math.dist(entry, point), name.text))
     if len(behind) >= 2 and len(behind) >= len(told) - len(unmet):
         (_, first), *_, (metres, last) = sorted(behind)
-        message = f"{survey.road(stretch)} past {first} and {last} leads {length_words(metres)} away from the rest of the route"
+        message = f"{survey.road(stretch)} past {first} and {last} leads {length_words(metres)} off the route"
         far = metres > max(FEW_BLOCKS_M, survey.trip_m / 6)
         yield survey.fault("reversed" if far else "wrong_side", "break" if far else "local", message, index, entry)
 

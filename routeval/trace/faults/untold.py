@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from routeval.geo import length_words, turn_deg
 from routeval.network.index import Flag, RoadClass
@@ -48,6 +48,19 @@ def untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int)
     else:
         message = f"{origin} does not meet {road}; {missing} is left out"
     yield survey.fault("no_connection", severity, message, index, start)
+
+
+def untold_ending(survey: Survey, last: Stretch) -> list[Visit]:
+    """The end of the last stretch, where only the destination has drawn it round a corner into another street."""
+    streets = survey.streets
+    for i, (before, visit) in enumerate(pairwise(last.visits), 1):
+        angle = turn_deg(float(streets.edge_bearing[before.edge ^ 1]) + 180, float(streets.edge_bearing[visit.edge]))
+        streets_meet = (
+            visit.phase == r.RENAMED and survey.is_named_street(before.edge) and survey.is_named_street(visit.edge)
+        )
+        if streets_meet and abs(angle) > 55 and not _related(survey.family(before.edge), survey.family(visit.edge)):
+            return last.visits[i:] if visit.road not in _mentioned(survey, last) else []
+    return []
 
 
 def _streets_between(survey: Survey, before: Stretch, stretch: Stretch) -> list[Visit]:
@@ -141,12 +154,15 @@ def unguided_fault(survey: Survey, index: int) -> Iterator[Fault]:
     """A long stretch for which the words give no road, length or end: the search chose it, not the answer."""
     stretch = survey.stretches[index]
     move, step = stretch.move, stretch.move.step
-    if move.matches or move.unknown or step.ramp or step.roundabout:
+    if move.matches or move.unknown or move.is_ferry or step.ramp or step.roundabout:
         return
     measured = (move.distance_m or move.count) and any(other.move.matches for other in survey.stretches if other.visits)
     met = (clue.name for i, clue in enumerate(move.clues) if stretch.clues_met >> i & 1 and clue.name)
     landmarked = stretch.length_m < TOWN_M and any(not survey.end.is_called(name.text) for name in met)
-    leads_to_named = any(later.visits and (later.move.is_named or later.move.step.ramp) for later in survey.stretches[index + 1 : index + 2])
+    leads_to_named = any(
+        later.visits and (later.move.is_named or later.move.step.ramp)
+        for later in survey.stretches[index + 1 : index + 2]
+    )
     if measured or landmarked or (leads_to_named and (step.is_manoeuvre or move.heading_deg is not None)):
         return
     if (metres := metres_of([visit for visit in stretch.visits if survey.is_named_street(visit.edge)])) > VAGUE_M:

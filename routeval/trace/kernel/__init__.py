@@ -8,7 +8,7 @@ import numba
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without Numba's runtime, handing a tuple of arrays to a function costs no reference counting.
-_OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
 
 def compiled(function: F) -> F:

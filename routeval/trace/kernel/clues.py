@@ -126,7 +126,7 @@ def _count_cost(c: Costs, move: Any, label: Any, short_m: float, last: bool) -> 
     mid_block = not last and since_m > ONE_JUNCTION_M + 15.0
     return float(
         move.count_weight
-        * min(c.count_limit, c.count * (error + 0.5 * mid_block) / math.sqrt(max(1.0, move.count_to / 3)))
+        * min(c.count_limit, c.miscount * (error + 0.5 * mid_block) / math.sqrt(max(1.0, move.count_to / 3)))
     )
 
 

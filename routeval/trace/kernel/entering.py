@@ -29,7 +29,9 @@ def _entry_cost(s: Streets, w: Scratch, c: Costs, move: Any, edge: int) -> float
     cost = w.road_cost[s.segment_road[edge >> 1]]
     if cost < NEVER:
         cost += move.enter_by_link * has(s, edge, LINK) + c.enter_by_link * has(s, edge, ROUNDABOUT)
-    if move.any_road < NEVER and not has(s, edge, ROUNDABOUT):
+    if roads.is_ferry(s, edge) or move.ferry:
+        cost = min(cost, 0.0 if roads.is_ferry(s, edge) and move.ferry else NEVER)
+    elif move.any_road < NEVER and not has(s, edge, ROUNDABOUT):
         is_link = has(s, edge, LINK)
         unfit = 2 * c.no_ramp * (not is_link) if move.ramp else c.bend * is_link
         cost = min(cost, move.any_road + unfit + c.minor_road * (not is_street(s, edge)))
@@ -39,7 +41,7 @@ def _entry_cost(s: Streets, w: Scratch, c: Costs, move: Any, edge: int) -> float
 @inlined
 def _cell(s: Streets, node: int, east: int, north: int) -> int:
     column, row = math.floor(s.node_xy[node, 0] / NEAR_CELL_M), math.floor(s.node_xy[node, 1] / NEAR_CELL_M)
-    return ((column + east) & 127) << 7 | ((row + north) & 127)
+    return int(((column + east) & 127) << 7 | ((row + north) & 127))
 
 
 @compiled
@@ -86,11 +88,13 @@ def _connector_cost(s: Streets, trip: Any, w: Scratch, c: Costs, move: Any, labe
     spent = label.astray if joining else 0.0
     length, road, kind = s.segment_length[onto >> 1], s.segment_road[onto >> 1], s.segment_class[onto >> 1]
     angle = abs(turn(s, edge, onto))
+    if roads.is_ferry(s, onto):
+        return NEVER
     if has(s, onto, LINK | ROUNDABOUT):
         if move.ramp and move.any_road < NEVER and has(s, onto, LINK):
             return NEVER  # the ramp is the step's own road
         cost = 0.02 + length / c.ramp_m
-    elif move.any_road < NEVER and not (joining and length < 25.0):
+    elif move.any_road < NEVER and not move.ferry and not (joining and length < 25.0):
         return NEVER  # with no name to look for, the first turning is the road itself
     elif length > 40.0 and w.road_cost[road] == 0.0:
         return NEVER

@@ -7,7 +7,7 @@ from routeval.trace import records as r
 from routeval.trace.costs import Costs
 from routeval.trace.kernel import inlined, roads
 from routeval.trace.kernel.labels import offer
-from routeval.trace.kernel.roads import LINK, ROUNDABOUT, has, head, is_one_way, is_street, turn, wrap
+from routeval.trace.kernel.roads import LINK, ROUNDABOUT, has, head, is_ferry, is_one_way, is_street, turn, wrap
 from routeval.trace.records import NEVER, Plan, Records, Scratch
 
 LOOP_M = 700.0
@@ -26,7 +26,7 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
     straight = roads.way_on(s, trip, edge) if label.phase != r.DETOUR else -1
     for i in range(first, end):
         onto = s.out_edges[i]
-        if onto == edge ^ 1:
+        if onto == edge ^ 1 or (is_ferry(s, onto) != move.ferry and w.road_cost[s.segment_road[onto >> 1]] >= NEVER):
             continue
         road, angle = s.segment_road[onto >> 1], abs(turn(s, edge, onto))
         road_cost = w.road_cost[road]
@@ -137,7 +137,7 @@ def _renaming_cost(
         cost = 2 * c.rename
     else:
         return NEVER, False
-    if not is_street(s, onto) and (trip.walks or not named):
+    if not is_street(s, onto) and not move.ferry and (trip.walks or not named):
         cost += length / c.minor_road_m * (1.0 if trip.walks else 0.3)
     if _is_renamed(s, move, label, named, onto):
         if not same and not roads.is_lawful(s, trip, onto):
@@ -178,7 +178,12 @@ def _is_u_turn(s: Streets, labels: Records, trip: Any, before: int, onto: int, s
     unsettled = label.phase != r.ON_ROAD or has(s, edge, LINK | ROUNDABOUT) or s.segment_length[edge >> 1] < 30.0
     at_junction = s.out_start[node + 1] - s.out_start[node] > 2
     turning = same_road and at_junction and (unsettled or abs(turn(s, edge, onto)) > 30.0)
-    if turning and _doubles_back(s, labels, before, onto, trip.walks):
+    bends = label.phase == r.ON_ROAD and not has(s, edge, LINK | ROUNDABOUT) and s.segment_length[edge >> 1] >= 30.0
+    if (
+        turning
+        and not (bends and abs(turn(s, edge, onto)) < 45.0)
+        and _doubles_back(s, labels, before, onto, trip.walks)
+    ):
         return True
     entry = labels[label.entry]
     if label.along <= 15.0 or entry.cut > 0 or has(s, entry.edge, LINK | ROUNDABOUT) or has(s, onto, LINK):

@@ -16,6 +16,8 @@ TRUNK, PEDESTRIAN, SERVICE, PATH = (
 )
 PRIVATE, NO_DRIVE, AGAINST_DRIVE = int(Rule.PRIVATE), int(Rule.NO_DRIVE), int(Rule.AGAINST_DRIVE)
 
+FERRY = int(RoadClass.FERRY)
+
 STRAIGHT_ON_DEG = 50.0
 
 
@@ -88,6 +90,11 @@ def trail_bearing(s: Streets, labels: Records, at: int, reach_m: float) -> float
         at = labels[at].parent
         covered += s.segment_length[labels[at].edge >> 1]
     return float(end_bearing(s, labels[at].edge))
+
+
+@inlined
+def is_ferry(s: Streets, edge: int) -> bool:
+    return bool(s.segment_class[edge >> 1] == FERRY)
 
 
 @inlined

@@ -1,0 +1,194 @@
+"""Headings, distances, counts, exits and the features of a road."""
+
+from dataclasses import replace
+
+from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
+from routeval.steps.grammar.verbs import on_leave
+from routeval.steps.lexicon import Cue, Tag
+from routeval.steps.model import Clue, Count, Side
+
+_IN_PASSING = ("at", "after", "pass", "cross", "seen", "origin", "before")
+
+
+def on_heading(r: Reader, cue: Cue) -> None:
+    before, follows = r.tag(-1), r.tag(1)
+    step = r.own()
+    told = before in (
+        Tag.GO,
+        Tag.FOLLOW,
+        Tag.FACE,
+        Tag.VEER,
+        Tag.SIDE,
+        Tag.STRAIGHT,
+        Tag.START,
+        Tag.BACK,
+        Tag.TAKE,
+        Tag.ONTO,
+        Tag.ON,
+    )
+    told |= r.moving and before in (Tag.IT, Tag.DISTANCE, Tag.COUNT, Tag.RAMP, Tag.EXIT)
+    told |= (
+        before is Tag.NAME
+        and step is not None
+        and bool(step.roads)
+        and step.span[1] >= r.cues[r.at - 1].end
+        and r.listed == "road"
+    )
+    told |= before in CLAUSE_BREAKS and (
+        follows in (Tag.ON, Tag.TO, Tag.DISTANCE, Tag.COUNT, Tag.FOR, Tag.PAUSE)
+        or (follows is None and step is not None)
+        or r.names_road(1)
+    )
+    side_of_place = follows is Tag.FEATURE or (
+        before in (Tag.ON, Tag.ONTO)
+        and not (follows is Tag.NAME and (r.cues[r.at + 1].value.generic or r.cues[r.at + 1].value.proper))
+    )
+    if not told or side_of_place or (r.remark and before is not Tag.FACE):
+        return
+    r.moving = True
+    if (
+        step is None
+        or (step.heading_deg not in (None, cue.value) and step.has_travel)
+        or (follows is Tag.NAME and step.roads)
+    ):
+        step = r.begin(cue)
+    if step.heading_deg is None:
+        step.heading_deg = cue.value
+    step.span = (step.span[0], cue.end)
+    if follows is Tag.NAME and r.role is None:
+        r.role = "bare" if r.names_road(1) else None
+
+
+def on_distance(r: Reader, cue: Cue) -> None:
+    follows = r.cues[r.at + 1] if r.tag(1) in (Tag.FROM, Tag.BEFORE, Tag.PAST, Tag.AFTER) else None
+    if follows and (follows.tag is not Tag.PAST or not r.moving or follows.value == "beyond"):
+        return  # "half a mile past Oak" is not the length of the step
+    if not r.moving and r.role not in ("after", "at") and (not r.steps or r.tag(1) is Tag.TOTAL):
+        return
+    leads = not r.moving and not r.remark and r.tag(1) is Tag.COMMA and r.tag(2) in (Tag.VEER, Tag.TAKE)
+    step = r.leg_before(cue) if r.role in ("after", "at") or leads else r.current(cue)
+    if step.distance_m is None:
+        step.distance_m, r.measured_in = cue.value, r.clause_start
+    elif r.moving and step is r.own() and r.measured_in != r.clause_start and r.tag(-1) is Tag.FOR:
+        step.distance_m, r.measured_in = step.distance_m + cue.value, r.clause_start
+    if r.role in ("after", "at"):
+        r.role = None
+
+
+def on_count(r: Reader, cue: Cue) -> None:
+    count: Count = cue.value
+    if count.unit in ("left", "right"):
+        r.turn(cue, count.unit)
+        r.leg_before(cue).count = count
+    elif r.remark and not r.steps:
+        return
+    else:
+        step = r.leg_before(cue) if r.role in ("after", "at") else r.current(cue)
+        through = r.role in ("pass", "cross") and count.unit != "block"
+        step.count = step.count or (None if through else count)
+        if r.role in ("after", "at"):
+            r.role = "at" if r.tag(1) is Tag.NAME else None
+
+
+def on_feature(r: Reader, cue: Cue) -> None:
+    role = r.role
+    if cue.value == "roundabout":
+        if r.tag(-1) in (Tag.RAMP, Tag.LEAVE):
+            return
+        if r.turned:
+            r.steps[-1].roundabout = True
+            return
+        r.roundabout = role not in ("pass", "cross", "seen") and not r.remark
+        if role in ("road", "at", "bare") or r.tag(-1) is Tag.NAME:
+            r.lead_in = r.clause_start if r.lead_in is None else r.lead_in
+            r.role = None
+            return
+    if r.tag(-1) is Tag.AT and role == "origin":
+        return
+    if r.tag(1) is Tag.WITH or (cue.value == "junction" and r.tag(1) is Tag.NAME):
+        return
+    if cue.value == "road_end" and r.tag(1) in (Tag.RAMP, Tag.NAME):
+        r.role = None if r.tag(1) is Tag.RAMP else "seen"
+    elif role == "at" and not r.remark:
+        r.leg_before(cue).clues.append(Clue("end", feature=cue.value))
+    elif role == "end":
+        r.current(cue).clues.append(Clue("end", feature=cue.value))
+
+
+def on_ramp(r: Reader, cue: Cue) -> None:
+    before, follows = r.tag(-1), r.tag(1)
+    if r.remark or before is Tag.FEATURE or (follows is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout"):
+        r.moving, r.role = not r.remark, None
+        return
+    is_verb = before in CLAUSE_BREAKS or before in (Tag.START, Tag.TO, Tag.FOLLOW)
+    if (
+        is_verb
+        and cue.value != "at"
+        and (not r.steps or (follows is Tag.NAME and r.cues[r.at + 1].start - cue.end <= 5 and not r.names_road(1)))
+    ):
+        on_leave(r, cue)  # "exit the mall"
+        return
+    mentioned = r.role in _IN_PASSING or (before is Tag.NAME and r.listed in (*_IN_PASSING, "end"))
+    if mentioned or not (r.moving or is_verb):
+        return
+    step = r.own()
+    named = step is not None and before in (Tag.NAME, Tag.HEADING) and r.first_of_clause < len(r.steps)
+    if step and named and r.listed == "road":
+        step.span = (step.span[0], cue.end)
+        r.moving = r.turned = True
+        if cue.value == "exit":  # "the Oak Street exit" names a sign, which may or may not be the next road
+            step.signs, step.roads, step.heading_deg = step.roads, [], None
+    else:
+        step = r.manoeuvre(cue, lambda step: not step.roads and not step.roundabout_exit)
+    step.ramp = not step.roundabout
+    if not r.steps[:-1] and follows is Tag.ONTO and is_verb:
+        step.ramp = False  # out of a car park
+    r.role = "sign" if follows is Tag.AT or cue.value == "at" or (is_verb and follows is Tag.NAME) else None
+
+
+def on_exit(r: Reader, cue: Cue) -> None:
+    step = r.own()
+    if r.remark or (r.tag(-1) is Tag.IT and r.steps):
+        ramps = [step for step in r.steps[-2:] if step.ramp and step.exit is None]
+        if ramps:  # "I believe it's exit 118B"
+            ramps[-1].exit = cue.value
+        return
+    if r.role in ("pass", "cross", "after", "before", "seen") or (r.role == "origin" and not r.steps) or r.roundabout:
+        return
+    if r.role == "end" and not (step and step.ramp):
+        step = r.begin(cue)
+        step.tentative = True
+    elif step and step.ramp and step.exit is None:
+        step.span = (step.span[0], cue.end)
+    else:
+        joined = r.turned
+        step = r.manoeuvre(cue, lambda step: step.exit is None and (not step.roads or joined))
+    step.ramp, step.exit = True, cue.value
+    r.role = r.listed = "sign"
+
+
+def on_nth_exit(r: Reader, cue: Cue) -> None:
+    if not r.remark or r.tag(1) is Tag.ONTO:
+        joined = r.turned
+        step = r.manoeuvre(cue, lambda step: step.roundabout_exit is None and (not step.roads or joined))
+        step.roundabout, step.roundabout_exit, step.ramp = True, cue.value, False
+        r.role = "bare"
+
+
+def on_beside(r: Reader, cue: Cue) -> None:
+    side: Side = cue.value
+    step = r.own()
+    if step and r.turned and step.turn is None and r.tag(-1) in (Tag.RAMP, Tag.EXIT):
+        step.turn, step.degree, step.span = side, "slight", (step.span[0], cue.end)
+        return
+    subject = next((c for c in reversed(r.cues[: r.at]) if c.tag is Tag.NAME or c.tag is Tag.BESIDE), None)
+    if subject is None or subject.tag is not Tag.NAME:
+        return
+    step = r.steps[-1] if r.steps else r.begin(cue)
+    for earlier in r.steps[-2:]:
+        for i, clue in enumerate(earlier.clues):
+            if clue.name is subject.value:
+                earlier.clues[i] = replace(clue, side=side)
+                return
+    if subject.value not in step.roads:
+        step.clues.append(Clue("pass", subject.value, side=side))

@@ -1,0 +1,109 @@
+"""Names: the road to take, another name for it, a sign, or something on the way."""
+
+from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
+from routeval.steps.lexicon import Cue, Tag
+from routeval.steps.model import Clue, Name, Step
+
+_OPEN_SPACES = {"plaza", "square", "park", "garden", "gardens", "courtyard", "green", "campus", "arcade"}
+
+
+def on_name(r: Reader, cue: Cue) -> None:
+    name: Name = cue.value
+    role, before = r.role, r.tag(-1)
+    step = r.own()
+    if before is Tag.CORRECTION and name.proper and (told := [step for step in r.steps[-2:] if step.roads]):
+        told[-1].roads, r.correcting = [name], False
+        return
+    if r.listed == "road" and step and step.roads and _is_alias(r, name, step):
+        step.roads.append(name)
+        step.span = (step.span[0], cue.end)
+        return
+    if role in (None, "bare") and before in (Tag.COMMA, Tag.AND, Tag.OR, Tag.ALIAS) and r.tag(1) is not Tag.REMARK:
+        listable = name.proper if r.listed != "road" else name.road_like and before is Tag.AND and _lists_roads(r)
+        role = r.listed if listable and r.listed else role
+    if role == "bare" and (
+        r.tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES)
+        or (r.tag(1) is Tag.NAME and not r.names_road(1) and not name.road_like)
+    ):
+        role = None
+    if role == "road" and r.tag(1) is Tag.BESIDE and not name.road_like:
+        role = "seen"  # "keep the sea on your right"
+    if role == "road" and r.tag(1) is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout":
+        role = "at"
+    r.role, r.listed = None, role
+    if role in ("road", "bare"):
+        _add_road(r, cue, tentative=role == "bare")
+    elif (
+        role == "sign" and step and step.is_manoeuvre and not step.roads and name.road_like and r.tag(1) is Tag.HEADING
+    ):
+        _add_road(r, cue, tentative=False)  # "the ramp for I-5 South" is the way onto it
+    elif role == "sign" and r.steps:
+        r.current(cue).signs.append(name)
+    elif role == "at" and r.remark:
+        if r.steps:  # "it is at 5th Street" says where the route ends; a place may stand anywhere
+            r.steps[-1].clues.append(Clue("end" if name.road_like or name.text[0].isdigit() else "pass", name))
+    elif role == "at":
+        r.sealed = step if r.turned and name.road_like else None
+        r.leg_before(cue).clues.append(Clue("end", name, at_turn=True))
+    elif role in ("after", "before"):
+        r.leg_before(cue).clues.append(Clue("pass" if role == "after" else "toward", name))
+    elif role == "seen" and r.steps:
+        r.steps[-1].clues.append(Clue("pass", name))
+    elif role == "cross" and name.generic == "bridge":
+        r.current(cue).clues.append(Clue("pass", feature="bridge"))
+    elif role in ("pass", "cross"):
+        step = r.current(cue)
+        step.clues.append(Clue("pass", name))
+        step.off_road |= name.text.split()[-1].lower() in _OPEN_SPACES and (
+            role == "cross" or r.cues[r.at - 1].value == "through"
+        )
+    elif role in ("end", "toward"):
+        step = r.current(cue)
+        step.clues.append(Clue(role, name))
+        step.aim = name
+    elif role == "origin":
+        r.role = "origin" if r.tag(1) is Tag.AT else None
+
+
+def _lists_roads(r: Reader) -> bool:
+    """ "Follow Elm Street and Oak Street" is two roads; "start on Elm Street and Oak Street" is a corner."""
+    tags = [cue.tag for cue in r.cues[: r.at]]
+    return Tag.FOLLOW in tags and Tag.FEATURE not in tags and Tag.START not in tags
+
+
+def _is_alias(r: Reader, name: Name, step: Step) -> bool:
+    before = r.tag(-1)
+    if before in (Tag.ALIAS, Tag.OR):
+        return name.proper or r.tag(1) in CLAUSE_BREAKS
+    numbered = any(c.isdigit() for c in name.text + step.roads[-1].text) and step.roads[-1].span[1] + 4 >= name.span[0]
+    if before is Tag.NAME:  # "A3 Lezayre Road", "I-35 frontage road"
+        return name.generic == "frontage" or (name.road_like and numbered)
+    return before is Tag.COMMA and r.tag(-2) is Tag.NAME and name.road_like and numbered and r.tag(1) in CLAUSE_BREAKS
+
+
+def _add_road(r: Reader, cue: Cue, *, tentative: bool) -> None:
+    name: Name = cue.value
+    step = r.own()
+    waiting = step is not None and not step.roads and not r.is_sealed(step) and not (step.vague and step.signs)
+    if waiting and step and step.clues and step.has_travel:
+        # "Cross Oak onto Elm" is two steps; "walk two blocks on Elm" is one.
+        waiting = r.tag(-1) is Tag.ON and r.first_of_clause < len(r.steps) and step.clues[-1].role != "end"
+    elif waiting and step and step.has_travel:
+        waiting = r.tag(-1) is not Tag.ONTO
+    if tentative and not name.proper and not name.generic and not (waiting and r.turned):
+        r.listed = None
+        return
+    if step is None or not waiting:
+        if name.generic == "road" or (
+            step and step.roads and not name.proper and not name.generic and r.tag(-1) is not Tag.ONTO
+        ):
+            r.listed = None
+            return
+        step = r.begin(cue)
+        step.roundabout, r.roundabout = r.roundabout, False
+        r.turned = r.tag(-1) in (Tag.ONTO, Tag.TAKE)
+    if name.generic != "road":
+        step.roads.append(name)
+        step.tentative = tentative and not name.road_like
+    step.span = (step.span[0], cue.end)
+    r.moving, r.listed = True, "road" if not step.tentative or r.tag(1) is not Tag.COMMA else "pass"

@@ -1,0 +1,141 @@
+"""Prepositions, which say what the next name is to the route, and punctuation."""
+
+from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
+from routeval.steps.grammar.verbs import on_remark
+from routeval.steps.lexicon import Cue, Tag
+from routeval.steps.pruning import MOTION
+
+
+def on_onto(r: Reader, cue: Cue) -> None:
+    r.role, r.moving, r.remark = "road", True, False
+
+
+def on_on(r: Reader, cue: Cue) -> None:
+    if r.role == "origin" and r.tag(-1) is Tag.START and r.tag(1) is not Tag.NAME:
+        return
+    step = r.own()
+    if cue.value == "via" and step and step.roads:
+        r.role = "pass"
+    elif cue.value == "into" and not r.turned:
+        r.role = "bare" if r.moving and r.names_road(1) else "pass"
+    elif r.moving or (
+        r.tag(-1) in CLAUSE_BREAKS and not r.remark and (r.names_road(1) or bool(step and step.turn and not step.roads))
+    ):
+        r.role, r.moving = "road", True
+    else:
+        r.role = None
+
+
+def on_to(r: Reader, cue: Cue) -> None:
+    if r.tag(1) in MOTION or r.remark:
+        r.role = None
+    elif r.at == 0 and cue.end - cue.start == len("to") and not r.names_road(1):
+        on_remark(r, cue)  # "To the museum (0.6 mi)." is a title
+    elif r.turned and not r.steps[-1].roads and r.tag(-1) in (Tag.SIDE, Tag.EXIT, Tag.RAMP, Tag.NTH_EXIT):
+        r.role = "sign" if r.steps[-1].ramp else "bare"
+    else:
+        r.role, r.turned = "end", False
+
+
+def on_toward(r: Reader, cue: Cue) -> None:
+    r.role = None if r.remark else "toward"
+
+
+def on_signs(r: Reader, cue: Cue) -> None:
+    if r.remark:
+        return
+    step = r.own()
+    at_fork = step is not None and step.is_manoeuvre and not step.has_travel and r.tag(-2) is Tag.COMMA
+    if r.moving and not at_fork and (step is None or step.has_travel or r.first_of_clause == len(r.steps)):
+        step = r.begin(cue)
+        step.vague = True
+    r.role = "sign" if step else None
+
+
+def on_for(r: Reader, cue: Cue) -> None:
+    if r.tag(-2) is Tag.LEAVE and r.steps and r.names_road(1):
+        r.role = "road"  # "leave it for Highway 9"
+    else:
+        r.role = (
+            None if r.tag(1) is not Tag.NAME else "sign" if r.turned else "before" if r.tag(2) is Tag.RAMP else None
+        )
+
+
+def on_at(r: Reader, cue: Cue) -> None:
+    if r.role == "sign" and r.tag(-1) is Tag.RAMP:
+        return
+    if r.role == "origin" and r.tag(-2) in (Tag.LEAVE, Tag.RAMP) and _is_freeway(r, r.cues[r.at - 1]):
+        r.manoeuvre(cue, lambda step: not step.roads).ramp = True  # "leave the motorway at Oak Street"
+        r.role = "sign"
+    elif r.role != "origin" or r.tag(-1) not in (Tag.START, Tag.NAME, Tag.FEATURE, Tag.COMMA):
+        r.role = "at"
+
+
+def _is_freeway(r: Reader, cue: Cue) -> bool:
+    if cue.tag is Tag.NAME:
+        return bool(cue.value.generic == "freeway" or cue.value.text[-1].isdigit())
+    return cue.tag is Tag.IT and bool(r.steps)
+
+
+def on_in(r: Reader, cue: Cue) -> None:
+    if cue.value == "by" and r.moving and not r.turned and r.names_road(1):
+        r.role = "road"
+    elif r.role != "origin":
+        placed = cue.value == "in" and r.tag(1) is Tag.NAME and r.cues[r.at + 1].value.proper and not r.turned
+        r.role = None if r.remark or (r.moving and not r.turned) else "at" if placed else "after"
+
+
+def on_after(r: Reader, cue: Cue) -> None:
+    r.role = "seen" if r.remark else "after"
+
+
+def on_before(r: Reader, cue: Cue) -> None:
+    r.role = "before"
+
+
+def on_past(r: Reader, cue: Cue) -> None:
+    if r.tag(-1) is Tag.DISTANCE and not r.moving:  # "half a mile past Oak, turn left"
+        r.role = "after"
+        return
+    r.role = "seen" if r.remark else "cross" if cue.value == "cross" else "pass"
+    if not r.remark:
+        r.moving, r.turned = True, False
+
+
+def on_see(r: Reader, cue: Cue) -> None:
+    r.role = "seen"
+
+
+def on_with(r: Reader, cue: Cue) -> None:
+    if r.tag(-1) is not Tag.FEATURE:
+        r.role, r.remark, r.turned = "seen", True, False
+
+
+def on_break(r: Reader, cue: Cue) -> None:
+    follows = r.cues[r.at + 1] if r.tag(1) else None
+    if follows is None:
+        return
+    if cue.tag is Tag.AND and follows.tag is Tag.NAME and r.tag(-1) is Tag.NAME:
+        return
+    if cue.tag is Tag.COMMA and follows.tag is Tag.AT and r.role == "origin" and r.tag(-1) is not Tag.NAME:
+        return
+    step = r.own()
+    bare = cue.tag in (Tag.ARROW, Tag.THEN) or (cue.tag is Tag.PAUSE and (step is None or not step.roads))
+    bare &= cue.tag is not Tag.THEN or (
+        r.tag(1) is Tag.NAME and r.listed not in ("pass", "cross") and cue.value != "where"
+    )
+    bare |= (
+        cue.tag is Tag.COMMA
+        and r.names_road(1)
+        and r.listed in (None, "road")
+        and r.tag(2) in (Tag.TO, Tag.HEADING, Tag.FOR, *CLAUSE_BREAKS)
+        and not r.remark
+    )
+    if cue.tag in (Tag.THEN, Tag.ARROW, Tag.PAUSE) or follows.tag not in (Tag.NAME, Tag.AND, Tag.ALIAS):
+        r.listed = None
+    if cue.value == "emoji" and r.at == 0 and follows.tag is Tag.NAME:
+        r.turn(cue, "right")  # a line that opens with this arrow, unlike "Elm ➡ Oak"
+        return
+    if cue.tag is Tag.ARROW and step and (step.roads or step.ramp):
+        r.first_of_sentence, r.lead_in = len(r.steps), None
+    r.new_clause(follows.start, "bare" if bare else None)

@@ -1,0 +1,135 @@
+"""Verbs: turning, going on, leaving, and the words that take one back or only describe."""
+
+from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
+from routeval.steps.lexicon import Cue, Tag
+
+_AFTER_A_BARE_SIDE = {
+    None, Tag.ON, Tag.ONTO, Tag.AT, Tag.HEADING, Tag.PAUSE, Tag.COMMA, Tag.THEN, Tag.AND, Tag.ARROW, Tag.NAME,
+    Tag.TOWARD, Tag.LEAVE, Tag.AFTER, Tag.TO, Tag.DISTANCE, Tag.FOR, Tag.PAST, Tag.SIGNS, Tag.FROM, Tag.BEFORE,
+    Tag.IN,
+}  # fmt: skip
+
+
+def on_motion(r: Reader, cue: Cue) -> None:
+    if r.remark and r.tag(-1) is not Tag.TO and cue.tag is Tag.GO:
+        return
+    r.moving, r.remark = True, False
+    r.role = "road" if cue.tag is not Tag.GO or r.names_road(1) else None
+    if r.tag(-1) is not Tag.TO:
+        r.turned = False
+
+
+def on_veer(r: Reader, cue: Cue) -> None:
+    follows = r.tag(1)
+    seen = r.steps[-1].clues[-1] if r.steps and r.steps[-1].clues else None
+    if r.tag(-1) is Tag.SIDE:  # "the left fork"
+        if r.turned:
+            r.steps[-1].degree = cue.value
+    elif (
+        seen
+        and seen.side
+        and seen.name
+        and seen.name.road_like
+        and cue.value == "plain"
+        and (follows is None or r.tag(2) is Tag.IT)
+    ):
+        r.steps[-1].clues.pop()  # "Oak Street will be on your left; turn onto it"
+        r.turn(cue, seen.side)
+        r.steps[-1].roads.append(seen.name)
+    elif follows in (Tag.ONTO, Tag.ON, Tag.HEADING, Tag.AT, Tag.TOWARD) and not r.remark:
+        r.turn(cue, "either", cue.value)
+    elif follows is Tag.COUNT:
+        r.moving = True
+
+
+def on_side(r: Reader, cue: Cue) -> None:
+    before = r.cues[r.at - 1] if r.at else None
+    if before and before.tag is Tag.VEER:
+        r.turn(cue, cue.value, before.value)
+    elif before and before.tag is Tag.FOLLOW:
+        r.turn(cue, cue.value, "slight")
+    elif before and before.tag in (Tag.GO, Tag.TAKE, Tag.FACE, Tag.CORRECTION, Tag.RAMP):
+        r.turn(cue, cue.value, "slight" if before.tag is Tag.RAMP else "plain")
+    elif r.tag(1) in _AFTER_A_BARE_SIDE and (not r.remark or r.tag(1) in (Tag.ONTO, Tag.ON)):
+        follows = r.cues[r.at + 1] if r.tag(1) is Tag.NAME else None
+        leads = r.tag(-1) in CLAUSE_BREAKS and r.tag(1) is not Tag.IN
+        directs = r.tag(1) is Tag.ONTO or (r.tag(1) is Tag.ON and r.tag(2) is not Tag.TO)
+        directs = directs or (r.own() is not None and r.steps[-1].roundabout)
+        if (leads or directs) and (follows is None or follows.value.proper):
+            r.turn(cue, cue.value)
+
+
+def on_straight(r: Reader, cue: Cue) -> None:
+    if r.remark:
+        return
+    r.moving = True
+    step = r.own()
+    if step is None or step.has_travel or r.roundabout:
+        step = r.begin(cue)
+    if step.turn is None and not step.roads:
+        step.turn = "straight"
+    r.role = "road" if r.tag(1) in (Tag.NAME, Tag.PAUSE) else None
+
+
+def on_around(r: Reader, cue: Cue) -> None:
+    r.turn(cue, "around")
+
+
+def on_leave(r: Reader, cue: Cue) -> None:
+    r.moving, r.role = True, "origin"
+    r.turned = False
+
+
+def on_origin(r: Reader, cue: Cue) -> None:
+    r.role = "origin"
+    r.moving |= cue.tag is Tag.START
+
+
+def on_vague(r: Reader, cue: Cue) -> None:
+    r.moving, r.role = True, "end"
+    r.begin(cue).vague = True
+
+
+def on_back(r: Reader, cue: Cue) -> None:
+    if not r.remark and not r.turned:
+        r.moving = True
+        step = r.current(cue)
+        step.back = True
+        step.vague |= not step.roads and r.tag(1) is not Tag.ONTO
+
+
+def on_becomes(r: Reader, cue: Cue) -> None:
+    follows = r.cues[r.at + 1] if r.tag(1) is Tag.NAME else None
+    if follows and follows.value.proper:
+        step = r.own()
+        if step is None or step.roads or step.has_travel:
+            step = r.begin(cue)
+        step.becomes = step.turn not in ("left", "right") or step.degree == "slight"
+        r.role, r.moving, r.remark, r.turned = "road", True, False, False
+
+
+def on_as(r: Reader, cue: Cue) -> None:
+    """ "It enters town as Elm Street", but not "as Elm Street bends"."""
+    if r.names_road(1) and r.tag(2) not in (Tag.BECOMES, Tag.REMARK, Tag.NAME) and r.steps and not r.remark:
+        r.role, r.moving = "road", True
+
+
+def on_it(r: Reader, cue: Cue) -> None:
+    """After "turn left and follow it", a road that comes later is another step."""
+    step = r.own()
+    if step and step.is_manoeuvre and not step.roads and r.tag(-1) in (Tag.FOLLOW, Tag.TAKE):
+        r.sealed = step
+
+
+def on_correction(r: Reader, cue: Cue) -> None:
+    r.correcting = True
+
+
+def on_remark(r: Reader, cue: Cue) -> None:
+    step = r.own()
+    unnamed_turn = step and step.turn in ("left", "right") and not (step.roads or step.has_travel or r.is_sealed(step))
+    names_road = r.names_road(1) or (r.tag(1) is Tag.REMARK and r.names_road(2))
+    if unnamed_turn and names_road and r.tag(-1) in (Tag.COMMA, Tag.COUNT, Tag.REMARK):
+        r.role = "road"  # "the next left, which is Oak Street"
+    else:
+        r.remark, r.moving, r.turned, r.role, r.listed = True, False, False, None, None

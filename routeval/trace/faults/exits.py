@@ -1,0 +1,73 @@
+"""The wrong exit: by number, by sign, or by count at a roundabout."""
+
+from collections.abc import Iterator
+
+from routeval.geo import length_words
+from routeval.trace import records as r
+from routeval.trace.path import Stretch, Visit
+from routeval.trace.survey import TOWN_M, Fault, Survey
+
+EXIT_SERVES_M = 800.0
+
+
+def exit_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Fault]:
+    stretch = survey.stretches[index]
+    step = stretch.move.step
+    told = [i for i in (*skipped, index) if survey.stretches[i].move.step.exit]
+    if told and (number := _exit_taken(survey, stretch.visits)):
+        said = survey.stretches[told[0]].move.step.exit
+        taken = survey.ground.names.signs.with_exit(number)
+        if stretch.repairs & r.WRONG_EXIT or (
+            told[0] != index and not taken & survey.ground.names.signs.with_exit(said or "")
+        ):
+            yield survey.fault("wrong_exit", "local", f"the exit is {number}, not {said}", told[0], stretch.line[0])
+            return
+    if stretch.repairs & r.WRONG_COUNT:
+        message = f"{survey.road(stretch)} is not exit {step.roundabout_exit} of this roundabout"
+        yield survey.fault("wrong_exit", "local", message, index, survey.tail(stretch.on_road[0].edge))
+    for i in (*skipped, index):
+        yield from _wrong_sign(survey, i, stretch)
+    yield from _other_exit_signed(survey, index)
+
+
+def _exit_taken(survey: Survey, visits: list[Visit]) -> str | None:
+    signs = (survey.network.signs[survey.streets.edge_sign[visit.edge]] for visit in visits[:40])
+    return next((sign.exits[0] for sign in signs if sign.exits), None)
+
+
+def _wrong_sign(survey: Survey, index: int, stretch: Stretch) -> Iterator[Fault]:
+    """ "The Oak Street exit" is wrong where the ramp neither is signed for Oak Street nor comes near it."""
+    move, names = survey.stretches[index].move, survey.ground.names
+    if not move.step.ramp or move.is_named or move.step.exit or not move.step.signs or not move.step.signs[0].road_like:
+        return
+    name = move.step.signs[0]
+    roads = [road for road, cost in names.roads.match(name.text).items() if cost < 1.1]
+    signed = {int(survey.streets.edge_sign[visit.edge]) for visit in stretch.visits}
+    if not roads or signed & names.signs.saying(name.text):
+        return
+    ramp = [visit for visit in stretch.visits if visit.phase != r.RENAMED]
+    ends = [survey.tail(ramp[0].edge), survey.tail(ramp[-1].edge ^ 1), stretch.line[-1]]
+    closest = min(survey.closest_m(roads, point) for point in ends)
+    if closest > EXIT_SERVES_M:
+        message = f"the exit here is not for {name.text}, which is {length_words(closest)} away"
+        yield survey.fault(
+            "wrong_exit", "local" if closest < TOWN_M / 1.5 else "break", message, index, stretch.line[0]
+        )
+
+
+def _other_exit_signed(survey: Survey, index: int) -> Iterator[Fault]:
+    """The ramp taken is signed for other places, and an exit of the same freeway for the one named."""
+    stretch, signs, streets = survey.stretches[index], survey.ground.names.signs, survey.streets
+    move = stretch.move
+    if not move.step.ramp or move.step.exit or move.is_named or not move.sign_names or stretch.repairs:
+        return
+    taken = {int(streets.edge_sign[visit.edge]) for visit in stretch.visits if visit.phase != r.RENAMED}
+    shown = [word for sign in sorted(taken) for word in survey.network.signs[sign].destinations]
+    named = [(name, signs.saying(name.text)) for name in move.sign_names]
+    if not shown or any(saying & taken or name.road_like for name, saying in named):
+        return
+    for name, saying in named:
+        if any(survey.network.signs[sign].exits for sign in saying):
+            message = f"this exit is signed {shown[0]}; {name.text} is another exit's sign"
+            yield survey.fault("wrong_exit", "local", message, index, stretch.line[0])
+            return

@@ -1,0 +1,69 @@
+"""The rules of the road: one-ways, closed streets and banned turns."""
+
+from collections.abc import Iterator
+
+from routeval.geo import bearing_deg, compass_word, length_words
+from routeval.network.index import RoadClass
+from routeval.results.model import Severity
+from routeval.trace import records as r
+from routeval.trace.faults.manoeuvres import CLEARLY_BESIDE_M, with_travel
+from routeval.trace.path import Stretch, Visit, metres_of
+from routeval.trace.survey import UNSEEN_M, Fault, Survey
+
+BREAK_M = 1000.0  # of driving against the rules; less where that is much of the trip
+AT_THE_DOOR_M = 200.0
+_WHO = {"drive": "cars", "bike": "bicycles", "walk": "walkers", "none": "all traffic"}
+
+
+def rule_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[Fault]:
+    stretch = survey.stretches[index]
+    for repair in (r.WRONG_WAY, r.NO_ACCESS, r.BANNED_TURN):
+        visits = [visit for visit in stretch.visits if visit.repairs & repair] if stretch.repairs & repair else []
+        if not visits or _goes_on_with(survey, before, stretch, visits, repair):
+            continue
+        point = stretch.line[0] if visits[0] is stretch.visits[0] else survey.tail(visits[0].edge)
+        road, metres = survey.longest_road(visits), metres_of(visits)
+        severity: Severity = "local" if metres < min(BREAK_M, max(0.65 * BREAK_M, survey.trip_m / 3)) else "break"
+        span = with_travel(stretch.move) if severity == "break" else None
+        if repair == r.BANNED_TURN:
+            message = f"the turn onto {survey.road(stretch)} is banned here"
+            yield survey.fault("banned_turn", "local", message, index, point)
+        elif repair == r.WRONG_WAY:
+            lawful = compass_word(bearing_deg(survey.tail(visits[0].edge ^ 1), survey.tail(visits[0].edge)))
+            extent = f"; this goes {length_words(metres)} against it" if metres > UNSEEN_M else ""
+            severity = "note" if _is_harmless(survey, before, index, visits) else severity
+            message = f"{road} is one-way {lawful}bound here{extent}"
+            yield survey.fault("wrong_way", severity, message, index, point, span=span)
+        elif any(visit.edge >> 1 in survey.ground.closed for visit in visits):
+            yield survey.fault("no_access", severity, f"{road} is closed", index, point)
+        else:
+            severity = "note" if metres < AT_THE_DOOR_M and _at_the_door(survey, visits) else severity
+            message = f"{road} is closed to {_WHO[survey.mode]} here"
+            yield survey.fault("no_access", severity, message, index, point, span=span)
+
+
+def _goes_on_with(survey: Survey, before: Stretch | None, stretch: Stretch, visits: list[Visit], repair: int) -> bool:
+    """Whether this only finishes a slip that was reported where it began."""
+    if before is None or visits[0] is not stretch.visits[0] or not before.visits[-1].repairs & repair:
+        return False
+    same_road = survey.longest_road(before.visits[-1:]) == survey.longest_road(visits)
+    reported = metres_of([visit for visit in before.visits if visit.repairs & repair]) > UNSEEN_M
+    return reported and (same_road or metres_of(visits) < AT_THE_DOOR_M / 2)
+
+
+def _is_harmless(survey: Survey, before: Stretch | None, index: int, visits: list[Visit]) -> bool:
+    """A few metres inside a junction, or the loop of the grounds that the trip starts in."""
+    stretch = survey.stretches[index]
+    if before is None and survey.start.place.radius_m >= AT_THE_DOOR_M and _at_the_door(survey, visits):
+        return True
+    # The route ends as soon as it is there, so a last turn into a one-way counts however little of it is driven.
+    is_last = stretch.visits[-1] is visits[-1] and not any(later.visits for later in survey.stretches[index + 1 :])
+    turned_into = is_last and before is not None and stretch.move.step.turn in ("left", "right")
+    return metres_of(visits) <= UNSEEN_M and not turned_into
+
+
+def _at_the_door(survey: Survey, visits: list[Visit]) -> bool:
+    if any(survey.streets.segment_class[visit.edge >> 1] == RoadClass.MOTORWAY for visit in visits):
+        return False
+    ends = [survey.tail(visit.edge ^ end) for visit in visits for end in (0, 1)]
+    return any(all(site.beyond_m(point) < CLEARLY_BESIDE_M for point in ends) for site in (survey.start, survey.end))
