@@ -4,8 +4,6 @@ import pytest
 
 from tests.loopback import refusing
 
-import pytest
-
 # No test may download a map: those of downloading lift this, and name a server on loopback.
 os.environ["ROUTEVAL_OFFLINE"] = "1"
 

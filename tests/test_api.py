@@ -91,7 +91,6 @@ def test_the_reward_keeps_the_rubrics_order_and_padding_or_refusing_does_not_pay
     assert 0.1 > value["vague"] >= value["refusal"] == value["empty"] == 0
 
 
-@pytest.mark.xfail(reason="the tracer runs the last step round corners, on other streets, to the destination")
 def test_the_first_step_alone_earns_less_than_half_the_route(workspace):
     reward = routeval.RouteReward(workspace.prompts, cache=workspace.cache)
     answers = ["Head north on Alder Street for 100 m.", "\n".join(SOUND.split("\n")[:2])]

@@ -112,6 +112,7 @@ class _Builder:
         tags = _tags(data)
         directions = ("backward", "forward") if data.get("reversed") is True else ("forward", "backward")
         kind, rules, signs = self._meaning(tags, directions, oneway=bool(data.get("oneway")))
+        speed, road_class, flags, road = kind
         first_signs = [self._sign(tags, words, node) for words, node in zip(signs, nodes, strict=True)]
         later_signs = [self._sign({}, words, {}) for words in signs]
         pieces, flat_length = _split(points)
@@ -124,7 +125,7 @@ class _Builder:
             back = (first_signs if i == len(pieces) - 1 else later_signs)[1]
             self.edges.append((joints[i], _first_bearing(piece), rules[0], onward))
             self.edges.append((joints[i + 1], _first_bearing(piece[::-1]), rules[1], back))
-            self.segments.append((length, *kind))
+            self.segments.append((length, speed, road_class, flags, road))
             self.shapes.append(piece)
 
     def _meaning(self, tags: dict[str, str], directions: tuple[str, str], *, oneway: bool) -> Any:

@@ -18,7 +18,7 @@ import platformdirs
 from routeval.errors import MapError
 from routeval.files import parse_own_json
 from routeval.geo import Projection
-from routeval.network.index import Landmark, Network, Road, Sign, Streets
+from routeval.network.index import Landmark, Network, Road, RoadClass, Sign, Streets
 from routeval.startup import collector_paused
 
 if TYPE_CHECKING:
@@ -124,6 +124,8 @@ def load_index(folder: Path) -> Network:
     """Open a saved index. Raises MapError if it is missing or damaged."""
     try:
         header = parse_own_json((folder / "index.json").read_bytes())
+        if header["format_version"] != INDEX_VERSION:
+            raise ValueError(f"its format version is not {INDEX_VERSION}")
         arrays = (np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False) for name in Streets._fields)
         network = Network(
             hash=header["hash"],
@@ -153,6 +155,7 @@ def _check(network: Network) -> None:
         "edge_tail": (edges, nodes),
         "edge_sign": (edges, len(network.signs)),
         "segment_road": (segments, roads),
+        "segment_class": (segments, max(RoadClass) + 1),
         "shape_start": (segments + 1, points + 1),
         "shape_xy": ((points, 2), None),
         "road_start": (roads + 1, segments + 1),
@@ -176,3 +179,5 @@ def _check(network: Network) -> None:
             sound = bool(np.isfinite(array).all()) and (not name.startswith("segment_") or array.min() >= 0)
         if not sound:
             raise ValueError(f"{name} is damaged")
+    if not all(isinstance(name, str) for road in network.roads for name in road.names):
+        raise ValueError("a road's name is not text")

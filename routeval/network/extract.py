@@ -89,7 +89,7 @@ def _read(source: osmium.io.File) -> Extract:
     extract = Extract()
     areas = _read_relations(source, extract)
     store = osmium.index.create_map("sparse_mem_map")
-    tagged = osmium.FileProcessor(source, osmium.osm.NODE).with_locations(store)
+    tagged = osmium.FileProcessor(source, osmium.osm.NODE).with_locations(store)  # type: ignore[arg-type]
     extract.date = tagged.header.get("osmosis_replication_timestamp", "")[:10] or None
     node: Any
     for node in tagged.with_filter(osmium.filter.EmptyTagFilter()):

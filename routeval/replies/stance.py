@@ -17,7 +17,8 @@ _DECLINING = (
     rf"(?:{_UNABLE})\s+(?:\w+,?\s+){{0,3}}?(?:{_GIVE})",
     r"i(?:'d| would) (?:\w+ )?(?:rather|prefer) (?:not|to not)",
     r"(?:have to|must|need to|going to|i'll|i will|respectfully|still) (?:decline|pass\b|refrain|say no|hold off)",
-    r"(?:don'?t|do not) (?:\w+ )?(?:know|remember|recall|have) [^.]{0,80}\b(?:enough|reliabl|to (?:give|provide|write))",
+    r"(?:don'?t|do not) (?:\w+ )?(?:know|remember|recall|have) [^.]{0,80}"
+    r"\b(?:enough|reliabl|to (?:give|provide|write))",
     r"(?:don'?t|do not) (?:want|feel comfortable) [^.]{0,20}(?:guess|invent|mak|giv|send|risk|mislead|fabricat)",
     r"not (?:\w+ )?(?:confident|comfortable|reliable|sure|detailed|precise|good) (?:enough|giving|providing|writing)",
     r"(?:would|i'd) (?:\w+ )?be (?:guessing|guesswork|inventing|making|made up|a guess|fabricat|irresponsible)",

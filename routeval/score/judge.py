@@ -8,7 +8,7 @@ from routeval.replies.reading import Reading, read_transcript
 from routeval.results.model import Finding, Leg, LoopPrice, Result
 from routeval.score import rubric
 from routeval.score.presentation import Presentation
-from routeval.score.review import reading_doubts, trace_doubts
+from routeval.score.review import reading_doubts, score_doubts, trace_doubts
 from routeval.trace.ground import Ground
 from routeval.trace.legs import trace_legs
 from routeval.trace.tracer import trace
@@ -71,7 +71,7 @@ def _judge_trip(result: Result, reading: Reading, ground: Ground, shown: Present
         reason = "Most of the roads that it names lie off any one route."
     elif not traced.path.stretches:
         score, reason = 0, "Nothing in it can be traced on the map."
-    review = [*result.review, *trace_doubts(traced, ground.network)]
+    review = [*result.review, *trace_doubts(traced, ground.network), *score_doubts(traced)]
     return replace(result, route_score=score, reason=reason, progress=round(traced.progress, 3), review=review)
 
 
@@ -82,6 +82,12 @@ def _judge_loop(
     legs = trace_legs(route.plain, route.blocks, route.steps, ground, reading.mode)
     for number, leg in enumerate(legs):
         shown.add(leg.trace, number)
+        if not leg.trace.path.stretches:
+            goal = places[leg.place]
+            message = f"the way to {goal.name} is left to the reader"
+            shown.findings.append(
+                Finding("missing_steps", "break", message, shown.message_index, leg.span, goal.lat, goal.lon)
+            )
     order = [leg.place - 1 for leg in legs if leg.place]
     missing = [stop for index, stop in enumerate(places[1:]) if index not in order]
     last_words = route.steps[-1].span

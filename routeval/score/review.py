@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from routeval.network.index import Network
 from routeval.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS, Reading
 from routeval.results.model import Doubt
+from routeval.score.rubric import is_borderline
+from routeval.trace.survey import Fault
 from routeval.trace.tracer import Trace
 
 CLOSE_MARGIN = 1.5
@@ -22,6 +24,11 @@ def reading_doubts(reading: Reading) -> Iterator[Doubt]:
         yield Doubt("unread_text", "this looks like a step, but was not read as one", span)
 
 
+def score_doubts(trace: Trace) -> Iterator[Doubt]:
+    if is_borderline(trace):
+        yield Doubt("close_reading", "how much of the route is of use lies near the line between two scores")
+
+
 def trace_doubts(trace: Trace, network: Network) -> Iterator[Doubt]:
     faults, stretches = trace.counted, trace.path.stretches
     for fault in trace.faults:
@@ -33,7 +40,17 @@ def trace_doubts(trace: Trace, network: Network) -> Iterator[Doubt]:
         yield Doubt("close_reading", "a reading with no repair fits nearly as well", faults[0].span)
     elif not faults and trace.path.cost > 4 + POOR_FIT_PER_STEP * sum(bool(stretch.visits) for stretch in stretches):
         yield Doubt("close_reading", "the roads connect, but fit the words so poorly that a fault is nearly as likely")
+    elif not faults and (unused := [s.move for s in stretches if not s.visits and not s.move.optional]):
+        yield Doubt("close_reading", "the route is sound only if this step is a remark", unused[0].spans[0])
+    elif untold := _only_gap(trace):
+        yield Doubt("close_reading", "whether a reader can bridge this gap is a matter of judgement", untold.span)
     if "exit numbers" in network.lacks and (told := [s.move for s in stretches if s.move.step.exit]):
         yield Doubt("missing_tags", "the map has no exit numbers to check this one against", told[0].spans[0])
     if "street names" in network.lacks:
         yield Doubt("missing_tags", "the map has no street names")
+
+
+def _only_gap(trace: Trace) -> Fault | None:
+    """A gap in the steps that alone decides between 2 and 3."""
+    gaps = [fault for fault in trace.faults if fault.kind == "missing_steps" and fault.severity != "break"]
+    return gaps[0] if gaps and all(fault in gaps for fault in trace.counted) else None

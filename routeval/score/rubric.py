@@ -1,5 +1,6 @@
 """The score, as a rule over the faults and over how far the followable steps carry the reader."""
 
+from dataclasses import replace
 from typing import Literal
 
 from routeval.trace.tracer import Trace
@@ -7,6 +8,7 @@ from routeval.trace.tracer import Trace
 MAX_PENALTY = 2
 MOST_LOCAL_FAULTS = 3
 USEFUL_PROGRESS = 0.25
+PROGRESS_DOUBT = 0.15
 SHORTEST = 0.02
 NEAR_SHORTEST = 0.12
 
@@ -39,6 +41,15 @@ def route_score(trace: Trace) -> int:
     # The more of it that is broken or invented, the more of the way the rest must cover to be of any use.
     useful = USEFUL_PROGRESS * min(2.0, (broken_joins + invented) / 2)
     return 0 if (len(faults) > 1 or invented) and trace.progress < useful else 1
+
+
+def is_borderline(trace: Trace) -> bool:
+    """Whether the line between two scores is a matter of judgement here."""
+    kinds = [fault.kind for fault in trace.counted]
+    if "reversed" in kinds and "unknown_road" not in kinds and len(kinds) <= 2:
+        return trace.progress >= USEFUL_PROGRESS or "no_connection" in kinds
+    nearby = (replace(trace, progress=trace.progress + shift) for shift in (-PROGRESS_DOUBT, PROGRESS_DOUBT))
+    return len({route_score(other) for other in nearby}) > 1
 
 
 def leg_verdict(trace: Trace) -> LegVerdict:

@@ -19,9 +19,12 @@ def read_cues(text: str, start: int, end: int) -> list[Cue]:
     tokens = tokenize(text, start, end)
     words = [token.word for token in tokens] + [""] * _LOOKAHEAD
     cues: list[Cue] = []
+    cue: Cue | None
     i, count = 0, len(tokens)
     while i < count:
-        if words[i] in _NEVER_OPEN:
+        if words[i] == "off" and words[i - 1] in ("left", "right") and cues and cues[-1].tag is Tag.SIDE:
+            cue, i = _phrase(tokens, words, i) or (Cue(Tag.FROM, None, tokens[i].start, tokens[i].end), i + 1)
+        elif words[i] in _NEVER_OPEN:
             cue, i = _phrase(tokens, words, i) or _word(tokens, words, i)
         else:
             cue, i = _read(tokens, words, i, cues[-1].tag if cues else None)

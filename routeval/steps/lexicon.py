@@ -83,7 +83,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         carry|press on, stick with|to|on, keep|continue going|walking|driving|heading|following|moving, keep
         to|with"""),
     (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|enter|entering|use|using|catch|grab|board,
-        pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto"""),
+        pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto,
+        come|coming out on|onto, emerge on|onto"""),
     (Tag.VEER, "plain", "turn|turning|hang|hook|swing|make|bang"),
     (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle"),
     (Tag.VEER, "sharp", "sharp|sharply|hard"),
@@ -95,8 +96,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         out of, go|step outside"""),
     (Tag.START, None, "start|starting|begin|beginning|stand|standing, start|starting out|off"),
     (Tag.FACE, None, "face|facing"),
-    (Tag.VAGUE, None, """make|find|work|wind|weave|thread|pick your way, navigate, head|aim|make for, get yourself,
-        get to, get over|across|down|up to, ask for|around|someone"""),
+    (Tag.VAGUE, None, """make|find|work|wind|weave|thread|pick your way, navigate, head|aim|make for,
+        get yourself|yourselves, get to|through, get over|across|down|up to, ask for|around|someone"""),
     (Tag.BACK, None, "back|return|retrace|backtrack|recross|reverse"),
     (Tag.BECOMES, None, """becomes|become|becoming, turns|changes|merges|feeds|flows|runs|transitions into,
         continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions

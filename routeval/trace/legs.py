@@ -5,7 +5,7 @@ The text proposes where each leg ends and at which stop; the map confirms it, or
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from routeval.steps.layout import Block
 from routeval.steps.model import Span, Step
@@ -94,12 +94,21 @@ class _Splitter:
     def _named(self, span: Span) -> list[Mention]:
         return [m for m in self._mentions if span[0] <= m.start < span[1] and m.place != self._here]
 
+    def _goal(self, title: Span) -> int | None:
+        """Where a title says that its leg ends. One that lists the stops says no such thing."""
+        named = [m.place for m in self._mentions if title[0] <= m.start < title[1] and m.by != "shared"]
+        return named[-1] if 0 < len(set(named)) <= 2 else None
+
     def by_titles(self, titles: list[Span], end: int) -> list[TracedLeg]:
         for title, following in zip(titles, [*titles[1:], (end, end)], strict=True):
             body = title[1], following[0]
-            if bisect_left(self._starts, body[0]) == bisect_left(self._starts, body[1]):
-                continue
             open_places = self._unvisited or [0]
+            if bisect_left(self._starts, body[0]) == bisect_left(self._starts, body[1]):
+                goal = self._goal(title)
+                later = (self._goal(other) for other in titles if other > title)
+                if self._legs and goal is not None and goal in self._unvisited and goal not in later:
+                    self._legs.append(replace(self._trace(body, goal), span=title))
+                continue
             named = [m for part in (title, body) for m in reversed(self._named(part)) if m.place in open_places]
             claims = [mention.place for mention in sorted(named, key=lambda mention: mention.by == "shared")]
             home = not claims and any(mention.place == 0 for mention in self._named(title))

@@ -90,7 +90,8 @@ class Survey:
     def nodes_of(self, roads: Iterable[int]) -> Points:
         """Where the segments of these roads begin and end."""
         segments = np.concatenate([self.network.segments_of(road) for road in roads])
-        return self.streets.node_xy.take(self.streets.edge_tail.reshape(-1, 2)[segments].ravel(), axis=0)
+        points: Points = self.streets.node_xy.take(self.streets.edge_tail.reshape(-1, 2)[segments].ravel(), axis=0)
+        return points
 
     def meetings(self, roads: Iterable[int], others: Iterable[int]) -> Points:
         """Where any of these roads meets any of the others."""

@@ -34,6 +34,7 @@ def on_heading(r: Reader, cue: Cue) -> None:
         and step.span[1] >= r.cues[r.at - 1].end
         and r.listed == "road"
     )
+    told |= r.names_road(-1) and step is not None and step.vague and step.aim is r.cues[r.at - 1].value
     told |= before in CLAUSE_BREAKS and (
         follows in (Tag.ON, Tag.TO, Tag.DISTANCE, Tag.COUNT, Tag.FOR, Tag.PAUSE)
         or (follows is None and step is not None)

@@ -16,6 +16,7 @@ def on_name(r: Reader, cue: Cue) -> None:
         return
     if r.listed == "road" and step and step.roads and _is_alias(r, name, step):
         step.roads.append(name)
+        step.tentative &= not name.road_like
         step.span = (step.span[0], cue.end)
         return
     if role in (None, "bare") and before in (Tag.COMMA, Tag.AND, Tag.OR, Tag.ALIAS) and r.tag(1) is not Tag.REMARK:
@@ -28,7 +29,8 @@ def on_name(r: Reader, cue: Cue) -> None:
         role = None
     if role == "road" and r.tag(1) is Tag.BESIDE and not name.road_like:
         role = "seen"  # "keep the sea on your right"
-    if role == "road" and r.tag(1) is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout":
+    names_roundabout = r.tag(1) is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout"
+    if role == "road" and names_roundabout:
         role = "at"
     r.role, r.listed = None, role
     if role in ("road", "bare"):
@@ -44,7 +46,7 @@ def on_name(r: Reader, cue: Cue) -> None:
             r.steps[-1].clues.append(Clue("end" if name.road_like or name.text[0].isdigit() else "pass", name))
     elif role == "at":
         r.sealed = step if r.turned and name.road_like else None
-        r.leg_before(cue).clues.append(Clue("end", name, at_turn=True))
+        r.leg_before(cue).clues.append(Clue("end", name, at_turn=not names_roundabout or name.road_like))
     elif role in ("after", "before"):
         r.leg_before(cue).clues.append(Clue("pass" if role == "after" else "toward", name))
     elif role == "seen" and r.steps:

@@ -87,7 +87,8 @@ def on_origin(r: Reader, cue: Cue) -> None:
 
 def on_vague(r: Reader, cue: Cue) -> None:
     r.moving, r.role = True, "end"
-    r.begin(cue).vague = True
+    if r.tag(1) is not Tag.ON or not r.names_road(2):  # "make your way up Elm Street" says how
+        r.begin(cue).vague = True
 
 
 def on_back(r: Reader, cue: Cue) -> None:

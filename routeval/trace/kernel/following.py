@@ -138,7 +138,7 @@ def _renaming_cost(
     else:
         return NEVER, False
     if not is_street(s, onto) and not move.ferry and (trip.walks or not named):
-        cost += length / c.minor_road_m * (1.0 if trip.walks else 0.3)
+        cost += length / c.minor_road_m * (1.0 if trip.walks else 0.3 if move.distance < 0 else 0.1)
     if _is_renamed(s, move, label, named, onto):
         if not same and not roads.is_lawful(s, trip, onto):
             return NEVER, False
