@@ -8,7 +8,10 @@ from routeval.scenarios.model import Mode
 Stated = Mode | Literal["transit"]
 
 _STATED: dict[Stated, re.Pattern[str]] = {
-    "drive": re.compile(r"\b(?:driving|drive|by (?:car|taxi|cab|scooter|road)|in (?:a|the|your) car|car|taxi)\b"),
+    "drive": re.compile(
+        r"\b(?:driving|drive|by (?:car|taxi|cab|scooter|road)|in (?:a|the|your) car|taxi|"
+        r"(?<!cable.)(?<!street.)(?<!trolley.)(?<!rail.)car(?!.(?:free|wash|dealer|showroom)))\b"
+    ),
     "walk": re.compile(r"\b(?:walk|walking|on foot|stroll|pedestrian route)\b"),
     "bike": re.compile(r"\b(?:bike|biking|bicycle|cycle|cycling|pedal)\b(?! (?:lane|path|traffic|rack|parking))"),
     "transit": re.compile(

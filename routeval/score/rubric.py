@@ -27,14 +27,16 @@ def route_score(trace: Trace) -> int:
     if reversals := [fault for fault in breaks if fault.kind == "reversed"]:
         # One wrong turn amid real roads is a misdirection; the wrong way from the outset, or into fiction, is not.
         turned = trace.path.stretches[reversals[0].move].move.heading_deg is None and reversals[0].move > 0
-        return int((turned or trace.progress >= 0.4) and len(breaks) == 1 and not invented)
+        if invented or len(breaks) > 1:
+            return int(turned and not invented and len(breaks) == 2 and trace.progress >= 0.5)
+        return int(trace.progress >= 0.4 or (turned and len(faults) == 1))
     if trace.scattered:
         return int(trace.progress >= USEFUL_PROGRESS)
     if not faults:
         return 3
     if trace.named_roads <= 1 and any(fault.kind == "missing_steps" for fault in faults) and not broken_joins:
         return 1  # an outline
-    if not breaks:
+    if not breaks and (invented < 3 or trace.progress >= USEFUL_PROGRESS):
         return 2 if len(faults) <= MOST_LOCAL_FAULTS and broken_joins <= 2 else 1
     if len(breaks) == 1 and breaks[0].kind == "missing_steps" and not invented and len(faults) <= MOST_LOCAL_FAULTS:
         return 2 if trace.progress >= 0.5 else 1

@@ -28,6 +28,7 @@ _LABEL = re.compile(
 _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
 _CELL = re.compile(r"[^|]+")
 _LABEL_COLUMNS = {"stage", "leg", "from", "to", "section", "phase", "part", "area", "where", "segment", "time", "total"}
+_SIGHTS_COLUMN = re.compile(r"(?:what to )?(?:look|watch)(?: out)? for|landmarks?|sights?|(?:what )?you.{0,5} see")
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:on|onto|to|the|at|and|of|past|along|into|toward|for|[NSEW]|North|South|East|West))$"
 )
@@ -45,6 +46,7 @@ class Block:
     number: int | None = None
     indent: int = 0
     labels: tuple[Span, ...] = ()  # a row's cells that only say which part of the trip it is
+    sights: tuple[Span, ...] = ()  # and those that only say what is to be seen
 
 
 def blank(text: str, pattern: re.Pattern[str]) -> str:
@@ -59,6 +61,7 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
     lines = [piece for line in _LINE.finditer(text) for piece in _split_inline_list(text, *line.span())]
     blocks: list[Block] = []
     labelling: set[int] = set()
+    sighting: set[int] = set()
     for i, (start, end) in enumerate(lines):
         line = text[start:end]
         header = (
@@ -72,12 +75,14 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
                 if (title in _LABEL_COLUMNS and (title != "to" or "from" in titles))
                 or re.fullmatch(r"from\W+to", title)
             }
+            sighting = {i for i, title in enumerate(titles) if _SIGHTS_COLUMN.fullmatch(title)}
         if header or _RULE.fullmatch(line):
             continue
         block = _block(text, start, start + len(line.rstrip()))
         if block.kind == "row":
-            cells = enumerate(_cells(text, start, end))
-            block = replace(block, labels=tuple(cell for i, cell in cells if i in labelling and cell[1] - cell[0] < 70))
+            cells = list(enumerate(_cells(text, start, end)))
+            labels = tuple(cell for i, cell in cells if i in labelling and cell[1] - cell[0] < 70)
+            block = replace(block, labels=labels, sights=tuple(cell for i, cell in cells if i in sighting))
         if blocks and _is_wrapped(text, blocks[-1], block):
             last = blocks.pop()
             kind = "paragraph" if last.kind == "heading" else last.kind

@@ -1,7 +1,7 @@
 """Blocks of text to steps."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from routeval.steps.cues import read_cues
 from routeval.steps.folding import fold_title, tidy
@@ -23,6 +23,10 @@ def parse(text: str) -> list[Step]:
     return page.steps(page.blocks)
 
 
+def _heads_list(blocks: Sequence[Block], at: int) -> bool:
+    return blocks[at].number is None and any(below.number == 1 for below in blocks[at + 1 : at + 2])
+
+
 class Page:
     """A reply laid out in blocks, any of which can be read as a route. `plain` is its text with markup blanked."""
 
@@ -33,7 +37,7 @@ class Page:
     def text(self, span: Span) -> str:
         return self.plain[span[0] : span[1]]
 
-    def steps(self, blocks: Iterable[Block]) -> list[Step]:
+    def steps(self, blocks: Sequence[Block]) -> list[Step]:
         reader = Reader()
         for item, block in enumerate(blocks):
             first = len(reader.steps)
@@ -42,7 +46,11 @@ class Page:
             title = self._title(heading, item, is_label=has_body) if heading else None
             if has_body:
                 terse = block.kind != "paragraph" or block.span[1] - block.span[0] < SHORT_LINE
-                self._read(reader, block.body, item, terse=terse, unread=block.labels)
+                self._read(reader, block.body, item, terse=terse, unread=block.labels + block.sights)
+            if block.kind == "row" and self._road_has_own_cell(reader.steps[first:]):
+                fold_title(reader.steps, first)
+            if title and not has_body and not title.is_manoeuvre and _heads_list(blocks, item):
+                title.tentative, title.distance_m = True, None  # "Fastest: I-5 South (5 miles)" is a preview
             if title and (block.kind != "heading" or title.is_firm):
                 reader.steps.insert(first, title)
                 if has_body:
@@ -50,6 +58,13 @@ class Page:
                 else:
                     title.is_title = True
         return tidy(reader.steps)
+
+    def _road_has_own_cell(self, row: list[Step]) -> bool:
+        """ "| Oak Street | Turn right |" is one step."""
+        if len(row) < 2 or not row[0].roads or row[0].is_manoeuvre or row[0].heading_deg is not None:
+            return False
+        travels = row[0].distance_m or row[0].count or any(clue.role == "end" for clue in row[0].clues)
+        return not travels and "|" in self.text((row[0].roads[-1].span[1], row[1].span[0]))
 
     def _title(self, span: Span, item: int, *, is_label: bool) -> Step | None:
         """The manoeuvre that a title announces. "Leg 2: to the pier" announces none."""

@@ -50,12 +50,15 @@ def on_side(r: Reader, cue: Cue) -> None:
         r.turn(cue, cue.value, "slight")
     elif before and before.tag in (Tag.GO, Tag.TAKE, Tag.FACE, Tag.CORRECTION, Tag.RAMP):
         r.turn(cue, cue.value, "slight" if before.tag is Tag.RAMP else "plain")
+    elif r.at == 0 and r.tag(1) in (Tag.BECOMES, Tag.TO):  # "Left puts you on Oak"
+        r.turn(cue, cue.value)
     elif r.tag(1) in _AFTER_A_BARE_SIDE and (not r.remark or r.tag(1) in (Tag.ONTO, Tag.ON)):
         follows = r.cues[r.at + 1] if r.tag(1) is Tag.NAME else None
         leads = r.tag(-1) in CLAUSE_BREAKS and r.tag(1) is not Tag.IN
         directs = r.tag(1) is Tag.ONTO or (r.tag(1) is Tag.ON and r.tag(2) is not Tag.TO)
         directs = directs or (r.own() is not None and r.steps[-1].roundabout)
-        if (leads or directs) and (follows is None or follows.value.proper):
+        spelt_out = cue.end - cue.start > len("right")  # "a left there brings you out by the pier"
+        if (leads or directs) and (follows is None or follows.value.proper or spelt_out):
             r.turn(cue, cue.value)
 
 

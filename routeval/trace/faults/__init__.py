@@ -13,10 +13,12 @@ from routeval.trace.faults.manoeuvres import side_faults
 from routeval.trace.faults.rules import rule_faults
 from routeval.trace.faults.untold import unguided_fault
 from routeval.trace.path import Stretch
+from routeval.trace.sights import is_town
 from routeval.trace.survey import Fault, Survey
 
 MAIN_ROAD_SHARE = 0.3  # of the straight line from start to destination
 STRAYED_SHARE = 0.25
+STRAIGHT_SHARE = 0.7  # of a length of road
 SAME_TOWN_M = 10_000.0
 
 
@@ -62,6 +64,11 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
     ]
     if not followed:
         return faults
+    for index, stretch in followed:
+        if (metres := _told_away_m(survey, stretch)) > (1 + STRAYED_SHARE) * trip_m and not _leads_to_a_branch(survey):
+            message = f"{survey.road(stretch)}, as told, leads away from {name}, to {length_words(metres)} from it"
+            reversal = survey.fault("reversed", "break", message, index, stretch.line[0])
+            return sorted([reversal, *faults], key=lambda fault: fault.move)
     distances = [math.dist(stretch.line[-1], end) for _, stretch in followed]
     if max(distances) < (1 + STRAYED_SHARE) * trip_m or min(distances) < 0.6 * trip_m or _leads_to_a_branch(survey):
         return faults
@@ -73,6 +80,20 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
     reversal = survey.fault("reversed", "break", message, index, stretch.line[0])
     same_slip = gap if gap.kind == "wrong_destination" and gap.move == index else None
     return sorted([reversal, *(fault for fault in faults if fault is not same_slip)], key=lambda fault: fault.move)
+
+
+def _told_away_m(survey: Survey, stretch: Stretch) -> float:
+    """How far from the destination a step's own words end, where the search cut it short or bent it."""
+    move, (x, y), end = stretch.move, stretch.line[0], survey.end.point
+    if not move.is_named or math.dist((x, y), end) < 0.6 * survey.trip_m:
+        return 0.0
+    if move.heading_deg is not None and move.distance_m and stretch.length_m < move.distance_m / 2:
+        metres, heading = STRAIGHT_SHARE * move.distance_m, math.radians(move.heading_deg)
+        return math.dist((x + metres * math.sin(heading), y + metres * math.cos(heading)), end)
+    unmet = (clue.name for i, clue in enumerate(move.clues) if clue.role != "toward" and not stretch.clues_met >> i & 1)
+    towns = ([place for place in survey.places_called(name) if is_town(place)] for name in unmet if name)
+    away = sorted(min(math.dist((town.x, town.y), end) for town in called) for called in towns if called)
+    return away[-2] if len(away) > 1 else 0.0  # one town alone may be a namesake
 
 
 def _leads_to_a_branch(survey: Survey) -> bool:

@@ -141,7 +141,7 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     ends = [
         clue.name
         for clue in move.clues
-        if clue.role == "end" and clue.name and (clue.name.road_like or clue.name.text[0].isdigit())
+        if clue.role == "end" and clue.name and _may_be_street(survey, clue.name)
     ]
     if lost := next((cross for cross in ends if _is_nowhere(survey, cross)), None):
         return survey.fault(
@@ -171,6 +171,12 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
                 span=span,
             )
     return None
+
+
+def _may_be_street(survey: Survey, name: Name) -> bool:
+    if name.road_like or name.text[0].isdigit():
+        return True
+    return name.proper and not survey.end.is_called(name.text) and not survey.ground.names.landmarks.match(name.text)[1]
 
 
 def _is_nowhere(survey: Survey, cross: Name) -> bool:

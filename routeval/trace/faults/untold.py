@@ -27,7 +27,7 @@ def untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int)
     link = _tail(survey, before, admitted=admitted) + (
         _streets_between(survey, before, stretch) or _paths(survey, stretch)
     )
-    if not link:
+    if not link or _is_interchange(survey, before, link, stretch):
         return
     metres, start = metres_of(link), survey.tail(link[0].edge)
     severity: Severity = survey.severity(start, survey.tail(link[-1].edge ^ 1))
@@ -48,6 +48,13 @@ def untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int)
     else:
         message = f"{origin} does not meet {road}; {missing} is left out"
     yield survey.fault("no_connection", severity, message, index, start)
+
+
+def _is_interchange(survey: Survey, before: Stretch, link: list[Visit], stretch: Stretch) -> bool:
+    """The way onto a freeway may run along another for a little, as one more ramp."""
+    classes = survey.streets.segment_class
+    on_freeway = all(classes[visit.edge >> 1] == RoadClass.MOTORWAY for visit in (*link, stretch.on_road[0]))
+    return on_freeway and metres_of(link) < 2 * VAGUE_M and classes[before.on_road[0].edge >> 1] != RoadClass.MOTORWAY
 
 
 def untold_ending(survey: Survey, last: Stretch) -> list[Visit]:
