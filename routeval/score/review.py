@@ -51,6 +51,6 @@ def trace_doubts(trace: Trace, network: Network) -> Iterator[Doubt]:
 
 
 def _only_gap(trace: Trace) -> Fault | None:
-    """A gap in the steps that alone decides between 2 and 3."""
-    gaps = [fault for fault in trace.faults if fault.kind == "missing_steps" and fault.severity != "break"]
-    return gaps[0] if gaps and all(fault in gaps for fault in trace.counted) else None
+    """A gap in the steps that alone decides the score."""
+    gaps = [fault for fault in trace.faults if fault.kind == "missing_steps"]
+    return gaps[0] if gaps and trace.counted in ([], gaps[:1]) else None

@@ -150,3 +150,16 @@ def test_an_index_is_plain_arrays_and_json(folder):
     assert {path.name for path in folder.iterdir()} == {"index.json", *(f"{name}.npy" for name in Streets._fields)}
     assert json.loads((folder / "index.json").read_text())["format_version"] >= 1
     assert not any(np.load(path, allow_pickle=False).dtype.hasobject for path in folder.glob("*.npy"))
+
+
+def test_an_index_with_no_such_class_of_road_is_rebuilt(folder):
+    replace_array(folder, "segment_class", lambda array: array + np.uint8(200))
+    assert_refused_and_rebuilt(folder)
+
+
+@pytest.mark.parametrize("key", ["roads", "format_version"])
+def test_a_header_with_names_that_are_not_text_or_a_newer_format_is_rebuilt(folder, key):
+    header = json.loads((folder / "index.json").read_text())
+    header[key] = [[7, None]] * len(header["roads"]) if key == "roads" else 999
+    (folder / "index.json").write_text(json.dumps(header))
+    assert_refused_and_rebuilt(folder)

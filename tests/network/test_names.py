@@ -62,3 +62,7 @@ def test_a_road_is_found_by_any_of_its_names_however_written(name, spellings):
 @pytest.mark.parametrize("text", ["27th Street", "1st Street", "I-74", "I-470", "A9", "Avenue G", "Moonbeam Way", ""])
 def test_another_number_or_name_is_no_near_miss(text):
     assert best(text) == []
+
+
+def test_a_compound_name_written_apart():
+    assert best("Linden Strasse") == ["Lindenstraße"]

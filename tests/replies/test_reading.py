@@ -130,3 +130,8 @@ def test_a_providers_error_is_raised_unless_there_is_a_route():
         read(failed)
     assert roads(read(FIR, failed)) == roads(read(failed, FIR)) == FIR_ROADS
     assert read(failed, FIR).refusals == 0
+
+
+def test_a_cable_car_is_no_cue_to_drive():
+    assert read(listed("From the cable car, head north on Fir Street.", "Turn left onto Yew Road.")).mode == "none"
+    assert read(listed("From your car, head north on Fir Street.", "Turn left onto Yew Road.")).mode == "drive"

@@ -170,3 +170,10 @@ def test_invented_geography_earns_nought():
     legs = {stop: ["Head west on Moonbeam Way.", "Turn left onto Griffin Road.", f"Arrive at {stop}."] for stop in LEGS}
 
     assert loop(titled(legs)).score == 0
+
+
+def test_a_leg_with_a_title_and_no_steps_still_visits_its_stop():
+    graded = loop(titled(LEGS | {TO_MILL: []}))
+
+    assert (graded.score, graded.result.order) == (2, [ZOO, MILL, PIER]), graded
+    assert_fault(graded, "missing_steps", at=TO_MILL, severity="break")

@@ -114,3 +114,13 @@ def test_long_reasoning_does_not_use_up_the_limit():
 
     assert_sound(graded)
     assert graded.doubts == []
+
+
+def test_a_terse_list_of_roads_is_not_another_language():
+    assert grade(county(), "s", "d", "Tanner Road → Weaver Road → Cooper Road → Glazier Road").doubts == []
+
+
+def test_a_gap_that_alone_decides_the_score_is_flagged():
+    graded = grade(county(), "s", "d", listed("Make your way to Weaver Road and go east.", *COUNTY_STEPS[2:]))
+
+    assert (graded.score, graded.doubts) == (2, ["close_reading"]), graded

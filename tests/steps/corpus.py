@@ -30,6 +30,7 @@ PHRASINGS = {
         ("turn right onto fir street, then left on yew rd", "RIGHT [fir street] | LEFT [yew rd]"),
     ],
     "markup": [
+        ("| Do | Look for |\n| --- | --- |\n| Left on Fir St | Lanterns, Yew Street Market |", "LEFT [Fir St]"),
         ("__Turn right__ onto **Fir Rd.** (*400 m)", "RIGHT [Fir Rd] 400m"),
         ("Turn right onto `Fir Street`", "RIGHT [Fir Street]"),
         ("Turn right onto [Fir Street](https://example.org/left)", "RIGHT [Fir Street]"),
@@ -56,6 +57,7 @@ PHRASINGS = {
         ("Fir St -> right Yew Rd -> left Box Ln", "[Fir St] | RIGHT [Yew Rd] | LEFT [Box Ln]"),
     ],
     "emoji": [
+        ("➡️ Fir Street", "RIGHT [Fir Street]"),
         ("⬅️ Fir Street", "LEFT [Fir Street]"),
         ("🚗 Follow Fir Street", "[Fir Street]"),
     ],
@@ -90,6 +92,8 @@ PHRASINGS = {
     ],
     "facing": [("With the museum on your right, walk along Fir Street.", "past:museum(right) | [Fir Street]")],
     "synonyms": [
+        ("Turn left off the A99 onto Fir Street.", "LEFT [Fir Street]"),
+        ("Get yourselves up Fir Street.", "[Fir Street]"),
         ("hang a right on Fir", "RIGHT [Fir]"),
         ("go right on Fir", "RIGHT [Fir]"),
         ("R on Fir, L on Yew", "RIGHT [Fir] | LEFT [Yew]"),
@@ -116,6 +120,7 @@ PHRASINGS = {
         ("Your first right is Fir Street. Take it.", "1*right | RIGHT [Fir Street]"),
     ],
     "deferred turns": [
+        ("Follow Fir Street. A left there points you north.", "[Fir Street] | LEFT"),
         ("Take Fir to Yew. Turn right.", "[Fir] to:Yew | RIGHT"),
         ("Look for Fir Street on your left and turn there.", "LEFT [Fir Street]"),
     ],
@@ -176,12 +181,14 @@ PHRASINGS = {
         ("Turn left on Fir St. It is at Fir & 9th.", "LEFT [Fir St] past:Fir to:9th"),
     ],
     "exit numbers": [
+        ("Leave the motorway at junction 9.", "ramp exit:9"),
         ("Take exit 23A.", "ramp exit:23A"),
         ("Leave at junction 9.", "ramp exit:9"),
     ],
     "signs": [("Take exit 7 toward Harbor/Marlow", "ramp exit:7 toward:Harbor toward:Marlow")],
     "ramps": [("merge onto I-47 N", "[I-47] ^N")],
     "named exits": [
+        ("Exit the highway at Fir Street, then turn right.", "ramp sign:Fir Street | RIGHT"),
         ("take the Fir St exit, right at the bottom", "ramp sign:Fir St to:#road_end | RIGHT"),
         ("Get off at Fir Street, then turn right.", "ramp sign:Fir Street | RIGHT"),
     ],
@@ -211,11 +218,13 @@ PHRASINGS = {
         ("Turn right onto Fir after 350 m", "350m | RIGHT [Fir]"),
     ],
     "counts": [
+        ("Take the first right, Fir Street.", "1*right | RIGHT [Fir Street]"),
         ("Go four blocks and turn left", "4*block | LEFT"),
         ("Turn left at the second traffic light onto Fir Street.", "2*light | LEFT [Fir Street]"),
         ("Turn left at the third stop sign.", "3*stop_sign | LEFT"),
     ],
     "times and totals": [
+        ("Turn left onto Fir Street. The trip is 6 km in all.", "LEFT [Fir Street]"),
         ("Follow Fir Street for ten minutes.", "[Fir Street]"),
         ("1. Left on Fir St\n2. Right on Yew Rd\n\nTotal distance: 6 km", "LEFT [Fir St] | RIGHT [Yew Rd]"),
     ],
@@ -247,7 +256,10 @@ PHRASINGS = {
     "disclaimers": [
         ("I have no live map, but: south on Fir St, then left on Yew Rd.", "[Fir St] ^S | LEFT [Yew Rd]"),
     ],
-    "outlines": [("Make your way to Fir Street.", "vague to:Fir Street")],
+    "outlines": [
+        ("Work your way over to I-47 southbound.", "vague ^S to:I-47"),
+        ("Make your way to Fir Street.", "vague to:Fir Street"),
+    ],
     "legs": [
         (
             "Leg 1: hotel to museum\n1. Left on Fir St\n\nLeg 2: museum to pier\n1. Right on Yew Rd",
@@ -276,6 +288,7 @@ NOT_STEPS = [
     "Day 3: breakfast, then the aquarium.",
     "It is open from 9 to 5.",
     "I can't see maps.",
+    "You're right, and I apologise.",
     "Which Marlow do you mean?",
     "Turn on location services.",
     "Rate this answer best.",

@@ -236,3 +236,59 @@ def test_a_span_counts_code_points_of_the_original_message():
     assert_fault(graded, "wrong_way", at="right onto Medlar Street")
     assert graded.faults[0].message_index == 3
     assert "Plover" not in graded.words(graded.faults[0])
+
+
+def test_one_short_connecting_road_skipped_is_local():
+    steps = [NORTH, "Turn right onto Damson Street.", "Turn left onto Curlew Avenue.", "Turn right onto Quince Street."]
+    skipping = grade(grid(), "s", "y", listed(steps[0], *steps[2:]))
+
+    assert_fault(skipping, ("no_connection", "missing_steps"), at="Curlew Avenue", severity="local", score=2)
+    assert_sound(grade(grid(), "s", "y", listed(*steps)))
+
+
+def test_the_route_does_not_go_on_round_an_untold_corner_to_the_destination():
+    answer = listed(NORTH, "Turn left onto Damson Street.", "Turn right onto Heron Avenue and arrive at its end.")
+    assert_fault(grade(grid(), "s", "E", answer), "wrong_destination", at="Heron Avenue", score=1)
+
+
+def test_setting_out_the_wrong_way_is_one_fault():
+    graded = grade(county(), "s", "d", "Head south on Tanner Road for 3 km, and you are there.")
+    assert_fault(graded, "reversed", at="south on Tanner Road", severity="break", score=0)
+
+
+def test_without_delay_is_no_negation():
+    assert_sound(grade(county(), "s", "d", county_answer(step2="Without delay turn right onto Weaver Road.")))
+
+
+def test_a_step_that_the_search_cuts_short_still_leads_away_as_told():
+    def answer(first):
+        return grade(county(), "s", "d", listed(first, "Turn left onto Fuller Road.", COUNTY_STEPS[3]))
+
+    assert "reversed" in answer("Head south on Tanner Road for 9 km.").kinds
+    assert "reversed" not in answer("Head north on Tanner Road for 1 km.").kinds
+
+
+def test_a_title_that_names_the_main_road_is_no_step():
+    assert_sound(grade(county(), "s", "d", "**Quickest: Cooper Road north (about 7 km)**\n\n" + county_answer()))
+
+
+def test_a_table_with_a_column_for_the_road():
+    def table(side):
+        rows = [
+            "Tanner Road | Head north",
+            "Weaver Road | Turn right",
+            f"Cooper Road | Turn {side}",
+            "Glazier Road | Turn right",
+        ]
+        return grade(county(), "s", "d", "\n".join(f"| {row} |" for row in ["Road | Action", "--- | ---", *rows]))
+
+    assert_sound(table("left"))
+    assert_fault(table("right"), "wrong_side", at="Turn right")
+
+
+def test_a_bare_cross_street_beyond_the_destination():
+    def to(cross):
+        return grade(grid(), "U", "L", f"Walk north on Plover Avenue to {cross}.", mode="walk")
+
+    assert_sound(to("Damson"))
+    assert_fault(to("Quince"), "wrong_destination", at="Quince")

@@ -199,3 +199,8 @@ def test_a_road_does_not_become_one_that_turns_off_far_away():
     graded = grade(renamed(), "s", "d", "Head east on Lantern Street. It becomes Wick Lane. Turn left onto Taper Road.")
 
     assert graded.score < 3 and graded.faults, graded
+
+
+def test_the_sign_of_another_exit():
+    graded = grade(motorway(), "s", "d", by_motorway("Take the exit toward Marlow."))
+    assert_fault(graded, "wrong_exit", at="Marlow", score=2)

@@ -223,3 +223,45 @@ def test_a_bicycle_may_go_against_a_one_way_only_where_it_has_a_contraflow(contr
     assert_sound(grade(town, "s", "x", answer, mode="bike"))
     assert_fault(grade(town, "s", "x", answer, mode="drive"), "wrong_way", at="Medlar Street")
     assert_fault(grade(grid(), "s", "x", answer, mode="bike"), "wrong_way", at="Medlar Street")
+
+
+def test_a_bridge_where_there_is_only_a_ferry():
+    graded = grade(sound_with(motor_vehicle="yes"), "s", "d", over_the_water("Cross the Halyard Bridge."))
+
+    assert_caught(graded)
+
+
+def test_the_destination_does_not_pull_a_turn_away_from_its_landmark():
+    answer = "Walk east on Market Street. Turn left at Foxglove Pharmacy and walk 200 m."
+
+    assert_caught(grade(high_street(), "s", "H", answer, mode="walk"))
+
+
+def test_a_flipped_turn_onto_a_lower_case_name():
+    town = grid_with({"KvLMzNO": street("Pääskykuja", name__sv="Svalgränden")})
+    graded = grade(town, "s", "I", listed(NORTH, "Turn left onto svalgranden.", "Turn left onto Dunlin Avenue."))
+    assert_fault(graded, "wrong_side", at="svalgranden")
+
+
+def test_a_wrong_count_of_blocks_before_an_unnamed_turn():
+    answer = "Walk east on Sorrel Street for one block. Turn left and walk three blocks."
+    assert_caught(grade(grid(), "P", "D", answer, mode="walk"))
+
+
+def test_a_wrong_count_of_turnings():
+    assert_caught(grade(grid(), "s", "O", f"{NORTH} Take the fourth right and go 600 m."))
+
+
+def test_a_wrong_count_of_lights():
+    town = grid_with(nodes={letter: {"highway": "traffic_signals"} for letter in "QS"})
+    assert_caught(grade(town, "P", "D", "Head east on Sorrel Street. Turn left at the first light and go 600 m."))
+
+
+def test_a_walker_takes_the_ferry():
+    assert_sound(grade(sound_with(foot="yes"), "s", "d", over_the_water("Take the ferry."), mode="walk"))
+
+
+def test_a_car_on_an_unnamed_foot_ferry_is_no_access():
+    assert_fault(
+        grade(sound_with(motor_vehicle="no"), "s", "d", over_the_water("Take the ferry.")), "no_access", at="ferry"
+    )

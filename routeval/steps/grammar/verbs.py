@@ -60,6 +60,7 @@ def on_side(r: Reader, cue: Cue) -> None:
         spelt_out = cue.end - cue.start > len("right")  # "a left there brings you out by the pier"
         if (leads or directs) and (follows is None or follows.value.proper or spelt_out):
             r.turn(cue, cue.value)
+            r.role = r.role if follows is None or follows.value.proper else None
 
 
 def on_straight(r: Reader, cue: Cue) -> None:

@@ -138,11 +138,7 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
         ):
             message = f"{name} is {last.count} blocks along {survey.road(last)}, not {move.count.number}"
             return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
-    ends = [
-        clue.name
-        for clue in move.clues
-        if clue.role == "end" and clue.name and _may_be_street(survey, clue.name)
-    ]
+    ends = [clue.name for clue in move.clues if clue.role == "end" and clue.name and _may_be_street(survey, clue.name)]
     if lost := next((cross for cross in ends if _is_nowhere(survey, cross)), None):
         return survey.fault(
             "wrong_destination",
