@@ -3,9 +3,9 @@
 import math
 from dataclasses import replace
 
-from routeval.geo import length_words
+from routeval.geo import bearing_deg, length_words, turn_deg
 from routeval.trace.faults.arrival import arrival_faults
-from routeval.trace.faults.contradictions import contradiction_faults
+from routeval.trace.faults.contradictions import BEHIND_DEG, contradiction_faults
 from routeval.trace.faults.distances import distance_faults, miscount_faults
 from routeval.trace.faults.exits import exit_faults
 from routeval.trace.faults.joins import join_faults
@@ -85,11 +85,13 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
 def _told_away_m(survey: Survey, stretch: Stretch) -> float:
     """How far from the destination a step's own words end, where the search cut it short or bent it."""
     move, (x, y), end = stretch.move, stretch.line[0], survey.end.point
-    if not move.is_named or math.dist((x, y), end) < 0.6 * survey.trip_m:
+    if math.dist((x, y), end) < 0.6 * survey.trip_m:
         return 0.0
-    if move.heading_deg is not None and move.distance_m and stretch.length_m < move.distance_m / 2:
-        metres, heading = STRAIGHT_SHARE * move.distance_m, math.radians(move.heading_deg)
-        return math.dist((x + metres * math.sin(heading), y + metres * math.cos(heading)), end)
+    if move.heading_deg is not None and move.distance_m:
+        bent = abs(turn_deg(move.heading_deg, bearing_deg((x, y), stretch.line[-1]))) > BEHIND_DEG
+        if bent or stretch.length_m < move.distance_m / 2:
+            metres, heading = STRAIGHT_SHARE * move.distance_m, math.radians(move.heading_deg)
+            return math.dist((x + metres * math.sin(heading), y + metres * math.cos(heading)), end)
     unmet = (clue.name for i, clue in enumerate(move.clues) if clue.role != "toward" and not stretch.clues_met >> i & 1)
     towns = ([place for place in survey.places_called(name) if is_town(place)] for name in unmet if name)
     away = sorted(min(math.dist((town.x, town.y), end) for town in called) for called in towns if called)
