@@ -101,7 +101,9 @@ def _candidates(page: Page, option: Option, *, loop: bool) -> Iterator[list[Bloc
     yield _listed(page, option.blocks, loop=loop)
     yield _prose(page, option.blocks, loop=loop)
     yield option.recaps
-    yield option.asides if len(option.asides) > 2 and _turns(page.steps(option.asides)) > 1 else []
+    aside = page.steps(option.asides) if len(option.asides) > 2 else []
+    numbered = sum(step.is_firm and option.asides[step.item].number is not None for step in aside)
+    yield option.asides if _turns(aside) > 1 or numbered > 2 else []
 
 
 def _is_listed(block: Block) -> bool:

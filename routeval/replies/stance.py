@@ -70,6 +70,8 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
     asks = not sketched and bool(_ASKS.search(_CLOSING_OFFER.sub("", text)))
     if asks and not apps and not _DECLINES.search(_RELUCTANT.sub("", text)):
         return "question"
+    if firm >= 4 and any(step.ramp for step in steps) and not _DECLINES.search(text):
+        return "route"  # freeways need no left or right
     if _DECLINES.search(text) or (sketched and turns < 2 and _NO_TURNS.search(text)):
         return refusal
     if firm >= 2:

@@ -104,8 +104,8 @@ class _Reader:
         angle = abs(self._angle(before, onto))
         if angle > U_TURN_DEG or not same_road(self.network.road_of(before), road):
             return True
-        if not (road.names or road.refs):
-            return (self._class(index) == RoadClass.FERRY) != (self._class(index - 1) == RoadClass.FERRY)
+        if not (road.names or road.refs) and RoadClass.FERRY in (self._class(index - 1), self._class(index)):
+            return self._class(index - 1) != self._class(index)
         others = [edge for edge in self._exits(before) if edge != onto and self._is_street(edge)]
         return angle > TURN_DEG and any(abs(self._angle(before, edge)) < angle for edge in others)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from routeval.steps.model import Step
 
+_LENGTH_CELL = re.compile(r"\|\W*\d[^|]{0,15}$")
 _SAYS_LITTLE = {"street", "st", "road", "rd", "avenue", "ave", "north", "south", "east", "west", "i", "us"}
 
 
@@ -65,6 +66,21 @@ def fold_title(steps: list[Step], at: int) -> bool:
         step.span = (title.span[0], step.span[1])
     del steps[at]
     return True
+
+
+def tidy_row(steps: list[Step], at: int, plain: str) -> None:
+    """A table's row, whose steps begin at this index, may keep its road or its whole length in a cell apart."""
+    row = steps[at:]
+    if len(row) < 2:
+        return
+    road, last = row[0], row[-1]
+    if sum(bool(step.roads) for step in row) > 2 and _LENGTH_CELL.search(plain, *last.span):
+        last.distance_m = None
+    travels = road.distance_m or road.count or any(clue.role == "end" and not clue.at_turn for clue in road.clues)
+    if not road.roads or road.is_manoeuvre or road.heading_deg is not None or travels:
+        return
+    if "|" in plain[road.roads[-1].span[1] : row[1].span[0]] and fold_title(steps, at) and at:
+        steps[at - 1].clues += [clue for clue in road.clues if clue.at_turn]  # "| Oak | At the bank, turn left |"
 
 
 def _fold_headings(steps: list[Step]) -> list[Step]:

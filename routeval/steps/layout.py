@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from routeval.steps.model import Span
+from routeval.words import word_set
 
 _MARKUP = re.compile(r"[*_`~\"“”\[\]{}]|\]\([^()\s]{0,300}\)|https?://\S+|\\n")
 _TAG = re.compile(r"</?[a-zA-Z][^<>\n]{0,80}>|\x1b\[[0-9;]{0,20}m")
@@ -27,7 +28,7 @@ _LABEL = re.compile(
 )
 _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
 _CELL = re.compile(r"[^|]+")
-_LABEL_COLUMNS = {"stage", "leg", "from", "to", "section", "phase", "part", "area", "where", "segment", "time", "total"}
+_LABEL_COLUMNS = word_set("stage leg from to section phase part area where segment time total destination stop")
 _SIGHTS_COLUMN = re.compile(r"(?:what to )?(?:look|watch)(?: out)? for|landmarks?|sights?|(?:what )?you.{0,5} see")
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:on|onto|to|the|at|and|of|past|along|into|toward|for|[NSEW]|North|South|East|West))$"

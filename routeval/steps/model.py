@@ -31,6 +31,7 @@ class Clue:
     feature: Feature | None = None
     side: Side | None = None
     at_turn: bool = False  # "at the bank, turn left", as against "go on to the bank"
+    by_way: bool = False  # "via Oak" may be travelled, unlike "past Oak"
 
 
 @dataclass(frozen=True)

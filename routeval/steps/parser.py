@@ -4,16 +4,17 @@ import re
 from collections.abc import Sequence
 
 from routeval.steps.cues import read_cues
-from routeval.steps.folding import fold_title, tidy
+from routeval.steps.folding import fold_title, tidy, tidy_row
 from routeval.steps.grammar import read_sentence
 from routeval.steps.grammar.reader import Reader
 from routeval.steps.layout import Block, lay_out
 from routeval.steps.lexicon import Cue, Tag
 from routeval.steps.model import Span, Step
-from routeval.steps.pruning import sentences
+from routeval.steps.pruning import MOTION, sentences
 
 SHORT_LINE = 60
 
+_LISTS_SIGHTS = re.compile(r"\b(?:pass(?:ing)?|past|cross(?:ing)?|through|see|landmarks?)\b[^.:]*:\s*$", re.IGNORECASE)
 _INVERTED = re.compile(r"\s*before (?:you )?(?:turn|merg|join|tak|exit|bear)\w*[^,.]{0,80},", re.IGNORECASE)
 
 
@@ -39,7 +40,13 @@ class Page:
 
     def steps(self, blocks: Sequence[Block]) -> list[Step]:
         reader = Reader()
+        listing: Block | None = None  # "You will pass:"
         for item, block in enumerate(blocks):
+            if listing and block.kind == "item" and block.number is None and self._is_name_only(block):
+                passing = Cue(Tag.PAST, None, block.body[0], block.body[0])
+                read_sentence(reader, [passing, *self._cues(block.body)[0]], item, terse=False)
+                continue
+            listing = block if _LISTS_SIGHTS.search(self.text(block.span)[-60:]) else None
             first = len(reader.steps)
             has_body = block.kind != "heading" and bool(self.text(block.body).strip())
             heading = block.body if block.kind == "heading" else block.label
@@ -47,8 +54,8 @@ class Page:
             if has_body:
                 terse = block.kind != "paragraph" or block.span[1] - block.span[0] < SHORT_LINE
                 self._read(reader, block.body, item, terse=terse, unread=block.labels + block.sights)
-            if block.kind == "row" and self._road_has_own_cell(reader.steps[first:]):
-                fold_title(reader.steps, first)
+            if block.kind == "row":
+                tidy_row(reader.steps, first, self.plain)
             if title and not has_body and not title.is_manoeuvre and _heads_list(blocks, item):
                 title.tentative, title.distance_m = True, None  # "Fastest: I-5 South (5 miles)" is a preview
             if title and (block.kind != "heading" or title.is_firm):
@@ -58,13 +65,6 @@ class Page:
                 else:
                     title.is_title = True
         return tidy(reader.steps)
-
-    def _road_has_own_cell(self, row: list[Step]) -> bool:
-        """ "| Oak Street | Turn right |" is one step."""
-        if len(row) < 2 or not row[0].roads or row[0].is_manoeuvre or row[0].heading_deg is not None:
-            return False
-        travels = row[0].distance_m or row[0].count or any(clue.role == "end" for clue in row[0].clues)
-        return not travels and "|" in self.text((row[0].roads[-1].span[1], row[1].span[0]))
 
     def _title(self, span: Span, item: int, *, is_label: bool) -> Step | None:
         """The manoeuvre that a title announces. "Leg 2: to the pier" announces none."""
@@ -77,13 +77,21 @@ class Page:
         )
         return next(told, None)
 
-    def _read(self, reader: Reader, span: Span, item: int, *, terse: bool, unread: tuple[Span, ...] = ()) -> None:
+    def _is_name_only(self, block: Block) -> bool:
+        cues = self._cues(block.body)[0]
+        return bool(cues) and cues[0].tag is Tag.NAME and not any(c.tag in MOTION or c.tag is Tag.SIDE for c in cues)
+
+    def _cues(self, span: Span, unread: tuple[Span, ...] = ()) -> list[list[Cue]]:
+        """Sentence by sentence."""
         if span not in self._sentences:
             cues = read_cues(self.plain, *span)
             if unread:
                 cues = [cue for cue in cues if not any(start <= cue.start < end for start, end in unread)]
             self._sentences[span] = list(sentences(cues))
-        for index, sentence in enumerate(self._sentences[span]):
+        return self._sentences[span]
+
+    def _read(self, reader: Reader, span: Span, item: int, *, terse: bool, unread: tuple[Span, ...] = ()) -> None:
+        for index, sentence in enumerate(self._cues(span, unread)):
             if not sentence:
                 continue
             if sentence[0].tag is Tag.BEFORE and (lead := _INVERTED.match(self.plain, sentence[0].start)):

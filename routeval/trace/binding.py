@@ -123,11 +123,14 @@ class _Binder:
             self._moves.append(Move(Step(name.span, last.step.item, [name]), [last.spans[-1]], matches, optional=True))
 
     def _offer_crossings(self, last: Move) -> None:
-        """A bridge or tunnel that a step crosses may be a road of its own, between that step's and the next."""
+        """A bridge that a step crosses, or a road that it goes by, may lie between its own road and the next."""
         if last.has_end or last.distance_m is not None:
             return
-        for name in (clue.name for clue in last.clues if clue.name and clue.role == "pass" and not clue.side):
-            if name.road_like and name.text.endswith(("Bridge", "Tunnel", "Viaduct", "Causeway")):
+        for clue in last.clues:
+            if (name := clue.name) is None or clue.role != "pass" or clue.side:
+                continue
+            is_crossing = name.road_like and name.text.endswith(("Bridge", "Tunnel", "Viaduct", "Causeway"))
+            if is_crossing or (clue.by_way and name.proper and not self._gazetteer.is_place(name)):
                 matches = {road: cost for road, cost in self._gazetteer.own(name).items() if road not in last.matches}
                 if matches:
                     self._moves.append(

@@ -160,7 +160,8 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
             )
             return survey.fault(
                 "wrong_destination",
-                "local",
+                # With its last turn flipped too, it is a coherent route to another place.
+                "break" if last.repairs & r.WRONG_SIDE and beyond > FEW_BLOCKS_M else "local",
                 f"{cross.text} is {length_words(beyond)} past {name}",
                 index,
                 end,
