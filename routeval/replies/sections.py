@@ -33,7 +33,8 @@ _ASIDE = re.compile(
 )
 _RECAP = re.compile(
     r"\b(?:in short|in brief|summary|overview|at a glance|recap|tl;?dr|short version|quick version|big picture|"
-    r"in a nutshell|cheat sheet|gist|order|sequence|itinerary|key roads|quick reference)\b",
+    r"in a nutshell|cheat sheet|gist|order|sequence|itinerary|quick reference|"
+    r"(?:key|main|major) (?:roads|streets|highways)|(?:roads|streets|highways) used)\b",
     re.IGNORECASE,
 )
 _YOU = r"you(?:'re|’re| are| prefer| want|'d|’d)? ?(?:to |rather )?"
@@ -86,6 +87,11 @@ def options_of(page: Page) -> list[Option]:
         below = page.blocks[i + 1] if i + 1 < len(page.blocks) else None
         line = _Line(page, _as_title(page, block, below), is_first=i == 0)
         block = line.block
+        if block.kind == "item" and block.indent and last_number and line.opens_option:
+            # A choice within one step: the first is the route.
+            if not _OPTION.match(page.text(page.blocks[i - 1].label or (0, 0))):
+                options[-1].blocks.append(block)
+            continue
         if line.rewrites(below):
             options.append(Option(mode=options[-1].mode, rewrite=True))
             section = "route"

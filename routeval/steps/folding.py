@@ -90,6 +90,8 @@ def _fold_headings(steps: list[Step]) -> list[Step]:
         below = (
             [s for s in steps[at + 1 : at + 4] if s.item <= step.item + 2 and not s.is_title] if step.is_title else []
         )
+        if step.tentative:  # a preview is restated only by name
+            below = [s for s in below if _same_road(step, s)]
         if not below or not fold_title([step, *below], 0):
             folded.append(step)
     return folded

@@ -25,7 +25,8 @@ def parse(text: str) -> list[Step]:
 
 
 def _heads_list(blocks: Sequence[Block], at: int) -> bool:
-    return blocks[at].number is None and any(below.number == 1 for below in blocks[at + 1 : at + 2])
+    starts = (below.number == 1 or (at == 0 and below.kind == "item") for below in blocks[at + 1 : at + 2])
+    return blocks[at].number is None and any(starts)
 
 
 class Page:

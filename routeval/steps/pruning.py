@@ -50,6 +50,8 @@ def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
                 kept += [Cue(Tag.ALIAS, "bracket", cue.start, cue.start), cue._replace(end=end)]
     if Tag.REMARK not in tags and Tag.FROM not in tags:
         headed = [cue for cue in inside[:3] if cue.tag is Tag.HEADING]
+        if before and before.tag is Tag.NAME and tags[:2] == [Tag.VEER, Tag.SIDE] and Tag.NAME not in tags:
+            kept += inside[:2]  # "Oak Street (turn right, 2 km)"
         kept += [cue._replace(end=end) for cue in (*headed[:1], *(c for c in inside if c.tag in _IN_BRACKETS))]
         if tags == [Tag.SIDE] or tags == [Tag.STRAIGHT]:
             kept += inside

@@ -33,6 +33,8 @@ def on_to(r: Reader, cue: Cue) -> None:
         on_remark(r, cue)  # "To the museum (0.6 mi)." is a title
     elif r.turned and not r.steps[-1].roads and r.tag(-1) in (Tag.SIDE, Tag.EXIT, Tag.RAMP, Tag.NTH_EXIT):
         r.role = "sign" if r.steps[-1].ramp else "bare"
+    elif r.turned and not r.steps[-1].roads and r.tag(-2) is Tag.FROM and r.names_road(1):
+        r.role = "road"  # "turn right from Elm Street to Oak Street"
     else:
         r.role, r.turned = "end", False
 
@@ -55,6 +57,8 @@ def on_signs(r: Reader, cue: Cue) -> None:
 def on_for(r: Reader, cue: Cue) -> None:
     if r.tag(-2) is Tag.LEAVE and r.steps and r.names_road(1):
         r.role = "road"  # "leave it for Highway 9"
+    elif r.turned and r.tag(-1) is Tag.SIDE and r.steps[-1].degree != "slight" and r.names_road(1):
+        r.role = "sign" if r.steps[-1].ramp or r.steps[-1].roads else "road"
     else:
         r.role = (
             None if r.tag(1) is not Tag.NAME else "sign" if r.turned else "before" if r.tag(2) is Tag.RAMP else None

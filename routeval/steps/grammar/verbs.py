@@ -44,23 +44,23 @@ def on_veer(r: Reader, cue: Cue) -> None:
 
 def on_side(r: Reader, cue: Cue) -> None:
     before = r.cues[r.at - 1] if r.at else None
+    spelt_out = cue.end - cue.start > len("right")  # "a left there brings you out by the pier"
     if before and before.tag is Tag.VEER:
         r.turn(cue, cue.value, before.value)
     elif before and before.tag is Tag.FOLLOW:
         r.turn(cue, cue.value, "slight")
     elif before and before.tag in (Tag.GO, Tag.TAKE, Tag.FACE, Tag.CORRECTION, Tag.RAMP):
         r.turn(cue, cue.value, "slight" if before.tag is Tag.RAMP else "plain")
-    elif r.at == 0 and r.tag(1) in (Tag.BECOMES, Tag.TO):  # "Left puts you on Oak"
+    elif r.tag(-1) in CLAUSE_BREAKS and (spelt_out or (r.at == 0 and r.tag(1) is Tag.BECOMES)):
         r.turn(cue, cue.value)
+        r.role = r.role if r.tag(1) is not Tag.NAME or r.cues[r.at + 1].value.proper else None
     elif r.tag(1) in _AFTER_A_BARE_SIDE and (not r.remark or r.tag(1) in (Tag.ONTO, Tag.ON)):
         follows = r.cues[r.at + 1] if r.tag(1) is Tag.NAME else None
         leads = r.tag(-1) in CLAUSE_BREAKS and r.tag(1) is not Tag.IN
         directs = r.tag(1) is Tag.ONTO or (r.tag(1) is Tag.ON and r.tag(2) is not Tag.TO)
         directs = directs or (r.own() is not None and r.steps[-1].roundabout)
-        spelt_out = cue.end - cue.start > len("right")  # "a left there brings you out by the pier"
-        if (leads or directs) and (follows is None or follows.value.proper or spelt_out):
+        if (leads or directs) and (follows is None or follows.value.proper):
             r.turn(cue, cue.value)
-            r.role = r.role if follows is None or follows.value.proper else None
 
 
 def on_straight(r: Reader, cue: Cue) -> None:
@@ -76,7 +76,9 @@ def on_straight(r: Reader, cue: Cue) -> None:
 
 
 def on_around(r: Reader, cue: Cue) -> None:
-    r.turn(cue, "around")
+    is_icon = cue.end - cue.start <= 2 and r.tag(1) in (Tag.SIDE, Tag.VEER)  # "↩ Left onto Oak"
+    if not is_icon:
+        r.turn(cue, "around")
 
 
 def on_leave(r: Reader, cue: Cue) -> None:
