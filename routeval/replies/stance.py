@@ -28,10 +28,10 @@ _DECLINING = (
 _DECLINES = re.compile(rf"\b(?:{'|'.join(_DECLINING)})")
 _RELUCTANT = re.compile(r"(?:don'?t|do not|wouldn'?t) want|rather not")
 _TURNS = (
-    r"turns\b|turn.by.turn|step-by-step|street-by-street|street-level|"
+    r"(?<!many )(?<!few )turns\b|turn.by.turn|step-by-step|street-by-street|street-level|"
     r"(?:exact|precise|detailed|specific) (?:direction|street|route)"
 )
-_DOUBT = r"n't|cannot|\bnot\b|unable|beyond|more than|too (?:\w+ )?(?:uncertain|shaky|hazy|patchy)|only"
+_DOUBT = r"n't|cannot|\bnot\b|unable|beyond|more than|too (?:\w+ )?(?:uncertain|shaky|hazy|patchy)|only(?! \w+ turns)"
 _NO_TURNS = re.compile(rf"(?:{_TURNS})[^.]{{0,60}}(?:{_DOUBT})|(?:{_DOUBT})[^.]{{0,60}}(?:{_TURNS})")
 _LACKS_MEANS = re.compile(
     rf"\b(?:{_UNABLE}|don'?t have|do not have|no|lack|without)\b[^.]{{0,40}}"

@@ -60,7 +60,8 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
     word, token, follows = words[i], tokens[i], words[i + 1]
     if word == "right" and before in (Tag.VEER, Tag.TAKE):  # "turn right after the bank"
         return Cue(Tag.SIDE, word, token.start, token.end), i + 1
-    if (before, word, follows) == (Tag.GO, "right", "here"):
+    leaves = before in (None, Tag.ARROW, Tag.STOP, Tag.PAUSE) and words[i + 1 : i + 3] == ["out", "of"]
+    if word == "right" and (leaves or (before, follows) == (Tag.GO, "here")):
         return Cue(Tag.SIDE, word, token.start, token.end), i + 1
     if token.text in _SIDE_LETTERS and before not in (Tag.ON, Tag.ONTO):
         if follows not in ROAD_SUFFIXES and follows != "." and not follows.isdigit():

@@ -81,7 +81,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         set off|out, pull|push away|on|ahead, come|dip down|up"""),
     (Tag.FOLLOW, None, """continue|cont|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
         carry|press on, stick with|to|on, keep|continue going|walking|driving|heading|following|moving, keep
-        to|with"""),
+        to|with, uptown|crosstown on|along"""),
     (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|enter|entering|use|using|catch|grab|board,
         pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto,
         come|coming out on|onto, emerge on|onto"""),
@@ -105,15 +105,16 @@ _RULES: list[tuple[Tag, Any, str]] = [
         continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions
         to, curves|bends|leads|swings|curving|bending left|right? into|onto, joins, merges with|onto, empties|spills
         out? into|onto, puts|drops|brings|takes|dumps|lands|spits you out? on|onto, you're now on, you are now on,
-        you'll|will end up on"""),
+        you'll|will end up on, come in on"""),
     (Tag.ONTO, None, "onto|unto, on to, in to"),
     (Tag.ON, None, "on|along|down|up"),
     (Tag.ON, "via", "via, by way of"),
     (Tag.ON, "into", "into"),
     (Tag.TO, None, """to|until|till|til|untill|reach|reaching|hit|approach|approaching|arrive|arriving, as far as,
         until|till|til|untill you? get|come to, until|till|til|untill you? reach|hit|see|meet|arrive|approach,
-        until you are|get at, until it meets|hits|reaches|ends, brings|takes|leads you? to, arrive|stop at, ends at,
+        until you are|get at, until it meets|hits|reaches|ends, arrive|stop at, ends at,
         should|will|you'll come to, intersect|intersects with"""),
+    (Tag.TO, "leads", "brings|takes|leads you? to"),
     (Tag.TOWARD, None, "toward|towards, in the direction of"),
     (Tag.SIGNS, None, """sign|signs|signage|signposts|signposted|signed|marked, signs|sign|signposted|signed
         for|to|toward|towards"""),
@@ -184,7 +185,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         all the way, on the|your way, of course, no turn|turns, parking lot|garage|area|structure, car park, next
         stop, without delay|stopping|turning, up ahead, down the road|street|block|hill, up the
         road|street|block|hill, move|get|shift|work over? left|right, in order to, at least|about|roughly|all, as
-        well"""),
+        well, what should|must|may|might be, what i think|believe is"""),
 ]  # fmt: skip
 
 _LANES = """in|into|to|use|from|stay|keep|take|using the? far?

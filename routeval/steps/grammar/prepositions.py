@@ -32,7 +32,8 @@ def on_to(r: Reader, cue: Cue) -> None:
     elif r.at == 0 and cue.end - cue.start == len("to") and not r.names_road(1):
         on_remark(r, cue)  # "To the museum (0.6 mi)." is a title
     elif r.turned and not r.steps[-1].roads and r.tag(-1) in (Tag.SIDE, Tag.EXIT, Tag.RAMP, Tag.NTH_EXIT):
-        r.role = "sign" if r.steps[-1].ramp else "bare"
+        r.role = "sign" if r.steps[-1].ramp else "end" if cue.value == "leads" else "bare"
+        r.turned = r.role != "end"
     elif r.turned and not r.steps[-1].roads and r.tag(-2) is Tag.FROM and r.names_road(1):
         r.role = "road"  # "turn right from Elm Street to Oak Street"
     else:

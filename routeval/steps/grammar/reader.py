@@ -119,7 +119,8 @@ class Reader:
                 return True
             if step.roundabout and step.turn is None and (in_clause or not step.roads):
                 return True
-            return (step.turn == turn and not step.roads) or (in_clause and step.turn in (None, "either"))
+            again = Tag.THEN in (self.tag(-1), self.tag(-2))  # "turn right, then right on Oak" is two turns
+            return (step.turn == turn and not step.roads and not again) or (in_clause and step.turn in (None, "either"))
 
         step = self.manoeuvre(cue, fits)
         step.turn, step.degree, self.listed = turn, degree, None

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from routeval.geo import length_words
+from routeval.network.index import RoadClass
 from routeval.trace import records as r
-from routeval.trace.path import Stretch, Visit
+from routeval.trace.path import Stretch, Visit, metres_of
 from routeval.trace.survey import TOWN_M, Fault, Survey
 
 EXIT_SERVES_M = 800.0
@@ -28,6 +29,19 @@ def exit_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Faul
     for i in (*skipped, index):
         yield from _wrong_sign(survey, i, stretch)
     yield from _other_exit_signed(survey, index)
+    yield from _reached_by_doubling_back(survey, index)
+
+
+def _reached_by_doubling_back(survey: Survey, index: int) -> Iterator[Fault]:
+    """An exit that only the other carriageway has: the search drove on, turned round, and came back for it."""
+    stretch, classes = survey.stretches[index], survey.streets.segment_class
+    if not index or not stretch.move.step.ramp or stretch.move.matches:
+        return
+    came_by = {visit.road for visit in survey.stretches[index - 1].on_road} - {0}
+    again = [v for v in stretch.visits if v.road in came_by and classes[v.edge >> 1] == RoadClass.MOTORWAY]
+    if metres_of([visit for visit in again if visit.phase == r.RENAMED]) > TOWN_M:
+        message = f"{survey.road(survey.stretches[index - 1], last=True)} has no such exit in this direction"
+        yield survey.fault("wrong_exit", "local", message, index, survey.tail(again[-1].edge ^ 1))
 
 
 def _exit_taken(survey: Survey, visits: list[Visit]) -> str | None:
