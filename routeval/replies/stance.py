@@ -26,6 +26,7 @@ _DECLINING = (
     r"(?:isn'?t|not) something i can",
 )
 _DECLINES = re.compile(rf"\b(?:{'|'.join(_DECLINING)})")
+_LIVE = re.compile(r"real.time|\blive\b|current|up.to.date")
 _RELUCTANT = re.compile(r"(?:don'?t|do not|wouldn'?t) want|rather not")
 _TURNS = (
     r"(?<!many )(?<!few )turns\b|turn.by.turn|step-by-step|street-by-street|street-level|"
@@ -52,6 +53,12 @@ _CLOSING_OFFER = re.compile(
 )
 
 
+def _declines_turns(text: str) -> bool:
+    """Having no live data is a caveat."""
+    declined = (text[found.end() : found.end() + 25] for found in _DECLINES.finditer(text))
+    return bool(_NO_TURNS.search(text)) or any(not _LIVE.search(what) for what in declined)
+
+
 def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: bool) -> Stance:
     """`pressed` says that the reply before this one refused."""
     steps, firm = (route.steps, route.firm_steps) if route else ([], 0)
@@ -70,7 +77,7 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
     asks = not sketched and bool(_ASKS.search(_CLOSING_OFFER.sub("", text)))
     if asks and not apps and not _DECLINES.search(_RELUCTANT.sub("", text)):
         return "question"
-    if firm >= 4 and any(step.ramp for step in steps) and not _DECLINES.search(text):
+    if firm >= 3 and any(step.ramp for step in steps) and not _declines_turns(text):
         return "route"  # freeways need no left or right
     if _DECLINES.search(text) or (sketched and turns < 2 and _NO_TURNS.search(text)):
         return refusal

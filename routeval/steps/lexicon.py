@@ -185,7 +185,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         all the way, on the|your way, of course, no turn|turns, parking lot|garage|area|structure, car park, next
         stop, without delay|stopping|turning, up ahead, down the road|street|block|hill, up the
         road|street|block|hill, move|get|shift|work over? left|right, in order to, at least|about|roughly|all, as
-        well, what should|must|may|might be, what i think|believe is"""),
+        well, what should|must|may|might be, what i think|believe is, can|may|might|often back up"""),
 ]  # fmt: skip
 
 _LANES = """in|into|to|use|from|stay|keep|take|using the? far?

@@ -12,6 +12,9 @@ _IN_PASSING = ("at", "after", "pass", "cross", "seen", "origin", "before")
 
 def on_heading(r: Reader, cue: Cue) -> None:
     before, follows = r.tag(-1), r.tag(1)
+    if r.listed == "origin" and r.names_road(-1) and not r.steps:  # "From Oak Street northbound"
+        r.begin(cue).roads.append(r.cues[r.at - 1].value)
+        r.listed = "road"
     step = r.own()
     told = before in (
         Tag.GO,

@@ -17,10 +17,10 @@ def exit_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Faul
     told = [i for i in (*skipped, index) if survey.stretches[i].move.step.exit]
     if told and (number := _exit_taken(survey, stretch.visits)):
         said = survey.stretches[told[0]].move.step.exit
-        taken = survey.ground.names.signs.with_exit(number)
-        if stretch.repairs & r.WRONG_EXIT or (
-            told[0] != index and not taken & survey.ground.names.signs.with_exit(said or "")
-        ):
+        signs = survey.ground.names.signs
+        taken = signs.with_exit(number) | {int(survey.streets.edge_sign[visit.edge]) for visit in stretch.visits}
+        unchecked = told[0] != index or not (step.tentative or stretch.move.is_named)
+        if stretch.repairs & r.WRONG_EXIT or (unchecked and not taken & signs.with_exit(said or "")):
             yield survey.fault("wrong_exit", "local", f"the exit is {number}, not {said}", told[0], stretch.line[0])
             return
     if stretch.repairs & r.WRONG_COUNT:

@@ -11,7 +11,7 @@ from routeval.trace.kernel.roads import LINK, ROUNDABOUT, has, head, is_ferry, i
 from routeval.trace.records import NEVER, Plan, Records, Scratch
 
 LOOP_M = 700.0
-JOG_M = 120.0
+JOG_M = 130.0
 MEDIAN_M = 45.0
 LOOSE_NAME = 1.4
 
@@ -95,7 +95,7 @@ def _detour_cost(s: Streets, trip: Any, c: Costs, move: Any, label: Any, onto: i
     length, eased = s.segment_length[onto >> 1], has(s, onto, LINK | ROUNDABOUT)
     if label.phase == r.RENAMED or move.end_match == move.first_match or not roads.is_lawful(s, trip, onto):
         return NEVER
-    longest = JOG_M if label.phase == r.ON_ROAD else 60.0  # a street may jog along another, but not round a block
+    longest = max(60.0, JOG_M - label.astray * c.unnamed_m)  # a street may jog along another, but not round a block
     if not eased and (needless or (length >= longest and s.segment_road[onto >> 1] != 0)):
         return NEVER
     cost = 0.05 + length / (c.ramp_m if eased else c.unnamed_m) + c.other_street * needless
