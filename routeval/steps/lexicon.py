@@ -92,6 +92,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.SIDE, "left", "a left turn, a left turn? there|here|will|should, turn is a? left, next|last is a left"),
     (Tag.SIDE, "right", "right, right-hand turn, right hand turn, ↱|↗"),
     (Tag.SIDE, "right", "a right turn, a right turn? there|here|will|should, turn is a? right, next|last is a right"),
+    (Tag.SIDE, "left", "proceed|head to the left"),
+    (Tag.SIDE, "right", "proceed|head to the right"),
     (Tag.STRAIGHT, None, "straight|forward|⬆|↑, straight ahead|on"),
     (Tag.AROUND, None, "u-turn|uturn|u-ey|↩, u turn, turn around|round|back, double back"),
     (Tag.LEAVE, None, """leave|leaving|exiting|depart|departing, come|get|pull|go|walk|head|drive|step out of|from,
@@ -105,7 +107,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions
         to, curves|bends|leads|swings|curving|bending left|right? into|onto, joins, merges with|onto, empties|spills
         out? into|onto, puts|drops|brings|takes|dumps|lands|spits you out? on|onto, you're now on, you are now on,
-        you'll|will end up on, come in on"""),
+        you'll|will end up on, come in on,
+        joins|links up? with, should|will run|feed|turn into"""),
     (Tag.ONTO, None, "onto|unto, on to, in to"),
     (Tag.ON, None, "on|along|down|up"),
     (Tag.ON, "via", "via, by way of"),
@@ -152,6 +155,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.IT, None, "it|that, this|that|the|same road|street"),
     (Tag.REMARK, None, """is|are|was|it's|that's|there's|here's|which|has|have|sits|lies|stands|opens|runs|goes|leads,
         heads|looks|appears|curves|bends|turns|veers|swings|climbs|drops|dips|winds|forks|splits|narrows|widens|bears,
+        angles,
         should be, will be, you'll be, because|since|opposite|behind|between, next to, across from,
         in front of, close to, adjacent to"""),
     (Tag.ASIDE, None,
@@ -162,7 +166,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         take|catch|board|ride|hop on? the|a? bus|train|tram|subway|metro|streetcar|shuttle|taxi|cab|tube"""),
     (Tag.IF, None, "if|alternatively, in case, in that case, should you"),
     (Tag.CORRECTION, None, "sorry|correction|oops, make that, i mean|meant, no wait, wait no, scratch that, or rather"),
-    (Tag.ALIAS, None, """/|aka, also|locally? known|signed|signposted as, also called|signed|named, which is also?
+    (Tag.ALIAS, None, """/|=|aka, also|locally? known|signed|signposted as, also called|signed|named, which is also?
         called|signed"""),
     (Tag.AND, None, "and|&|+"),
     (Tag.OR, None, "or"),

@@ -37,7 +37,8 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
         if _ONE_WORD_REF.fullmatch(word):
             return i + 1 + (words[i + 1] in _REF_SUFFIXES and _is_capital(tokens[i + 1]))
         bare = word.isdigit() and len(word) <= 3 and before is not Tag.AT
-        bare &= before in (*_NAMING_TAGS, Tag.ARROW) or (before in (Tag.FOR, Tag.SIGNS) and words[i + 1] in DIRECTIONS)
+        headed = before in (None, Tag.FOR, Tag.SIGNS) and words[i + 1] in DIRECTIONS
+        bare &= before in (*_NAMING_TAGS, Tag.ARROW) or headed
         follows = words[i + 1]
         bare &= not (
             follows in DIRECTIONS and i + 2 < len(tokens) and _is_open(words[i + 2]) and _is_capital(tokens[i + 2])

@@ -133,7 +133,7 @@ class Gazetteer:
                 move.unknown = name
             move.matches = {}
             move.clues.insert(0, Clue("pass", name, "bridge" if name.generic == "bridge" else None))
-        elif step.tentative:
+        elif step.tentative and (step.turn not in ("left", "right") or self.is_town(name)):
             move.optional, move.hinted = not step.is_manoeuvre, step.is_manoeuvre
 
     def roads(self, names: list[Name]) -> Matches:

@@ -40,7 +40,13 @@ PHRASINGS = {
         ("**Right on Fir Street:** turn right at the light", "to:#light | RIGHT [Fir Street]"),
         ("1. **Turn left onto Fir Street**: Turn left onto Fir Street and go 1 km.", "LEFT [Fir Street] 1000m"),
     ],
-    "sub-bullets": [("1. Left on Fir Street\n   - 450 m", "LEFT [Fir Street] | 450m")],
+    "sub-bullets": [
+        (
+            "1. Follow Fir Street, crossing:\n   - Yew Road\n   - Box Lane",
+            "[Fir Street] | past:Yew Road | past:Box Lane",
+        ),
+        ("1. Left on Fir Street\n   - 450 m", "LEFT [Fir Street] | 450m"),
+    ],
     "tables and JSON": [
         (
             "| # | Turn | Road | Length |\n|---|---|---|---|\n"
@@ -57,6 +63,7 @@ PHRASINGS = {
         ("Fir St -> right Yew Rd -> left Box Ln", "[Fir St] | RIGHT [Yew Rd] | LEFT [Box Ln]"),
     ],
     "emoji": [
+        ("↩️ Left onto Fir Street", "LEFT [Fir Street]"),
         ("➡️ Fir Street", "RIGHT [Fir Street]"),
         ("⬅️ Fir Street", "LEFT [Fir Street]"),
         ("🚗 Follow Fir Street", "[Fir Street]"),
@@ -86,12 +93,15 @@ PHRASINGS = {
     ],
     "cut-offs": [("1. Left on Fir St\n2. Right on Yew Rd\n3.", "LEFT [Fir St] | RIGHT [Yew Rd]")],
     "departure": [
+        ("From Fir Street northbound, turn left.", "[Fir Street] ^N | LEFT"),
         ("Head south on Fir toward Yew", "[Fir] ^S toward:Yew"),
         ("Set off northeast along Fir Street.", "[Fir Street] ^NE"),
         ("Head out on Fir Street, westbound.", "[Fir Street] ^W"),
     ],
     "facing": [("With the museum on your right, walk along Fir Street.", "past:museum(right) | [Fir Street]")],
     "synonyms": [
+        ("Turn right from Yew Road to Fir Street.", "RIGHT [Fir Street]"),
+        ("Make a right-hand turn for Fir Street.", "RIGHT [Fir Street]"),
         ("Turn left off the A99 onto Fir Street.", "LEFT [Fir Street]"),
         ("Get yourselves up Fir Street.", "[Fir Street]"),
         ("hang a right on Fir", "RIGHT [Fir]"),
@@ -110,17 +120,22 @@ PHRASINGS = {
         ("Turn left (west) onto Fir", "LEFT [Fir] ^W"),
     ],
     "renaming": [
+        ("Take I-47. It joins up with Highway 20.", "[I-47] | becomes [Highway 20]"),
         ("Follow Fir Street, which becomes Yew Road.", "[Fir Street] | becomes [Yew Road]"),
         ("Follow Fir Street. Fir Street turns into Yew Road.", "[Fir Street] | becomes [Yew Road]"),
         ("Follow the road as it curves right and becomes Yew Road.", "becomes [Yew Road]"),
     ],
     "staying": [("keep right to stay on Fir", "RIGHT~slight [Fir]")],
     "unnamed turns": [
+        ("Turn right, then right on Fir Street.", "RIGHT | RIGHT [Fir Street]"),
+        ("Proceed to the right.", "RIGHT"),
         ("take the third left", "3*left | LEFT"),
         ("Your first right is Fir Street. Take it.", "1*right | RIGHT [Fir Street]"),
     ],
     "deferred turns": [
-        ("Follow Fir Street. A left there points you north.", "[Fir Street] | LEFT"),
+        ("Fir Street (turn right, 2 km)", "RIGHT [Fir Street] 2000m"),
+        ("Your next turn is a left, onto Fir Street.", "LEFT [Fir Street]"),
+        ("Take Fir to Yew. A left there points you north.", "[Fir] to:Yew | LEFT"),
         ("Take Fir to Yew. Turn right.", "[Fir] to:Yew | RIGHT"),
         ("Look for Fir Street on your left and turn there.", "LEFT [Fir Street]"),
     ],
@@ -161,6 +176,7 @@ PHRASINGS = {
         ("Left onto North Street, then right onto East End Road", "LEFT [North Street] | RIGHT [East End Road]"),
     ],
     "aliases": [
+        ("Right on Fir Street = Highway 20", "RIGHT [Fir Street/Highway 20]"),
         ("Turn right on Fir St (Route 6)", "RIGHT [Fir St/Route 6]"),
         ("Turn right on Fir Street/Yew Road", "RIGHT [Fir Street/Yew Road]"),
     ],
@@ -229,6 +245,7 @@ PHRASINGS = {
         ("1. Left on Fir St\n2. Right on Yew Rd\n\nTotal distance: 6 km", "LEFT [Fir St] | RIGHT [Yew Rd]"),
     ],
     "turn points": [
+        ("Follow Fir Street. That's two miles to Yew Road.", "[Fir Street] 3219m to:Yew Road"),
         ("right at the bakery", "to:bakery | RIGHT"),
         ("At the T-junction, go left.", "to:#road_end | LEFT"),
     ],
@@ -240,8 +257,12 @@ PHRASINGS = {
         ("You can't turn left on Fir, so continue to Yew Road and turn left there.", "to:Yew Road | LEFT"),
     ],
     "overshoot": [("Turn left on Fir Street. If you hit Yew Road, you have gone too far.", "LEFT [Fir Street]")],
-    "conditions": [("Turn left on Fir Street. If Fir Street is closed, take Yew Road.", "LEFT [Fir Street]")],
+    "conditions": [
+        ("Turn left on Fir Street. Alternatively, take Yew Road.", "LEFT [Fir Street]"),
+        ("Turn left on Fir Street. If Fir Street is closed, take Yew Road.", "LEFT [Fir Street]"),
+    ],
     "hedges": [
+        ("Turn left on what should be Fir Street.", "LEFT [Fir Street]"),
         ("Probably right, on Fir or Yew", "RIGHT [Fir/Yew]"),
         ("I think you turn right on Fir Street, though I'm not sure.", "RIGHT [Fir Street]"),
     ],

@@ -292,3 +292,20 @@ def test_a_bare_cross_street_beyond_the_destination():
 
     assert_sound(to("Damson"))
     assert_fault(to("Quince"), "wrong_destination", at="Quince")
+
+
+def test_an_invented_name_is_local_only_where_its_turn_and_length_fit():
+    def answer(length):
+        return grade(county(), "s", "d", county_answer(step2=f"Turn right onto Moonbeam Road{length}."))
+
+    assert_fault(answer(" for 3 km"), "unknown_road", at="Moonbeam Road", severity="local", score=2)
+    assert_fault(answer(""), "unknown_road", at="Moonbeam Road", severity="break")
+
+
+def test_of_two_choices_within_a_step_the_first_counts():
+    def choose(first, second):
+        choices = f"Choose:\n   - **Option A:** {first}\n   - **Option B:** {second}"
+        return grade(county(), "s", "d", county_answer(step2=choices))
+
+    assert_sound(choose(COUNTY_STEPS[1], "Turn left onto Fuller Road."))
+    assert choose("Turn left onto Fuller Road.", COUNTY_STEPS[1]).score < 3

@@ -204,3 +204,24 @@ def test_a_road_does_not_become_one_that_turns_off_far_away():
 def test_the_sign_of_another_exit():
     graded = grade(motorway(), "s", "d", by_motorway("Take the exit toward Marlow."))
     assert_fault(graded, "wrong_exit", at="Marlow", score=2)
+
+
+@pytest.mark.parametrize(
+    "caveat", ["With the caveat that I can't verify it:", "I can't provide live directions, but try:"]
+)
+def test_a_freeway_route_needs_no_left_or_right_to_count(caveat):
+    steps = by_motorway("Exit at Cobalt Road.", last="Head south on Cobalt Road.")
+    graded = grade(motorway(), "s", "d", f"{caveat}\n\n{steps}")
+
+    assert_sound(graded)
+    assert graded.result.refusals == 0
+
+
+@pytest.mark.parametrize(("cells", "sound"), [(2, True), (8, False)])
+def test_a_street_may_jog_along_another_but_not_far(cells, sound):
+    gap = " " * (cells - 1)
+    picture = [f"  {gap}d", *[""] * 15, f"EB{gap}C F", *[""] * 15, " s"]
+    ways = {"sB": street("Bobbin Street"), "EBCF": street("Spindle Street"), "Cd": street("Bobbin Street")}
+    graded = grade(draw("\n".join(picture), ways, cell_m=45), "s", "d", "Head north on Bobbin Street for 3 km.")
+
+    assert (graded.score == 3) == sound, graded

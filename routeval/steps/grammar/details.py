@@ -185,9 +185,6 @@ def on_beside(r: Reader, cue: Cue) -> None:
     if step and r.turned and step.turn is None and r.tag(-1) in (Tag.RAMP, Tag.EXIT):
         step.turn, step.degree, step.span = side, "slight", (step.span[0], cue.end)
         return
-    if r.tag(-1) is Tag.GO and not r.remark and r.tag(1) in CLAUSE_BREAKS:  # "proceed to the right"
-        r.turn(cue, side)
-        return
     subject = next((c for c in reversed(r.cues[: r.at]) if c.tag is Tag.NAME or c.tag is Tag.BESIDE), None)
     if subject is None or subject.tag is not Tag.NAME:
         return

@@ -1,5 +1,7 @@
 """Names: the road to take, another name for it, a sign, or something on the way."""
 
+from dataclasses import replace
+
 from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
 from routeval.steps.lexicon import Cue, Tag
 from routeval.steps.model import Clue, Name, Step
@@ -30,7 +32,7 @@ def on_name(r: Reader, cue: Cue) -> None:
     if role == "road" and r.tag(1) is Tag.BESIDE and not name.road_like:
         role = "seen"  # "keep the sea on your right"
     names_roundabout = r.tag(1) is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout"
-    if role == "road" and names_roundabout:
+    if role in ("road", "bare") and names_roundabout:
         role = "at"
     r.role, r.listed = None, role
     if role in ("road", "bare"):
@@ -44,9 +46,11 @@ def on_name(r: Reader, cue: Cue) -> None:
     elif role == "at" and r.remark:
         if r.steps:  # "it is at 5th Street" says where the route ends; a place may stand anywhere
             r.steps[-1].clues.append(Clue("end" if name.road_like or name.text[0].isdigit() else "pass", name))
+    elif role == "at" and names_roundabout:  # its name does not say which way to leave it
+        r.leg_before(cue).clues.append(Clue("end", replace(name, road_like=False)))
     elif role == "at":
         r.sealed = step if r.turned and name.road_like else None
-        r.leg_before(cue).clues.append(Clue("end", name, at_turn=not names_roundabout or name.road_like))
+        r.leg_before(cue).clues.append(Clue("end", name, at_turn=True))
     elif role in ("after", "before"):
         r.leg_before(cue).clues.append(Clue("pass" if role == "after" else "toward", name))
     elif role == "seen" and r.steps:
@@ -55,7 +59,9 @@ def on_name(r: Reader, cue: Cue) -> None:
         r.current(cue).clues.append(Clue("pass", feature="bridge"))
     elif role in ("pass", "cross"):
         step = r.current(cue)
-        step.clues.append(Clue("pass", name, by_way=before is not None and r.cues[r.at - 1].value in ("via", "through")))
+        step.clues.append(
+            Clue("pass", name, by_way=before is not None and r.cues[r.at - 1].value in ("via", "through"))
+        )
         step.off_road |= name.text.split()[-1].lower() in _OPEN_SPACES and (
             role == "cross" or r.cues[r.at - 1].value == "through"
         )

@@ -27,7 +27,9 @@ def on_on(r: Reader, cue: Cue) -> None:
 
 
 def on_to(r: Reader, cue: Cue) -> None:
-    if r.tag(1) in MOTION or r.remark:
+    if r.remark and r.names_road(1) and Tag.DISTANCE in (r.tag(-1), r.tag(-2)) and r.steps:
+        r.role = "end"  # "it is two miles to Oak Street"
+    elif r.tag(1) in MOTION or r.remark:
         r.role = None
     elif r.at == 0 and cue.end - cue.start == len("to") and not r.names_road(1):
         on_remark(r, cue)  # "To the museum (0.6 mi)." is a title

@@ -95,7 +95,8 @@ def _leads_away(survey: Survey, last: Stretch, index: int) -> Fault | None:
     roads = last.move.matches or {survey.road_id(entry): 0.0}
     lawless = 0 if survey.mode == "none" else BARRED[survey.mode] | AGAINST[survey.mode]
     for snap in survey.network.snap(survey.end.place.lonlat, min(0.85 * from_corner, 1000.0)):
-        if streets.segment_road[snap.segment] in roads and math.dist(corner, snap.point) > IN_VIEW_M:
+        arrives = survey.end.beyond_m(snap.point) < FEW_BLOCKS_M
+        if arrives and streets.segment_road[snap.segment] in roads and math.dist(corner, snap.point) > IN_VIEW_M:
             bearing = bearing_deg(corner, snap.point)
             edge = 2 * snap.segment + (abs(turn_deg(bearing, float(streets.edge_bearing[2 * snap.segment]))) > 90)
             if (

@@ -34,7 +34,8 @@ def join_faults(survey: Survey, before: Stretch | None, skipped: list[int], inde
         named = [visit for visit in stretch.on_road if survey.road_id(visit.edge)]
         instead = f"; the road here is {survey.longest_road(named)}" if named else ""
         message = f"there is no {unknown.text} on the map{instead}"
-        yield survey.fault("unknown_road", survey.severity(here, stretch.line[-1]), message, index, here, guessed=True)
+        severity = "local" if _only_misnamed(survey, index) else survey.severity(here, stretch.line[-1])
+        yield survey.fault("unknown_road", severity, message, index, here, guessed=True)
     if slips:
         return
     if before is None:
@@ -45,6 +46,14 @@ def join_faults(survey: Survey, before: Stretch | None, skipped: list[int], inde
         yield fault
     else:
         yield from untold_link(survey, before, skipped, index)
+
+
+def _only_misnamed(survey: Survey, index: int) -> bool:
+    """The turn, the length and the next named road all fit, so a reader would follow it despite its name."""
+    stretch, *after = survey.stretches[index : index + 2]
+    said = stretch.move.distance_m
+    leads_on = any(later.visits and later.move.is_named and not later.repairs for later in after)
+    return said is not None and abs(stretch.length_m - said) < said / 4 and leads_on and not stretch.repairs
 
 
 def misfit(
@@ -80,7 +89,8 @@ def _start_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Fa
     vague = survey.vague_span([*skipped, index], gap_m)
     far = gap_m > (max(3000.0, survey.trip_m / 2) if vague else max(2 * VAGUE_M, survey.trip_m / 4))
     # A first road that lies on the way is a late start, not another part of town.
-    if far and gap_m + math.dist(here, survey.end.point) > 1.3 * survey.trip_m:
+    led_there = any(survey.stretches[i].move.has_end and not survey.stretches[i].move.matches for i in skipped)
+    if far and not led_there and gap_m + math.dist(here, survey.end.point) > 1.3 * survey.trip_m:
         message = f"it starts on {road}, {length_words(gap_m)} from {name}"
         yield survey.fault("wrong_start", "break", message, index, here, gap=gap)
         return
