@@ -26,7 +26,7 @@ def reading_doubts(reading: Reading) -> Iterator[Doubt]:
 
 def score_doubts(trace: Trace) -> Iterator[Doubt]:
     if is_borderline(trace):
-        yield Doubt("close_reading", "how much of the route is of use lies near the line between two scores")
+        yield Doubt("close_reading", "a little more or less useful route would change the score")
 
 
 def trace_doubts(trace: Trace, network: Network) -> Iterator[Doubt]:

@@ -18,7 +18,9 @@ MAX_TITLE_CHARACTERS = 110
 MAX_MENTIONS = 1000
 MAX_TRIALS = 8  # of where one leg ends, in an answer without titles
 
-_LEG_TITLE = re.compile(r"\W*(?:leg|part|stage|segment|stop|section|back|return|final|last)\b", re.IGNORECASE)
+_LEG_TITLE = re.compile(
+    r"\W*(?:\d{1,2}\W+)?(?:leg|part|stage|segment|stop|section|back|return|home|final|last)\b", re.IGNORECASE
+)
 _LEAVING = re.compile(
     r"\b(?:from|leav(?:e|ing)|exit(?:ing)?|out of|after(?: visiting)?|depart\w*)\W+(?:\w+\W+){0,2}$", re.IGNORECASE
 )

@@ -177,3 +177,10 @@ def test_a_leg_with_a_title_and_no_steps_still_visits_its_stop():
 
     assert (graded.score, graded.result.order) == (2, [ZOO, MILL, PIER]), graded
     assert_fault(graded, "missing_steps", at=TO_MILL, severity="break")
+
+
+def test_a_numbered_title_that_only_says_return_begins_the_last_leg():
+    titles = [f"To {stop}" for stop in (TO_ZOO, TO_MILL, TO_PIER)] + ["Return"]
+    legs = enumerate(zip(titles, LEGS.values(), strict=True), 1)
+
+    assert_sound(loop("\n\n".join(f"**{n}. {title}**\n- " + "\n- ".join(steps[:2]) for n, (title, steps) in legs)))
