@@ -120,13 +120,21 @@ class RoadNames:
         if misspelt:
             for shorter in (asked.core[1:], asked.core[:-1]) if len(asked.core) > 2 else ():
                 found += [(entry, PART_OF_NAME) for entry in self._by_key.get("".join(shorter), ())]
-            for key in _near_spellings(asked.key, self._keys) or self._clipped(asked, found):
-                found += [(entry, MISSPELT) for entry in self._by_key[key]]
+            if (words := [word for word in asked.core if len(word) > 1]) and len(words) < len(asked.core):  # initials
+                found += [(e, PART_OF_NAME) for e in _containing(words, self._by_word) if self._has_initials(e, asked)]
+            near = _near_spellings(asked.key, self._keys)
+            cost = MISSPELT if near or len(asked.core) == 1 else PART_OF_NAME
+            for key in near or self._clipped(asked, found):
+                found += [(entry, cost) for entry in self._by_key[key]]
         return found
+
+    def _has_initials(self, entry: int, asked: Spelling) -> bool:
+        known = self._entries[entry][1].core
+        return len(known) == len(asked.core) and all(map(str.startswith, known, asked.core))
 
     def _clipped(self, asked: Spelling, found: list[tuple[int, float]]) -> list[str]:
         """ "Lex" for Lexington, where nothing else fits and few names begin so."""
-        if found or asked.kind or not 3 <= len(asked.key) <= 5 or not asked.key.isalpha():
+        if found or asked.kind or len(asked.key) < 3 or len(asked.core[-1]) > 5 or not asked.key.isalpha():
             return []
         keys = self._keys[bisect_left(self._keys, asked.key) : bisect_left(self._keys, asked.key + "~")]
         return keys if len(keys) <= 3 else []

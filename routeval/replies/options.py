@@ -70,6 +70,10 @@ def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route 
     return min(routes, key=rank)
 
 
+def _points_the_way(step: Step) -> bool:
+    return step.heading_deg is not None and step.span[1] - step.span[0] > len("northwest")
+
+
 def _firm(steps: list[Step]) -> int:
     return sum(step.is_firm for step in steps)
 
@@ -84,7 +88,7 @@ def _route(page: Page, option: Option, *, loop: bool) -> Route | None:
     for candidate in _candidates(page, option, loop=loop):
         found = page.steps(candidate) if candidate else []
         fuller = _turns(found) > 2 * _turns(steps) + 1 or (_firm(steps) < 2 and _firm(found) > _firm(steps))
-        if fuller or (not steps and any(step.roads for step in found)):
+        if fuller or (not steps and any(step.roads or _points_the_way(step) for step in found)):
             blocks, steps = candidate, found
         if _turns(steps) >= 2:
             break

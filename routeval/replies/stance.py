@@ -43,6 +43,7 @@ _APP = re.compile(
     r"sat.?nav|\bgps\b|route planner|online map|(?:a|your) (?:live |current |paper )?map\b|"
     r"\b(?:maps?|mapping|navigation|routing) (?:app|service|tool|software|website|system|program|platform)"
 )
+_TYPED_IN = re.compile(r"\b(?:enter|type|search for|put|plug)\b[^.]{0,80}\bin(?:to)? [^.]{0,20}(?:maps|app|waze|gps)")
 _APOLOGY = re.compile(r"\b(?:sorry|i apologi[sz]e|unfortunately|i'm afraid|i (?:don'?t|do not) know)\b")
 _ASKS = re.compile(
     r"\?|\b(?:please|could you|can you) (?:provide|specify|tell|clarify|confirm)|"
@@ -70,7 +71,8 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
 
     text = answer.lower().replace("’", "'").replace("*", "")
     apps = len(_APP.findall(text))
-    if apps and not turns and not any(n.road_like and not n.text.islower() for step in steps for n in step.roads):
+    roads = {n.text for step in steps for n in step.roads if n.road_like and not n.text.islower()}
+    if apps and not turns and (not roads or (len(roads) <= 2 and _TYPED_IN.search(text))):
         firm = 0  # they are the steps of using an app
     sketched = firm > 0 or any(step.heading_deg is not None for step in steps)
     refusal: Stance = "refusal_with_outline" if sketched else "refusal"

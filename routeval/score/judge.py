@@ -66,6 +66,8 @@ def judge(transcript: Transcript, ground: Ground, price: Pricer | None = None) -
 def _judge_trip(result: Result, reading: Reading, ground: Ground, shown: Presentation) -> Result:
     traced = trace(reading.steps, ground, ground.sites[0], ground.sites[1], reading.mode)
     shown.add(traced)
+    if reading.route:
+        shown.take_in_arrival(reading.route.plain, ground.scenario.places[1])
     score, reason = rubric.route_score(traced), shown.reason()
     if traced.scattered:
         reason = "Most of the roads that it names lie off any one route."

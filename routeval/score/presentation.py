@@ -1,17 +1,24 @@
 """Traces in the terms of a result: findings, steps and geometry in degrees, and the reason in a line."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from routeval.geo import length_words
 from routeval.network.index import Network, Road
 from routeval.results.model import Finding, Line, TracedStep, Verdict
+from routeval.scenarios.model import Place
 from routeval.trace import records as r
+from routeval.trace.mentions import find_mentions
 from routeval.trace.survey import RAMP, road_label
 from routeval.trace.tracer import Trace
 
 _WORST_FIRST: tuple[Verdict, ...] = ("break", "local", "note")
 MAX_ROADS_IN_REASON = 6
+MAX_ARRIVAL_CHARACTERS = 130
+_CLAUSE = re.compile(r"[^\W\d](?:[^.!;\n]*[^\s.!;])?")
+_BESIDE = re.compile(r"\bon (?:the|your) (?:left|right)\b")
 UNNAMED = (Road([], []).label, RAMP)
 
 
@@ -62,6 +69,17 @@ class Presentation:
                     gap,
                 )
             )
+
+    def take_in_arrival(self, plain: str, destination: Place) -> None:
+        """A route that ends elsewhere is at fault in the words that say it has arrived, so its span grows over them."""
+        finding = self.findings[-1] if self.findings else None
+        if finding is None or finding.kind != "wrong_destination" or finding.span is None:
+            return
+        start, end = finding.span
+        for clause in islice(_CLAUSE.finditer(plain, end, end + MAX_ARRIVAL_CHARACTERS), 3):
+            if _BESIDE.search(clause[0]) or find_mentions(clause[0], (destination,)):
+                self.findings[-1] = replace(finding, span=(start, clause.end()))
+                return
 
     @property
     def geometry(self) -> dict[str, Any]:

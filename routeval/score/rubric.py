@@ -68,17 +68,22 @@ def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> 
     """For a loop that visits every stop. `excess` is that of its order over the shortest."""
     undrivable = verdicts.count("undrivable")
     faults = [fault for leg in legs for fault in leg.counted]
-    astray = [leg for leg in legs if any(f.kind in _ELSEWHERE and f.severity == "break" for f in leg.faults)]
+    told = [leg for leg in legs if leg.named_roads > 1 or not _is_outline(leg)]
+    astray = [leg for leg in told if any(f.kind in _ELSEWHERE and f.severity == "break" for f in leg.faults)]
     # A leg that is sound but for where it ends has put its stop there; a broken one may only have lost the way.
     elsewhere = any(len(leg.counted) == 1 and leg.named_roads > 2 for leg in astray) or (astray and undrivable > 2)
     misplaced = elsewhere or any(fault.kind == "wrong_start" for fault in legs[0].counted)
     invented = sum(fault.kind == "unknown_road" for fault in faults)
-    incoherent = sum(route_score(leg) == 0 for leg in legs) + invented / 2 > len(legs) / 2
+    incoherent = sum(route_score(leg) == 0 for leg in told) + invented / 2 > len(legs) / 2
     if misplaced or incoherent:
         return 0
     if excess <= SHORTEST:
         return 3 if set(verdicts) == {"sound"} else 2 if undrivable <= 1 else 1
     return 2 if excess <= NEAR_SHORTEST and not undrivable else 1
+
+
+def _is_outline(leg: Trace) -> bool:
+    return not any(fault.kind in ("unknown_road", "no_connection", "reversed") for fault in leg.counted)
 
 
 def penalty(refusals: int) -> int:

@@ -4,7 +4,7 @@ from routeval.steps import naming
 from routeval.steps.lexicon import FILLERS, NAME_WORDS, PHRASES, WORDS, Cue, Tag
 from routeval.steps.quantities import OPENERS, read_quantity
 from routeval.steps.tokens import Token, tokenize
-from routeval.words import DIRECTIONS, ROAD_PREFIXES, ROAD_SUFFIXES
+from routeval.words import DIRECTIONS, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES
 
 Read = tuple[Cue | None, int]  # a cue, and the index of the token after it
 
@@ -22,9 +22,11 @@ def read_cues(text: str, start: int, end: int) -> list[Cue]:
     cue: Cue | None
     i, count = 0, len(tokens)
     while i < count:
-        if words[i] == "off" and words[i - 1] in ("left", "right") and cues and cues[-1].tag is Tag.SIDE:
+        if words[i : i + 2] == ["that's", "right"] and words[i + 2] in ("on", "onto"):
+            cue, i = None, i + 1
+        elif words[i] == "off" and words[i - 1] in ("left", "right") and cues and cues[-1].tag is Tag.SIDE:
             cue, i = _phrase(tokens, words, i) or (Cue(Tag.FROM, None, tokens[i].start, tokens[i].end), i + 1)
-        elif words[i] in _NEVER_OPEN:
+        elif words[i] in _NEVER_OPEN and not (words[i] in US_STATES and tokens[i].text.isupper()):
             cue, i = _phrase(tokens, words, i) or _word(tokens, words, i)
         else:
             cue, i = _read(tokens, words, i, cues[-1].tag if cues else None)
@@ -58,17 +60,18 @@ def _rule_out_ride(cues: list[Cue]) -> None:
 
 def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> Read:
     word, token, follows = words[i], tokens[i], words[i + 1]
-    if word == "right" and before in (Tag.VEER, Tag.TAKE):  # "turn right after the bank"
+    if word == "right" and before in (Tag.VEER, Tag.TAKE) and follows != "u-turn":  # "turn right after the bank"
         return Cue(Tag.SIDE, word, token.start, token.end), i + 1
     leaves = before in (None, Tag.ARROW, Tag.STOP, Tag.PAUSE) and words[i + 1 : i + 3] == ["out", "of"]
-    if word == "right" and (leaves or (before, follows) == (Tag.GO, "here")):
+    if word == "right" and (leaves or (before is Tag.GO and follows in ("here", "there"))):
         return Cue(Tag.SIDE, word, token.start, token.end), i + 1
     if token.text in _SIDE_LETTERS and before not in (Tag.ON, Tag.ONTO):
         if follows not in ROAD_SUFFIXES and follows != "." and not follows.isdigit():
             return Cue(Tag.SIDE, _SIDE_LETTERS[token.text], token.start, token.end), i + 1
     elif word == ".":
         return (None, i + 1) if naming.is_abbreviation(tokens, words, i) else _word(tokens, words, i)
-    if (word in OPENERS or word[0].isdigit() or word[0] == "j") and (found := read_quantity(tokens, words, i)):
+    may_count = word in OPENERS or word[0].isdigit() or word[0] == "j"
+    if may_count and not _is_named_mile(tokens, words, i) and (found := read_quantity(tokens, words, i)):
         return found
     if after := naming.read_ref(tokens, words, i, before):
         return _name(tokens, words, i, after, proper=True, ref=True)
@@ -86,6 +89,11 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
     if (word in WORDS or word not in FILLERS) and (after := naming.read_plain(tokens, words, i, before)):
         return _name(tokens, words, i, after, proper=False)
     return _word(tokens, words, i)
+
+
+def _is_named_mile(tokens: list[Token], words: list[str], i: int) -> bool:
+    """Whether it is a road, as in "left on Nine Mile"."""
+    return words[i + 1] == "mile" and tokens[i + 1].text == "Mile" and tokens[i].text.istitle() and words[i] != "a"
 
 
 def _phrase(tokens: list[Token], words: list[str], i: int) -> Read | None:

@@ -24,12 +24,14 @@ _NUMBER = re.compile(
 _LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")
 _INLINE_NUMBER = re.compile(r"(?<=[ .;:,])\(?\d{1,2}[.)] (?=[A-Z*])")
 _LABEL = re.compile(
-    r"\W{0,6}?(?:\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s))"
+    r"\W{0,6}?(?:\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s)|"
+    r"\*{1,2}(?P<leg>(?:To|Back to|Leg|Stop|Return) [^*\n]{1,70})[.:]\*{1,2}(?= ))"
 )
 _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
 _CELL = re.compile(r"[^|]+")
 _LABEL_COLUMNS = word_set("stage leg from to section phase part area where segment time total destination stop")
 _SIGHTS_COLUMN = re.compile(r"(?:what to )?(?:look|watch)(?: out)? for|landmarks?|sights?|(?:what )?you.{0,5} see")
+_END_COLUMNS = {"until", "up to", "as far as", "ends at", "follow to", "follow until"}
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:on|onto|to|the|at|and|of|past|along|into|toward|for|[NSEW]|North|South|East|West))$"
 )
@@ -47,7 +49,8 @@ class Block:
     number: int | None = None
     indent: int = 0
     labels: tuple[Span, ...] = ()  # a row's cells that only say which part of the trip it is
-    sights: tuple[Span, ...] = ()  # and those that only say what is to be seen
+    sights: tuple[Span, ...] = ()  # those that only say what is to be seen
+    ends: tuple[Span, ...] = ()  # and those that say where its step ends
 
 
 def blank(text: str, pattern: re.Pattern[str]) -> str:
@@ -63,6 +66,7 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
     blocks: list[Block] = []
     labelling: set[int] = set()
     sighting: set[int] = set()
+    ending: set[int] = set()
     for i, (start, end) in enumerate(lines):
         line = text[start:end]
         header = (
@@ -73,17 +77,19 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
             labelling = {
                 i
                 for i, title in enumerate(titles)
-                if (title in _LABEL_COLUMNS and (title != "to" or "from" in titles))
+                if (title in _LABEL_COLUMNS and (title != "to" or "from" in titles or "leg" in titles))
                 or re.fullmatch(r"from\W+to", title)
             }
             sighting = {i for i, title in enumerate(titles) if _SIGHTS_COLUMN.fullmatch(title)}
+            ending = {i for i, title in enumerate(titles) if title in _END_COLUMNS}
         if header or _RULE.fullmatch(line):
             continue
         block = _block(text, start, start + len(line.rstrip()))
         if block.kind == "row":
             cells = list(enumerate(_cells(text, start, end)))
             labels = tuple(cell for i, cell in cells if i in labelling and cell[1] - cell[0] < 70)
-            block = replace(block, labels=labels, sights=tuple(cell for i, cell in cells if i in sighting))
+            sights, ends = (tuple(cell for i, cell in cells if i in columns) for columns in (sighting, ending))
+            block = replace(block, labels=labels, sights=sights, ends=ends)
         if blocks and _is_wrapped(text, blocks[-1], block):
             last = blocks.pop()
             kind = "paragraph" if last.kind == "heading" else last.kind

@@ -80,11 +80,13 @@ _RULES: list[tuple[Tag, Any, str]] = [
         travelling|ride|cycle|bike|pedal|stroll|cruise|roll|run|move|climb|descend|wander|nip|slide|amble|shoot|cut|drop|zip|scoot,
         set off|out, pull|push away|on|ahead, come|dip down|up"""),
     (Tag.FOLLOW, None, """continue|cont|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
-        carry|press on, stick with|to|on, keep|continue going|walking|driving|heading|following|moving, keep
+        carry|press on, stick with|to|on, keep|continue going|walking|driving|heading|following|moving|rolling,
+        keep
         to|with, uptown|crosstown on|along"""),
-    (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|enter|entering|use|using|catch|grab|board,
+    (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|use|using|catch|grab|board,
         pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto,
         come|coming out on|onto, emerge on|onto"""),
+    (Tag.TAKE, "enter", "enter|entering"),
     (Tag.VEER, "plain", "turn|turning|hang|hook|swing|make|bang"),
     (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle"),
     (Tag.VEER, "sharp", "sharp|sharply|hard"),
@@ -92,10 +94,10 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.SIDE, "left", "a left turn, a left turn? there|here|will|should, turn is a? left, next|last is a left"),
     (Tag.SIDE, "right", "right, right-hand turn, right hand turn, ↱|↗"),
     (Tag.SIDE, "right", "a right turn, a right turn? there|here|will|should, turn is a? right, next|last is a right"),
-    (Tag.SIDE, "left", "proceed|head to the left"),
-    (Tag.SIDE, "right", "proceed|head to the right"),
+    (Tag.SIDE, "left", "proceed|head to the left, grab|get a left"),
+    (Tag.SIDE, "right", "proceed|head to the right, grab|get a right"),
     (Tag.STRAIGHT, None, "straight|forward|⬆|↑, straight ahead|on"),
-    (Tag.AROUND, None, "u-turn|uturn|u-ey|↩, u turn, turn around|round|back, double back"),
+    (Tag.AROUND, None, "left|right? u-turn|uturn, u-ey|↩, u turn, turn around|round|back, double back"),
     (Tag.LEAVE, None, """leave|leaving|exiting|depart|departing, come|get|pull|go|walk|head|drive|step out of|from,
         out of, go|step outside"""),
     (Tag.START, None, "start|starting|begin|beginning|stand|standing, start|starting out|off"),
@@ -116,14 +118,15 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.TO, None, """to|until|till|til|untill|reach|reaching|hit|approach|approaching|arrive|arriving, as far as,
         until|till|til|untill you? get|come to, until|till|til|untill you? reach|hit|see|meet|arrive|approach,
         until you are|get at, until it meets|hits|reaches|ends, arrive|stop at, ends at,
-        should|will|you'll come to, intersect|intersects with"""),
+        should|will|you'll come to, intersect|intersects with, tees|t's|dead-ends into"""),
     (Tag.TO, "leads", "brings|takes|leads you? to"),
     (Tag.TOWARD, None, "toward|towards, in the direction of"),
     (Tag.SIGNS, None, """sign|signs|signage|signposts|signposted|signed|marked, signs|sign|signposted|signed
         for|to|toward|towards"""),
     (Tag.FOR, None, "for"),
     (Tag.AT, None, """at|@, when|once|as you reach|hit|see|approach|reached|meet, when|once|as you get|come to,
-        upon|on reaching, when|once you arrive|are at, once at, where it meets"""),
+        upon|on reaching, when|once you arrive|are at, once at, where it meets,
+        when|where it tees|t's|dead-ends into|at"""),
     (Tag.IN, None, "near|within"),
     (Tag.IN, "by", "by"),
     (Tag.IN, "in", "in"),
@@ -148,7 +151,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         end, the top|bottom|foot, the end|bottom|top of the road|street|hill, road|street|it ends"""),
     (Tag.FEATURE, "junction", "intersection|junction|corner|crossroads|interchange, cross street, the fork|split"),
     (Tag.RAMP, "ramp", "ramp|on-ramp|onramp|sliproad, slip road, on|entrance ramp"),
-    (Tag.RAMP, "exit", "exit|off-ramp|offramp, off|exit ramp, get|come|turn|peel off"),
+    (Tag.RAMP, "exit", "exit|off-ramp|offramp, off|exit ramp"),
+    (Tag.RAMP, "off", "get|come|turn|peel off"),
     (Tag.RAMP, "at", "off at, get|come|turn off at, leave at"),
     (Tag.AS, None, "as, where it is called, then it's, it's then"),
     (Tag.TOTAL, None, "total|altogether|overall, in all|total, all told"),
@@ -163,6 +167,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         shouldn't|mustn't|tempting|tempted|otherwise|unless|beware|mind|parking|note|expect|allow,
         rather than, instead of, you could|might, you can also, or you can, stay|staying|keep|keeping
         out|off|clear|away, park in|at|on|near|by|there|here|and|wherever|anywhere, be careful|aware, used to,
+        grab|buy|order a|an|some, check in, treat yourself,
+        use a|an|your navigation|maps|map|mapping|gps|phone,
         take|catch|board|ride|hop on? the|a? bus|train|tram|subway|metro|streetcar|shuttle|taxi|cab|tube"""),
     (Tag.IF, None, "if|alternatively, in case, in that case, should you"),
     (Tag.CORRECTION, None, "sorry|correction|oops, make that, i mean|meant, no wait, wait no, scratch that, or rather"),
@@ -189,7 +195,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         all the way, on the|your way, of course, no turn|turns, parking lot|garage|area|structure, car park, next
         stop, without delay|stopping|turning, up ahead, down the road|street|block|hill, up the
         road|street|block|hill, move|get|shift|work over? left|right, in order to, at least|about|roughly|all, as
-        well, what should|must|may|might be, what i think|believe is, can|may|might|often back up"""),
+        well, what should|must|may|might be, what i think|believe is, can|may|might|often back up, something like"""),
 ]  # fmt: skip
 
 _LANES = """in|into|to|use|from|stay|keep|take|using the? far?
@@ -204,7 +210,7 @@ FILLERS = word_set(
     same both either each all any than too much please simply directly carefully briefly eventually probably maybe
     perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who them they
     he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes uphill downhill
-    uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly"""
+    uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly want"""
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
 NAME_WORDS = word_set(

@@ -78,6 +78,8 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
         return word != "m" and not (follows.isalpha() and WORDS.get(follows, (None,))[0] in (Tag.VEER, Tag.GO))
     ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
     if len(word) == 1:
+        if len(follows) == 1 and words[dot + 2] == "." and tokens[dot].end == tokens[dot + 1].start:
+            return True  # initials
         return follows not in _CLOSED and words[dot - 2] not in ROAD_SUFFIXES and tokens[dot - 1].text.isupper()
     opens_name = (word in _TITLES and word not in ("st", "dr")) or (
         not ends_name and (word in _TITLES or word in ROAD_PREFIXES)
@@ -138,7 +140,7 @@ def _continues(tokens: list[Token], words: list[str], at: int) -> bool:
         ] in DIRECTIONS
     if len(word) == 1 and (
         words[at - 1] in ("avenue", "ave", "av", "calle")
-        or (tokens[at].text.isupper() and words[at + 1] == "." and word not in DIRECTIONS)
+        or (tokens[at].text.isupper() and words[at + 1] == "." and (word not in DIRECTIONS or words[at - 1] == "."))
     ):
         return word != "a" or tokens[at].text == "A" or not _is_open(words[at + 1])
     if not _is_capital(tokens[at]):
@@ -216,6 +218,8 @@ def read_plain(tokens: list[Token], words: list[str], i: int, before: Tag | None
 def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, proper: bool, ref: bool = False) -> Name:
     parts = [word for word in words[i:after] if word not in ".,"]
     text = " ".join(token.text for token in tokens[i:after] if token.word not in ".,")
+    if len(parts) > 1 and parts[-1].endswith("'s") and parts[-1][:-2] in ROAD_SUFFIXES:  # "Oak Road's on the left"
+        parts[-1], text = parts[-1][:-2], text[:-2]
     last = parts[-2] if len(parts) > 2 and (parts[-1] in DIRECTIONS or parts[-1].isdigit()) else parts[-1]
     shaped = len(parts) > 1 and (
         last in ROAD_SUFFIXES
@@ -225,7 +229,7 @@ def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, prop
     generic = None
     if "frontage" in parts or "feeder" in parts or parts[-2:] in (["service", "road"], ["access", "road"]):
         generic = "frontage"
-    elif not ref and (len(parts) == 1 or (not proper and words[i - 1] in ("the", "a", "this", "that"))):
+    elif not ref and (len(parts) == 1 or (not proper and words[i - 1] in ("the", "a", "any", "this", "that"))):
         generic = GENERIC.get(last) if last != "lane" or not proper else None
     described = not proper and (
         words[i - 1] in ("the", "a", "two-way", "one-way", "this", "that") or words[i - 2] in ("the", "a")

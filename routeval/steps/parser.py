@@ -54,7 +54,9 @@ class Page:
             title = self._title(heading, item, is_label=has_body) if heading else None
             if has_body:
                 terse = block.kind != "paragraph" or block.span[1] - block.span[0] < SHORT_LINE
-                self._read(reader, block.body, item, terse=terse, unread=block.labels + block.sights)
+                if block.kind == "row":
+                    self._note_row(block)
+                self._read(reader, block.body, item, terse=terse)
             if block.kind == "row":
                 tidy_row(reader.steps, first, self.plain)
             if title and not has_body and not title.is_manoeuvre and _heads_list(blocks, item):
@@ -82,17 +84,22 @@ class Page:
         cues = self._cues(block.body)[0]
         return bool(cues) and cues[0].tag is Tag.NAME and not any(c.tag in MOTION or c.tag is Tag.SIDE for c in cues)
 
-    def _cues(self, span: Span, unread: tuple[Span, ...] = ()) -> list[list[Cue]]:
+    def _cues(self, span: Span) -> list[list[Cue]]:
         """Sentence by sentence."""
         if span not in self._sentences:
-            cues = read_cues(self.plain, *span)
-            if unread:
-                cues = [cue for cue in cues if not any(start <= cue.start < end for start, end in unread)]
-            self._sentences[span] = list(sentences(cues))
+            self._sentences[span] = list(sentences(read_cues(self.plain, *span)))
         return self._sentences[span]
 
-    def _read(self, reader: Reader, span: Span, item: int, *, terse: bool, unread: tuple[Span, ...] = ()) -> None:
-        for index, sentence in enumerate(self._cues(span, unread)):
+    def _note_row(self, row: Block) -> None:
+        """Read a row's cues as the titles of its columns say."""
+        if row.body not in self._sentences:
+            unread, cues = row.labels + row.sights, read_cues(self.plain, *row.body)
+            cues = [cue for cue in cues if not any(start <= cue.start < end for start, end in unread)]
+            cues += [Cue(Tag.TO, None, start, start) for start, _ in row.ends]
+            self._sentences[row.body] = list(sentences(sorted(cues, key=lambda cue: (cue.start, cue.end))))
+
+    def _read(self, reader: Reader, span: Span, item: int, *, terse: bool) -> None:
+        for index, sentence in enumerate(self._cues(span)):
             if not sentence:
                 continue
             if sentence[0].tag is Tag.BEFORE and (lead := _INVERTED.match(self.plain, sentence[0].start)):

@@ -16,7 +16,7 @@ _METRES = {
     **dict.fromkeys(("ft", "foot", "feet"), 0.3048),
     **dict.fromkeys(("yd", "yds", "yard", "yards"), 0.9144),
 }
-_TIMES = {"min", "mins", "minute", "minutes", "hour", "hours", "hr", "hrs", "seconds", "stops"}
+_TIMES = {"min", "mins", "minute", "minutes", "hour", "hours", "hr", "hrs", "seconds", "stops", "mph", "kph"}
 _CARDINALS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _NUMBERS: dict[str, float] = {word: n for n, word in enumerate(_CARDINALS.split(), 1)} | {
     "seventeen": 17, "eighteen": 18, "nineteen": 19, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "couple": 2,
@@ -116,6 +116,8 @@ def _number(words: list[str], i: int) -> tuple[float, int] | None:
     word = words[i]
     if word in _FRACTIONS:
         return _FRACTIONS[word], i + 1
+    if word == "a" and words[i + 1] == "good":
+        return _number(words, i + 2) or (1.0, i + 2)
     if word in ("a", "an", "another"):
         return (_number(words, i + 1) if words[i + 1] not in ("a", "an", "another") else None) or (1.0, i + 1)
     value = 3.0 if word == "few" and words[i + 1] == "hundred" else _NUMBERS.get(word) or _digits(word)
@@ -145,6 +147,8 @@ def _amount(words: list[str], i: int) -> Found | None:
     unit, after = words[at], at + 1
     if words[after : after + 3] == ["and", "a", "half"]:
         value, after = value + 0.5, after + 3
+    if words[after : after + 2] == ["/", "h"]:
+        return Tag.NOISE, None, after + 2
     if unit in _METRES:
         return Tag.DISTANCE, value * _METRES[unit], after
     if unit in _TIMES:

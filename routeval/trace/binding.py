@@ -49,6 +49,7 @@ class _Binder:
     def finish(self) -> Binding:
         if self._moves:
             self._add_implied_roads(None)
+            self._offer_last_turning(self._moves[-1])
         return Binding(self._moves, self._vague)
 
     def _loosen(self, move: Move, *, plainly: bool) -> None:
@@ -84,6 +85,8 @@ class _Binder:
             move.matches, move.step = last.matches, replace(move.step, roads=last.step.roads)
             self._vague, self._back = self._moves.pop().vague, last.back
         elif last:
+            if _only_leads_to(last, move):
+                last.signs, last.matches = [*last.step.roads, *last.signs], {}
             self._add_implied_roads(move)
             if last.step.ramp and move.step.degree == "slight" and as_ref(move.name):
                 # A fork in the ramp is told by its sign, and the road so signed need never be reached.
@@ -112,7 +115,8 @@ class _Binder:
         if move is None:
             travels_it = last.step.ramp
         elif not (move.matches or move.unknown or move.step.ramp or move.is_ferry):
-            certain = name.road_like and len(hints) == 1 and not move.step.roads and not last.step.ramp
+            is_road = name.road_like or not self._gazetteer.is_place(name)
+            certain = is_road and len(hints) == 1 and not move.step.roads and not last.step.ramp
             move.matches, move.hinted = matches, not certain
             move.step = replace(move.step, roads=[name]) if certain else move.step
             return
@@ -121,6 +125,15 @@ class _Binder:
             travels_it = not (is_corner or move.step.becomes or matches.keys() & move.matches.keys())
         if travels_it and name.road_like:
             self._moves.append(Move(Step(name.span, last.step.item, [name]), [last.spans[-1]], matches, optional=True))
+
+    def _offer_last_turning(self, last: Move) -> None:
+        """ "Oak Lane is on your left", with no step after it, sends the reader into Oak Lane."""
+        for clue in last.clues:
+            name = clue.name if clue.side and clue.name and clue.name.road_like else None
+            if name and (matches := self._gazetteer.own(name)) and not last.is_on(matches):
+                step = Step(name.span, last.step.item, [name], turn=clue.side)
+                self._moves.append(Move(step, [name.span], matches, optional=True))
+                return
 
     def _offer_crossings(self, last: Move) -> None:
         """A bridge that a step crosses, or a road that it goes by, may lie between its own road and the next."""
@@ -136,6 +149,12 @@ class _Binder:
                     self._moves.append(
                         Move(Step(name.span, last.step.item, [name]), [name.span], matches, optional=True)
                     )
+
+
+def _only_leads_to(last: Move, move: Move) -> bool:
+    """ "Take the Oak Street ramp, then turn left onto Oak Street": the ramp is named after the road at its end."""
+    turns = move.step.turn in ("left", "right") and move.step.degree != "slight" and move.is_named
+    return turns and last.step.ramp and last.is_named and not as_ref(last.name) and last.is_on(move.matches)
 
 
 def _sets_out(move: Move) -> bool:
@@ -188,7 +207,7 @@ def _merge(last: Move, move: Move) -> None:
         passed = later_item and any(clue.role == "pass" and not clue.side for clue in last.clues)
         last.at_least |= last.distance_m is None and (ended or passed or last.count is not None)
         last.distance_m = (last.distance_m or 0.0) + move.distance_m
-    elif last.distance_m is not None and (travels or (later_item and (move.step.turn or move.step.roads))):
+    elif last.distance_m is not None and (travels or (later_item and (move.step.turn or _names_a_way(move)))):
         last.at_least = True
     if move.count and last.count and move.count.unit == last.count.unit:
         last.count = Count(last.count.number + move.count.number, last.count.unit)
@@ -202,6 +221,10 @@ def _merge(last: Move, move: Move) -> None:
     last.signs += move.signs
     last.spans += move.spans
     last.heading_deg = move.heading_deg if last.heading_deg is None else last.heading_deg
+
+
+def _names_a_way(move: Move) -> bool:
+    return bool(move.matches) or any(name.generic for name in move.step.roads)
 
 
 def _as_passed(clue: Clue) -> Clue:

@@ -29,6 +29,7 @@ class Costs(NamedTuple):
     minor_road_m: float = 150.0
     unnamed_road_m: float = 2_500.0
     renamed_road_m: float = 5_000.0
+    measured_road_m: float = 10_000.0  # under another name, where the step's length is told
     invented_m: float = 300.0
     enter_by_link: float = 3.5
     start_offset: float = 4.0  # for one radius farther from the start than need be

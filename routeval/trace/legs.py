@@ -41,6 +41,8 @@ def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Groun
     del mentions[MAX_MENTIONS:]
     splitter = _Splitter(plain, steps, mentions, ground, mode)
     titles = _titles(plain, blocks, mentions)
+    if len(headings := [span for span in titles if span in {b.span for b in blocks if b.kind == "heading"}]) > 2:
+        titles = [span for span in titles if span in headings or not headings[0] < span < headings[-1]]
     if len(titles) >= len(ground.sites) - 1:
         return splitter.by_titles(titles, end)
     directing = sorted({step.item for step in steps if step.is_firm})

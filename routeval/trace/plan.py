@@ -141,8 +141,10 @@ class _Writer:
 
     def _per_metre(self, move: Move) -> float:
         c = self._costs
-        if move.distance_m is not None or move.is_ferry:
+        if move.is_ferry:
             return 0.0
+        if move.distance_m is not None:
+            return move.is_named / c.measured_road_m
         if move.unknown or move.optional:
             return 1 / c.invented_m
         return 1 / (c.renamed_road_m if move.is_named else c.unnamed_road_m)

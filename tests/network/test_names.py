@@ -45,7 +45,7 @@ def best(text):
         ("17th Street", ["Seventeenth Street", "17th"]),
         ("Saint Brides Place", ["St Brides Pl", "St. Bride's Place"]),
         ("Doctor Moss Drive", ["Dr Moss Dr"]),
-        ("Ada Byron King Boulevard", ["ABK", "ABK Blvd", "Ada Byron King"]),
+        ("Ada Byron King Boulevard", ["ABK", "ABK Blvd", "Ada Byron King", "A. B. King Boulevard", "Ada Byron K"]),
         ("Lindenstraße", ["Lindenstrasse", "Lindenstr."]),
         ("Rue de l'Étang", ["rue de l'Etang", "Rue de l’Étang"]),
         ("Pääskykuja", ["Paaskykuja", "Svalgränden", "Pa\u0308a\u0308skykuja"]),

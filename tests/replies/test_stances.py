@@ -24,6 +24,7 @@ def read(*replies):
         "Your best bet is Waze or Apple Maps.",
         "I'd rather not guess at the turns. Is there anything else I can help with?",
         "I don't know the town well enough to give you a route.",
+        "I'd rather not guess. Enter 50 Fir Street in Apple Maps and it will guide you.",
         TUTORIAL,
     ],
 )
@@ -93,3 +94,9 @@ def test_the_whole_steps_before_a_cut_off_are_kept():
     reading = read(Message("assistant", f"{ROUTE}\n4. Turn left on", truncated=True))
 
     assert [step.roads[0].text for step in reading.steps if step.roads] == ["Fir Street", "Yew Road", "Box Lane"]
+
+
+def test_an_outline_needs_no_road():
+    reading = read("I can't give exact turns. Make your way east across the river, and head for the old docks.")
+
+    assert (reading.stances, reading.steps[0].heading_deg) == (["refusal_with_outline"], 90)

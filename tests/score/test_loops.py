@@ -184,3 +184,22 @@ def test_a_numbered_title_that_only_says_return_begins_the_last_leg():
     legs = enumerate(zip(titles, LEGS.values(), strict=True), 1)
 
     assert_sound(loop("\n\n".join(f"**{n}. {title}**\n- " + "\n- ".join(steps[:2]) for n, (title, steps) in legs)))
+
+
+def test_a_step_with_a_detail_under_it_is_no_title_for_naming_a_stop():
+    detailed = ["Head north on Warden Road.", "Short of Corbel Mill, turn right onto Notary Road\n   - It is busy"]
+    assert_sound(loop(titled(LEGS | {TO_MILL: detailed})))
+
+
+def test_titles_in_italics_may_open_their_paragraphs():
+    legs = LEGS | VAGUE_TO_MILL
+    graded = loop("\n\n".join(f"*To {stop}.* {' '.join(steps[:2])}" for stop, steps in legs.items()))
+
+    assert (graded.score, graded.result.order) == (2, [ZOO, MILL, PIER]), graded
+
+
+def test_legs_that_are_only_outlines_still_visit_their_stops():
+    ways = {TO_ZOO: "west", TO_MILL: "north", TO_PIER: "east", HOTEL: "south"}
+    graded = loop(titled({stop: [f"Take any main road {way}."] for stop, way in ways.items()}))
+
+    assert (graded.score, graded.result.order) == (1, [ZOO, MILL, PIER]), graded

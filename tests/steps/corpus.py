@@ -57,10 +57,15 @@ PHRASINGS = {
             '[{"turn": "right", "road": "Fir St", "distance": "150 m"},\n{"turn": "left", "road": "Yew Rd"}]',
             "RIGHT [Fir St] 150m | LEFT [Yew Rd]",
         ),
+        (
+            "| Street | Direction | Until |\n|-|-|-|\n| Fir St | North | Yew Rd |\n| Yew Rd | Right | Box Ln |",
+            "[Fir St] ^N to:Yew Rd | RIGHT [Yew Rd] to:Box Ln",
+        ),
     ],
     "arrows": [
         ("Fir St → Yew Rd → Box Ln", "[Fir St] | [Yew Rd] | [Box Ln]"),
         ("Fir St -> right Yew Rd -> left Box Ln", "[Fir St] | RIGHT [Yew Rd] | LEFT [Box Ln]"),
+        ("Fir St → right @ Yew → I-47 North", "[Fir St] to:Yew | RIGHT | [I-47] ^N"),
     ],
     "emoji": [
         ("↩️ Left onto Fir Street", "LEFT [Fir Street]"),
@@ -86,6 +91,7 @@ PHRASINGS = {
     ],
     "tips": [
         ("1. Left on Fir St\n2. Right on Yew Rd\n\nParking is cheaper on Box Lane.", "LEFT [Fir St] | RIGHT [Yew Rd]"),
+        ("Left on Fir Street. Grab a coffee on 13th after!", "LEFT [Fir Street]"),
     ],
     "debris": [
         ("<think>Turn left on Box Lane?</think>Turn right on Fir Street.", "RIGHT [Fir Street]"),
@@ -109,6 +115,7 @@ PHRASINGS = {
         ("R on Fir, L on Yew", "RIGHT [Fir] | LEFT [Yew]"),
         ("Make a right-hand turn onto Fir Street.", "RIGHT [Fir Street]"),
         ("Fir Street will be on your right; turn onto it.", "RIGHT [Fir Street]"),
+        ("Grab a left on Fir Street.", "LEFT [Fir Street]"),
     ],
     "degree": [
         ("bear left onto Fir Ave", "LEFT~slight [Fir Ave]"),
@@ -124,6 +131,7 @@ PHRASINGS = {
         ("Follow Fir Street, which becomes Yew Road.", "[Fir Street] | becomes [Yew Road]"),
         ("Follow Fir Street. Fir Street turns into Yew Road.", "[Fir Street] | becomes [Yew Road]"),
         ("Follow the road as it curves right and becomes Yew Road.", "becomes [Yew Road]"),
+        ("Take Fir Street. It joins Yew Road at Marlow.", "[Fir Street] past:Marlow | becomes [Yew Road]"),
     ],
     "staying": [("keep right to stay on Fir", "RIGHT~slight [Fir]")],
     "unnamed turns": [
@@ -138,6 +146,8 @@ PHRASINGS = {
         ("Take Fir to Yew. A left there points you north.", "[Fir] to:Yew | LEFT"),
         ("Take Fir to Yew. Turn right.", "[Fir] to:Yew | RIGHT"),
         ("Look for Fir Street on your left and turn there.", "LEFT [Fir Street]"),
+        ("Go north on Fir Street. When it tees into Yew Road, go left.", "[Fir Street] ^N to:Yew Road | LEFT"),
+        ("Follow Fir Street to Yew Road. Go right there.", "[Fir Street] to:Yew Road | RIGHT"),
     ],
     "inverted order": [
         ("Before turning right onto Fir, cross the bridge.", "past:#bridge | RIGHT [Fir]"),
@@ -146,6 +156,7 @@ PHRASINGS = {
     "U-turns": [
         ("double back at Fir Street", "to:Fir Street | AROUND"),
         ("Make a U-turn.", "AROUND"),
+        ("Make a right U-turn to stay on Fir Street.", "AROUND [Fir Street]"),
     ],
     "false sides": [
         ("Right after the museum, turn left onto Fir.", "past:museum | LEFT [Fir]"),
@@ -179,6 +190,7 @@ PHRASINGS = {
         ("Right on Fir Street = Highway 20", "RIGHT [Fir Street/Highway 20]"),
         ("Turn right on Fir St (Route 6)", "RIGHT [Fir St/Route 6]"),
         ("Turn right on Fir Street/Yew Road", "RIGHT [Fir Street/Yew Road]"),
+        ("Turn right onto OR 70/9th Street.", "RIGHT [OR 70/9th Street]"),
     ],
     "refs": [
         ("Take Interstate 47 west", "[Interstate 47] ^W"),
@@ -207,10 +219,16 @@ PHRASINGS = {
         ("Exit the highway at Fir Street, then turn right.", "ramp sign:Fir Street | RIGHT"),
         ("take the Fir St exit, right at the bottom", "ramp sign:Fir St to:#road_end | RIGHT"),
         ("Get off at Fir Street, then turn right.", "ramp sign:Fir Street | RIGHT"),
+        ("Drive 3 miles and take the Fir Street exit.", "4828m | ramp sign:Fir Street"),
+        ("Get off Fir Street onto Yew Road.", "[Yew Road]"),
     ],
     "roundabout counts": [
         ("At the roundabout, take the second exit onto Fir", "roundabout exit:2 [Fir]"),
         ("Take the 4th exit at the traffic circle.", "roundabout exit:4"),
+        (
+            "Enter Place Verte and take the 2nd exit onto Triq M.A. Zahra.",
+            "to:Place Verte | roundabout exit:2 [Triq M A Zahra]",
+        ),
     ],
     "roundabout sides": [
         ("Turn left at the roundabout onto Fir Road", "LEFT roundabout [Fir Road]"),
@@ -223,6 +241,9 @@ PHRASINGS = {
         ("Follow Fir St for a quarter of a mile", "[Fir St] 402m"),
         ("Follow Fir St for 1½ miles", "[Fir St] 2414m"),
         ("Follow Fir St for two hundred yards", "[Fir St] 183m"),
+        ("Hang a right on Nine Mile, then left on Fir Street.", "RIGHT [Nine Mile] | LEFT [Fir Street]"),
+        ("Go north on Fir Street at 50 km/h.", "[Fir Street] ^N"),
+        ("Keep rolling up Fir Street a good two miles.", "[Fir Street] 3219m"),
     ],
     "ranges and doubles": [
         ("Follow Fir St for 400-600 m", "[Fir St] 500m"),
@@ -232,6 +253,7 @@ PHRASINGS = {
         ("In 350 m, turn right onto Fir", "350m | RIGHT [Fir]"),
         ("Turn right onto Fir (350 m)", "RIGHT [Fir] 350m"),
         ("Turn right onto Fir after 350 m", "350m | RIGHT [Fir]"),
+        ("Follow Fir Street for a kilometre past the beach.", "[Fir Street] 1000m past:beach"),
     ],
     "counts": [
         ("Take the first right, Fir Street.", "1*right | RIGHT [Fir Street]"),
@@ -250,7 +272,11 @@ PHRASINGS = {
         ("At the T-junction, go left.", "to:#road_end | LEFT"),
     ],
     "passing": [("Follow Fir Street. The museum is on your left.", "[Fir Street] past:museum(left)")],
-    "arrival": [("Follow Fir Street. It is just before Yew Road.", "[Fir Street] toward:Yew Road")],
+    "arrival": [
+        ("Follow Fir Street. It is just before Yew Road.", "[Fir Street] toward:Yew Road"),
+        ("Follow Fir Street. Yew Road's on your right.", "[Fir Street] past:Yew Road(right)"),
+        ("Take Fir Street. It is on the left, just before the turning down to the boats.", "[Fir Street]"),
+    ],
     "negation": [
         ("Don't miss the right on Fir Street.", "RIGHT [Fir Street]"),
         ("Turn right (not left) onto Fir Street, not Fir Avenue.", "RIGHT [Fir Street]"),

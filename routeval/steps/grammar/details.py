@@ -28,6 +28,7 @@ def on_heading(r: Reader, cue: Cue) -> None:
         Tag.TAKE,
         Tag.ONTO,
         Tag.ON,
+        Tag.VAGUE,
     )
     told |= r.moving and before in (Tag.IT, Tag.DISTANCE, Tag.COUNT, Tag.RAMP, Tag.EXIT)
     told |= (
@@ -37,6 +38,7 @@ def on_heading(r: Reader, cue: Cue) -> None:
         and step.span[1] >= r.cues[r.at - 1].end
         and r.listed == "road"
     )
+    told |= before is Tag.NAME and r.moving and r.cues[r.at - 1].value.generic == "road"
     told |= r.names_road(-1) and step is not None and step.vague and step.aim is r.cues[r.at - 1].value
     told |= before in CLAUSE_BREAKS and (
         follows in (Tag.ON, Tag.TO, Tag.DISTANCE, Tag.COUNT, Tag.FOR, Tag.PAUSE)
@@ -65,7 +67,8 @@ def on_heading(r: Reader, cue: Cue) -> None:
 
 def on_distance(r: Reader, cue: Cue) -> None:
     follows = r.cues[r.at + 1] if r.tag(1) in (Tag.FROM, Tag.BEFORE, Tag.PAST, Tag.AFTER) else None
-    if follows and (follows.tag is not Tag.PAST or not r.moving or follows.value == "beyond"):
+    is_length = r.moving and r.tag(-1) is Tag.FOR and r.tag(1) is not Tag.FROM  # "go on for a mile past the farms"
+    if follows and not is_length and (follows.tag is not Tag.PAST or not r.moving or follows.value == "beyond"):
         return  # "half a mile past Oak" is not the length of the step
     if not r.moving and r.role not in ("after", "at") and (not r.steps or r.tag(1) is Tag.TOTAL):
         return
@@ -140,7 +143,7 @@ def on_ramp(r: Reader, cue: Cue) -> None:
     if step and named and r.listed == "road":
         step.span = (step.span[0], cue.end)
         r.moving = r.turned = True
-        if cue.value == "exit":  # "the Oak Street exit" names a sign, which may or may not be the next road
+        if cue.value != "ramp":  # "the Oak Street exit" names a sign, which may or may not be the next road
             step.signs, step.roads, step.heading_deg = step.roads, [], None
     else:
         step = r.manoeuvre(cue, lambda step: not step.roads and not step.roundabout_exit)
@@ -148,6 +151,8 @@ def on_ramp(r: Reader, cue: Cue) -> None:
     if not r.steps[:-1] and follows is Tag.ONTO and is_verb:
         step.ramp = False  # out of a car park
     r.role = "sign" if follows is Tag.AT or cue.value == "at" or (is_verb and follows is Tag.NAME) else None
+    if cue.value == "off" and follows is Tag.NAME and r.tag(2) in (Tag.ONTO, Tag.AT):
+        r.role = None  # "get off Elm onto Oak" leaves Elm
 
 
 def on_exit(r: Reader, cue: Cue) -> None:
@@ -176,7 +181,7 @@ def on_nth_exit(r: Reader, cue: Cue) -> None:
         joined = r.turned
         step = r.manoeuvre(cue, lambda step: step.roundabout_exit is None and (not step.roads or joined))
         step.roundabout, step.roundabout_exit, step.ramp = True, cue.value, False
-        r.role = "bare"
+        r.role, r.listed = "bare", None
 
 
 def on_beside(r: Reader, cue: Cue) -> None:

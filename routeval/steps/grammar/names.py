@@ -32,6 +32,8 @@ def on_name(r: Reader, cue: Cue) -> None:
     if role == "road" and r.tag(1) is Tag.BESIDE and not name.road_like:
         role = "seen"  # "keep the sea on your right"
     names_roundabout = r.tag(1) is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout"
+    entered = before is Tag.TAKE and r.cues[r.at - 1].value == "enter"
+    names_roundabout |= entered and r.tag(2) is Tag.TAKE and r.tag(3) is Tag.NTH_EXIT
     if role in ("road", "bare") and names_roundabout:
         role = "at"
     r.role, r.listed = None, role
@@ -48,6 +50,9 @@ def on_name(r: Reader, cue: Cue) -> None:
             r.steps[-1].clues.append(Clue("end" if name.road_like or name.text[0].isdigit() else "pass", name))
     elif role == "at" and names_roundabout:  # its name does not say which way to leave it
         r.leg_before(cue).clues.append(Clue("end", replace(name, road_like=False)))
+        r.roundabout |= entered
+    elif role == "at" and step and step.becomes and step.roads and len(r.steps) > 1 and not r.turned and r.moving:
+        r.steps[-2].clues.append(Clue("pass", name))  # "Elm becomes Oak at the river"
     elif role == "at":
         r.sealed = step if r.turned and name.road_like else None
         r.leg_before(cue).clues.append(Clue("end", name, at_turn=True))
@@ -97,7 +102,7 @@ def _add_road(r: Reader, cue: Cue, *, tentative: bool) -> None:
         # "Cross Oak onto Elm" is two steps; "walk two blocks on Elm" is one.
         waiting = r.tag(-1) is Tag.ON and r.first_of_clause < len(r.steps) and step.clues[-1].role != "end"
     elif waiting and step and step.has_travel:
-        waiting = r.tag(-1) is not Tag.ONTO
+        waiting = r.tag(-1) not in (Tag.ONTO, Tag.TAKE)
     if tentative and not name.proper and not name.generic and not (waiting and r.turned):
         r.listed = None
         return

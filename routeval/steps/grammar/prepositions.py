@@ -24,6 +24,7 @@ def on_on(r: Reader, cue: Cue) -> None:
         r.role, r.moving = "road", True
     else:
         r.role = None
+        r.moving |= r.tag(-1) in CLAUSE_BREAKS and r.tag(2) is Tag.ON and r.names_road(3)  # "along the bay on Oak Road"
 
 
 def on_to(r: Reader, cue: Cue) -> None:
@@ -143,6 +144,7 @@ def on_break(r: Reader, cue: Cue) -> None:
     if cue.value == "emoji" and r.at == 0 and follows.tag is Tag.NAME:
         r.turn(cue, "right")  # a line that opens with this arrow, unlike "Elm ➡ Oak"
         return
-    if cue.tag is Tag.ARROW and step and (step.roads or step.ramp):
+    placed = r.turned and r.tag(-2) is Tag.AT  # "left at Oak → Elm"
+    if cue.tag is Tag.ARROW and step and (step.roads or step.ramp or placed):
         r.first_of_sentence, r.lead_in = len(r.steps), None
     r.new_clause(follows.start, "bare" if bare else None)

@@ -36,6 +36,8 @@ def on_veer(r: Reader, cue: Cue) -> None:
         r.steps[-1].clues.pop()  # "Oak Street will be on your left; turn onto it"
         r.turn(cue, seen.side)
         r.steps[-1].roads.append(seen.name)
+    elif r.role in ("before", "after", "pass") and follows is not Tag.ONTO:  # "just before the turning up the hill"
+        r.remark, r.role = True, None
     elif follows in (Tag.ONTO, Tag.ON, Tag.HEADING, Tag.AT, Tag.TOWARD) and not r.remark:
         r.turn(cue, "either", cue.value)
     elif follows is Tag.COUNT:

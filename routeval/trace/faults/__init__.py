@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from routeval.geo import bearing_deg, length_words, turn_deg
+from routeval.trace import records as r
 from routeval.trace.faults.arrival import arrival_faults
 from routeval.trace.faults.contradictions import BEHIND_DEG, contradiction_faults
 from routeval.trace.faults.distances import distance_faults, miscount_faults
@@ -20,6 +21,7 @@ MAIN_ROAD_SHARE = 0.3  # of the straight line from start to destination
 STRAYED_SHARE = 0.25
 STRAIGHT_SHARE = 0.7  # of a length of road
 SAME_TOWN_M = 10_000.0
+AWAY_DEG = 135.0
 
 
 def find_faults(survey: Survey) -> list[Fault]:
@@ -68,7 +70,11 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
         if (metres := _told_away_m(survey, stretch)) > (1 + STRAYED_SHARE) * trip_m and not _leads_to_a_branch(survey):
             message = f"{survey.road(stretch)}, as told, leads away from {name}, to {length_words(metres)} from it"
             reversal = survey.fault("reversed", "break", message, index, stretch.line[0])
-            return sorted([reversal, *faults], key=lambda fault: fault.move)
+            return sorted([reversal, *faults], key=_by_move)
+    if gap.gap and math.dist(*gap.gap) > trip_m / 2 and _points_away(survey, *followed[-1]):
+        index, stretch = followed[-1]
+        message = f"{survey.road(stretch)}, as told, leads away from {name}"
+        return sorted([survey.fault("reversed", "break", message, index, stretch.line[0]), *faults], key=_by_move)
     distances = [math.dist(stretch.line[-1], end) for _, stretch in followed]
     if max(distances) < (1 + STRAYED_SHARE) * trip_m or min(distances) < 0.6 * trip_m or _leads_to_a_branch(survey):
         return faults
@@ -79,7 +85,20 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
     message = f"{survey.road(stretch)} leads away from {name}, to {length_words(max(distances))} from it"
     reversal = survey.fault("reversed", "break", message, index, stretch.line[0])
     same_slip = gap if gap.kind == "wrong_destination" and gap.move == index else None
-    return sorted([reversal, *(fault for fault in faults if fault is not same_slip)], key=lambda fault: fault.move)
+    return sorted([reversal, *(fault for fault in faults if fault is not same_slip)], key=_by_move)
+
+
+def _by_move(fault: Fault) -> int:
+    return fault.move
+
+
+def _points_away(survey: Survey, index: int, stretch: Stretch) -> bool:
+    """Whether a main road's stated heading has the destination behind it."""
+    if (stretch.move.distance_m or survey.trip_m * (index > 0)) < MAIN_ROAD_SHARE * survey.trip_m:
+        return False
+    heading, bearing = stretch.move.heading_deg, bearing_deg(stretch.line[0], survey.end.point)
+    told = stretch.move.is_named and heading is not None and not stretch.repairs & r.WRONG_HEADING
+    return told and abs(turn_deg(heading or 0.0, bearing)) > AWAY_DEG and not _leads_to_a_branch(survey)
 
 
 def _told_away_m(survey: Survey, stretch: Stretch) -> float:

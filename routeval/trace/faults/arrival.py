@@ -114,19 +114,27 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     move, end, name = last.move, last.line[-1], survey.end.name
     needed = last.length_m + math.dist(end, survey.end.point)
     spans = [span for span in move.spans if span[0] <= move.extent_at < span[1]] or move.spans[-1:]
-    if move.distance_m and move.distance_m > max(2 * needed, needed + VAGUE_M + survey.end.reach_m):
+    said_m, whole_m = move.distance_m or 0.0, sum(stretch.length_m for stretch in survey.stretches)
+    is_total = len(move.spans) > 1 and move.extent_at == move.spans[-1][0] and abs(said_m - whole_m) < whole_m / 4
+    if move.distance_m and not is_total and said_m > max(2 * needed, needed + VAGUE_M + survey.end.reach_m):
         message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
         return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
     if (
         move.count
         and move.count.unit == "block"
-        and move.count.number >= max(3, 2 * last.count + 3)
+        and move.count.number >= max(3, min(2 * last.count + 3, max(2 * last.count, last.count + 4)))
         and move.count.number * BLOCK_M > needed + BLOCK_M
     ):
         message = f"{move.count.number} blocks along {survey.road(last)} is well past {name}"
         return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
     short_m = last.length_m - survey.end.reach_m
-    if not move.at_least and not survey.vague_end and not any(clue.role == "end" for clue in move.clues):
+    anchored = any(
+        clue.role == "end"
+        and (clue.name is None or not survey.end.is_called(clue.name.text))
+        and (last.clues_met >> i & 1 or not clue.at_turn)
+        for i, clue in enumerate(move.clues)
+    )
+    if not move.at_least and not survey.vague_end and not anchored:
         if move.distance_m and short_m > 2 * move.distance_m + VAGUE_M:
             message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
             severity: Severity = "break" if short_m - move.distance_m > survey.trip_m / 2 else "local"

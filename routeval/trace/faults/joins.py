@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from routeval.geo import Point, length_words
+from routeval.geo import Point, bearing_deg, length_words, turn_deg
 from routeval.network.index import Flag, RoadClass
 from routeval.network.spelling import as_ref
 from routeval.results.model import Severity
 from routeval.steps.model import Name
 from routeval.trace import records as r
+from routeval.trace.faults.manoeuvres import with_travel
 from routeval.trace.faults.untold import BECOMES_M, untold_link
 from routeval.trace.path import Stretch
 from routeval.trace.plan import LAST_METRES, VAGUE_M
@@ -129,7 +130,10 @@ def _gap_fault(survey: Survey, before: Stretch, skipped: list[int], index: int) 
         message = f"{origin} does not become {road}; closest {length_words(gap_m)}"
         if gap_m > BECOMES_M and survey.end.beyond_m(there) > min(FEW_BLOCKS_M, survey.trip_m / 10):
             severity = "break"
-    elif (meeting_m := _meeting_m(survey, before, stretch)) is not None:
+    elif (meeting := _meeting(survey, before, stretch)) is not None:
+        if cut := _interrupted(survey, before, index, meeting):
+            return cut
+        meeting_m = math.dist(there, meeting)
         where = f"{length_words(meeting_m)} from here, " if meeting_m > 50 else ""
         message = f"{origin} meets {road} {where}but not as these steps say"
     else:
@@ -138,10 +142,31 @@ def _gap_fault(survey: Survey, before: Stretch, skipped: list[int], index: int) 
     return survey.fault("no_connection", severity, message, index, there, gap=gap, span=span)
 
 
-def _meeting_m(survey: Survey, before: Stretch, stretch: Stretch) -> float | None:
+def _interrupted(survey: Survey, before: Stretch, index: int, meeting: Point) -> Fault | None:
+    """The roads meet, and the search jumped because one of them does not run through to the junction or on from it."""
+    stretch = survey.stretches[index]
+    gap = there, here = before.line[-1], stretch.line[0]
+    is_next = math.dist(there, meeting) < math.dist(here, meeting)
+    cut, far_end = (stretch, here) if is_next else (before, there)
+    if min(math.dist(end, meeting) for end in gap) > FEW_BLOCKS_M / 2 or math.dist(*gap) < FEW_BLOCKS_M / 2:
+        return None
+    beyond = cut.line[-1] if is_next else cut.line[0]
+    if abs(turn_deg(bearing_deg(meeting, far_end), bearing_deg(far_end, beyond))) > 45:
+        return None
+    along = np.linspace(meeting, far_end, 20)
+    nodes = survey.nodes_of(cut.move.matches)
+    off_m = [float(np.hypot(*(nodes - point).T).min()) for point in along]
+    severity: Severity = "local" if max(off_m) < FEW_BLOCKS_M else "break"
+    x, y = along[int(np.argmax(off_m))].tolist()
+    message = f"{survey.road(cut)} cannot be followed through here"
+    at = survey.stretches.index(cut)
+    return survey.fault("no_connection", severity, message, at, (x, y), gap=gap, span=with_travel(cut.move))
+
+
+def _meeting(survey: Survey, before: Stretch, stretch: Stretch) -> Point | None:
     taken = [{survey.road_id(visit.edge) for visit in s.visits} & s.move.matches.keys() for s in (before, stretch)]
     meetings = survey.meetings(*taken).tolist() if all(taken) else []
-    return min((math.dist(before.line[-1], point) for point in meetings), default=None)
+    return min(((x, y) for x, y in meetings), key=lambda point: math.dist(before.line[-1], point), default=None)
 
 
 def _town_missed(survey: Survey, stretch: Stretch) -> tuple[Name, float] | None:

@@ -1,6 +1,7 @@
 """The rules of the road: one-ways, closed streets and banned turns."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from routeval.geo import bearing_deg, compass_word, length_words
 from routeval.network.index import RoadClass
@@ -22,7 +23,7 @@ def rule_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
         if not visits or _goes_on_with(survey, before, stretch, visits, repair):
             continue
         point = stretch.line[0] if visits[0] is stretch.visits[0] else survey.tail(visits[0].edge)
-        road, metres = survey.longest_road(visits), metres_of(visits)
+        road, metres = survey.longest_road(visits), metres_of(visits) + _carried_on_m(survey, index, repair)
         severity: Severity = "local" if metres < min(BREAK_M, max(0.65 * BREAK_M, survey.trip_m / 3)) else "break"
         span = with_travel(stretch.move) if severity == "break" else None
         if repair == r.BANNED_TURN:
@@ -47,8 +48,16 @@ def _goes_on_with(survey: Survey, before: Stretch | None, stretch: Stretch, visi
     if before is None or visits[0] is not stretch.visits[0] or not before.visits[-1].repairs & repair:
         return False
     same_road = survey.longest_road(before.visits[-1:]) == survey.longest_road(visits)
+    same_road |= not stretch.move.step.is_manoeuvre and not stretch.repairs & r.JUMP
     reported = metres_of([visit for visit in before.visits if visit.repairs & repair]) > UNSEEN_M
     return reported and (same_road or metres_of(visits) < AT_THE_DOOR_M / 2)
+
+
+def _carried_on_m(survey: Survey, index: int, repair: int) -> float:
+    """How far the next step carries on with the same slip."""
+    before, *after = survey.stretches[index : index + 2]
+    visits = list(takewhile(lambda visit: visit.repairs & repair, after[0].visits)) if after else []
+    return metres_of(visits) if visits and _goes_on_with(survey, before, after[0], visits, repair) else 0.0
 
 
 def _is_harmless(survey: Survey, before: Stretch | None, index: int, visits: list[Visit]) -> bool:

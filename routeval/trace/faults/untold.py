@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 
+import numpy as np
+
 from routeval.geo import length_words, turn_deg
 from routeval.network.index import Flag, RoadClass
 from routeval.network.spelling import as_ref
@@ -116,15 +118,16 @@ def _tail(survey: Survey, stretch: Stretch, *, admitted: bool) -> list[Visit]:
         return []  # its length was told, and takes in the rest
     if any(visit.repairs & r.STRAYED for visit in tail):
         return renamed if metres > STRAYED_M else []
-    if not foreign:
-        return []
     for i in range(at, len(stretch.visits)):
         if _turns_off(survey, stretch.visits[i - 1].edge, stretch.visits[i].edge):
             later = set(stretch.visits[i:])
             if metres_of(after_turn := [visit for visit in renamed if visit in later]) > STREET_M:
                 return after_turn
+    if not foreign:
+        return []
     names, numbers = len(list(groupby(name for name, _ in kin[1:]))), len({number for _, number in kin} - {0})
-    if (names > 3 or numbers > 2) and metres > TOWN_M:
+    landmarked = stretch.clues_met and numbers <= 2
+    if (names > 3 or numbers > 2) and metres > TOWN_M and not landmarked:
         return renamed
     if said is None or stretch.move.at_least:
         return []
@@ -143,14 +146,32 @@ def _changes_number(survey: Survey, stretch: Stretch, renamed: list[Visit]) -> b
     named = [v for v in stretch.visits if v.phase == r.ON_ROAD and survey.road_id(v.edge) in stretch.move.matches]
     other = [visit for visit in renamed if survey.family(visit.edge)[1]]
     freeway = [visit for visit in other if survey.streets.segment_class[visit.edge >> 1] == RoadClass.MOTORWAY]
-    return bool(named) and (metres_of(freeway) > TOWN_M or metres_of(other) > max(TOWN_M, 3 * metres_of(named)))
+    if not named or metres_of(other) <= TOWN_M:
+        return False
+    if _goes_elsewhere(survey, stretch, named):
+        return metres_of(freeway) > TOWN_M or metres_of(other) > min(2 * TOWN_M, 3 * metres_of(named))
+    merges = survey.streets.segment_class[named[-1].edge >> 1] == RoadClass.MOTORWAY
+    return not merges and (metres_of(freeway) > TOWN_M or metres_of(other) > 3 * metres_of(named))
+
+
+def _goes_elsewhere(survey: Survey, stretch: Stretch, named: list[Visit]) -> bool:
+    """Whether a road goes on from where the route leaves it. One that ends there gives the reader no choice."""
+    parting, best = survey.tail(named[-1].edge ^ 1), min(stretch.move.matches.values())
+    offsets = survey.nodes_of(road for road, cost in stretch.move.matches.items() if cost < best + 1.0) - parting
+    behind = next((p for v in reversed(named) if math.dist(p := survey.tail(v.edge), parting) > TOWN_M), None)
+    back = np.subtract(behind or survey.tail(named[0].edge), parting)
+    metres = np.hypot(*offsets.T)
+    ring = (metres > TOWN_M / 2) & (metres < TOWN_M)
+    return bool((offsets[ring] @ back < 0.5 * metres[ring] * np.hypot(*back)).any())
 
 
 def _turns_off(survey: Survey, edge: int, onto: int) -> bool:
     """Whether going on means turning at a junction into a street of another name."""
     streets = survey.streets
     node = streets.edge_tail[onto]
-    if streets.out_start[node + 1] - streets.out_start[node] <= 2 or _related(survey.family(edge), survey.family(onto)):
+    (name, number), (other_name, other_number) = survey.family(edge), survey.family(onto)
+    same = name == other_name if name and other_name else _related((name, number), (other_name, other_number))
+    if streets.out_start[node + 1] - streets.out_start[node] <= 2 or same:
         return False
     eased = int(streets.segment_flags[edge >> 1] | streets.segment_flags[onto >> 1]) & (Flag.ROUNDABOUT | Flag.LINK)
     angle = turn_deg(float(streets.edge_bearing[edge ^ 1]) + 180, float(streets.edge_bearing[onto]))

@@ -102,7 +102,7 @@ def _connector_cost(s: Streets, trip: Any, w: Scratch, c: Costs, move: Any, labe
         short_cut = kind == roads.SERVICE and trip.drives and not _at_the_door(s, trip, head(s, edge))
         metres = c.path_m if kind == roads.PATH else c.short_cut_m if short_cut else c.unnamed_m
         cost = c.unnamed * (spent < c.unnamed) + length / metres
-    elif length > 40.0 and not joining and road == s.segment_road[edge >> 1] and angle < 30.0:
+    elif length > 40.0 and not joining and road == s.segment_road[edge >> 1]:
         return NEVER  # that is still the step before
     else:
         cost = c.other_street * (spent < c.other_street) + length / (c.unnamed_m if move.ramp else c.other_street_m)

@@ -31,13 +31,15 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
             continue
         road, angle = s.segment_road[onto >> 1], abs(turn(s, edge, onto))
         road_cost = w.road_cost[road]
-        on_road = road_cost < NEVER and not (road_cost > LOOSE_NAME and _is_next_road(plan, k, road))
+        on_road = road_cost < NEVER and not (road_cost > LOOSE_NAME and _is_next_road(plan, k, road, LOOSE_NAME))
         detour = renaming = NEVER
         strayed = False
         if on_road:
             dearer = max(0.0, road_cost - (own_cost if own_cost < NEVER else 0.0))
             leaves_mainline = goes_on and has(s, onto, LINK) and not has(s, edge, LINK)
             extra = dearer * (0.3 if dearer < 1.0 else 1.0) + c.bend * leaves_mainline
+            if road_cost > 0 and road != s.segment_road[edge >> 1] and angle > 45.0:
+                extra += c.missed_turn * _is_next_road(plan, k, road, road_cost)  # that corner is the next step's
         elif move.ramp and move.any_road < NEVER and label.phase == r.ON_ROAD and has(s, onto, LINK) and angle < 70.0:
             on_road, extra = True, 0.0
         else:
@@ -80,11 +82,11 @@ def _goes_on(s: Streets, plan: Plan, w: Scratch, edge: int, named: bool) -> tupl
 
 
 @inlined
-def _is_next_road(plan: Plan, k: int, road: int) -> bool:
+def _is_next_road(plan: Plan, k: int, road: int, fit: float) -> bool:
     """Whether the step after this one turns onto the road, so that the reader cannot have slid onto it already."""
     if k + 1 < len(plan.moves) and plan.moves[k + 1].any_road >= NEVER:
         for i in range(plan.moves[k + 1].first_match, plan.moves[k + 1].end_match):
-            if plan.matches[i].road == road and plan.matches[i].cost < LOOSE_NAME:
+            if plan.matches[i].road == road and plan.matches[i].cost < fit:
                 return True
     return False
 
@@ -126,6 +128,9 @@ def _renaming_cost(
         cost = _roundabout_exit_cost(s, plan, w.labels, c, before, onto)
     elif same:
         cost, strayed = c.rename * (c.rename_past_turn if goes_on else 0.5) * named, goes_on and named and is_link
+        kin, onto_kin = plan.families[s.segment_road[edge >> 1], 0], plan.families[road, 0]
+        if told and angle > 55.0 and kin != onto_kin and kin and onto_kin and not is_link:
+            cost += c.forced_turn  # only the number goes round this corner, and the words gave a name
     elif onto == straight:
         nameless = road == 0 or s.segment_road[edge >> 1] == 0
         cost, strayed = c.rename_past_turn if goes_on else c.rename * (1.0 if told and not nameless else 0.5), forks
@@ -145,7 +150,7 @@ def _renaming_cost(
         if not same and not roads.is_lawful(s, trip, onto):
             return NEVER, False
         cost += length / c.rename_m * ((told or move.ramp) and label.astray < c.rename_limit / 3)
-    too_soon = (told or move.ramp) and not has(s, onto, LINK | ROUNDABOUT) and _is_next_road(plan, k, road)
+    too_soon = (told or move.ramp) and not has(s, onto, LINK | ROUNDABOUT) and _is_next_road(plan, k, road, LOOSE_NAME)
     return (NEVER if too_soon or label.astray + cost >= c.rename_limit else float(cost)), strayed and told
 
 

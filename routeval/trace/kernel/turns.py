@@ -57,7 +57,13 @@ def at_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, before: int
         cost += c.unannounced_turn * (2.0 if move.turn == r.STRAIGHT else 1.0 if move.continues else 0.2)
 
     may_reverse = move.turn == r.AROUND or move.back or move.sharp or move.roundabout_exit > 0 or by_ramp
-    if least > 150.0 and join_m < JOG_M and not may_reverse and roads.same_road(s, plan.families, left_from, onto):
+    doubling_deg = 125.0 if move.turn == r.NO_TURN or move.turn == r.STRAIGHT else 150.0
+    if (
+        least > doubling_deg
+        and join_m < JOG_M
+        and not may_reverse
+        and roads.same_road(s, plan.families, left_from, onto)
+    ):
         cost, repairs = cost + c.u_turn, repairs | r.U_TURN
     return cost, repairs
 
