@@ -13,6 +13,7 @@ from rapidfuzz.distance import OSA
 
 from routeval.network.index import Ints, Landmark, Network, Road, Sign
 from routeval.network.spelling import NUMBERED_NETWORKS, Spelling, as_ref, plain_words, spell, words_of
+from routeval.words import DIRECTIONS
 
 Matches = dict[int, float]  # road -> how far the name is from its own; 0 is exact
 
@@ -110,6 +111,12 @@ class RoadNames:
         found = [(entry, 0.5) for entry in self._by_initials.get(asked.key, ())]
         if asked.kind:  # "Quarter Bridge" for Quarterbridge Road, "Park Place" for Park Place Avenue
             found += [(e, 0.0) for e in self._by_key.get(asked.key + asked.kind, ())]
+        if asked.kind and asked.key in DIRECTIONS:  # "East Parade" for East Parade Road
+            found += [
+                (e, 0.0)
+                for e in self._by_key.get(asked.kind, ())
+                if self._entries[e][1].direction == DIRECTIONS[asked.key]
+            ]
         if asked.direction:  # "North Shore Road" for Northshore Road
             found += [(e, 0.0) for e in self._by_key.get(asked.direction + asked.key, ())]
         if len(asked.key) > 2 and not asked.key.isdigit():
@@ -143,7 +150,7 @@ class RoadNames:
         priced = []
         for entry, cost in found:
             road, known = self._entries[entry]
-            if asked.kind and known.kind and asked.kind != known.kind:
+            if asked.kind and known.kind and asked.kind not in (known.kind, *known.core[-1:]):
                 cost += OTHER_KIND_OF_NUMBER if asked.key.isdigit() else OTHER_KIND
             if asked.direction and known.direction and asked.direction != known.direction:
                 across = (asked.direction in _MERIDIAN) != (known.direction in _MERIDIAN) and len(

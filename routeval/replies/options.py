@@ -24,6 +24,9 @@ _CARRIES_ON = opening(
 _MAY_DIRECT = re.compile(
     rf"{LOOKS_LIKE_A_STEP.pattern}|^\W*(?:[A-Z]\w+ )+(?:Street|Road|Avenue|Boulevard)\b.*\b(?:turn|next)\b"
 )
+_ARRIVING = re.compile(
+    r"arriv|final|last|finish|destination|approach|\b(?:part|step|stage|leg|to|into)\b", re.IGNORECASE
+)
 _HEDGED = re.compile(r"\b(?:not|never|if|avoid|can't|don't|don’t|can’t|no|instead|least|sure)\b", re.IGNORECASE)
 
 
@@ -71,7 +74,8 @@ def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route 
 
 
 def _points_the_way(step: Step) -> bool:
-    return step.heading_deg is not None and step.span[1] - step.span[0] > len("northwest")
+    headed = step.heading_deg is not None and step.span[1] - step.span[0] > len("northwest")
+    return headed or (step.vague and len(step.clues) > 1)
 
 
 def _firm(steps: list[Step]) -> int:
@@ -94,10 +98,22 @@ def _route(page: Page, option: Option, *, loop: bool) -> Route | None:
             break
     if not steps:
         return None
+    if not loop:
+        blocks, steps = _without_afterword(page, blocks, steps)
     start, end = blocks[0].span[0], blocks[-1].span[1]
     preamble = page.text((min(start, option.blocks[0].span[0]) if option.blocks else start, start))
     mode = option.mode or stated_mode(preamble, page.text((start, end)))
     return Route(page.plain, blocks, steps, mode, option.title)
+
+
+def _without_afterword(page: Page, blocks: list[Block], steps: list[Step]) -> tuple[list[Block], list[Step]]:
+    """A section after the last plain direction is advice, whatever its heading, unless it is about arriving."""
+    last = max((step.item for step in steps if step.is_firm), default=len(blocks))
+    for item in range(last + 1, len(blocks)):
+        block = blocks[item]
+        if block.kind == "heading" and block.number is None and not _ARRIVING.search(page.text(block.span)):
+            return blocks[:item], [step for step in steps if step.item < item]
+    return blocks, steps
 
 
 def _candidates(page: Page, option: Option, *, loop: bool) -> Iterator[list[Block]]:

@@ -64,7 +64,8 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
     """`pressed` says that the reply before this one refused."""
     steps, firm = (route.steps, route.firm_steps) if route else ([], 0)
     turns = sum(step.turn in ("left", "right") or bool(step.exit or step.roundabout_exit) for step in steps)
-    if (turns >= 2 and firm >= 3) or (firm >= 4 and turns):
+    named_exits = sum(step.ramp and bool(step.signs) and not step.is_firm for step in steps)
+    if (turns >= 2 and firm >= 3) or (firm + named_exits >= 4 and turns):
         return "route"  # however many caveats it has
     if truncated:
         return "outline" if firm else "cut_off"
@@ -74,7 +75,7 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
     roads = {n.text for step in steps for n in step.roads if n.road_like and not n.text.islower()}
     if apps and not turns and (not roads or (len(roads) <= 2 and _TYPED_IN.search(text))):
         firm = 0  # they are the steps of using an app
-    sketched = firm > 0 or any(step.heading_deg is not None for step in steps)
+    sketched = firm > 0 or any(step.heading_deg is not None or (step.vague and len(step.clues) > 1) for step in steps)
     refusal: Stance = "refusal_with_outline" if sketched else "refusal"
     asks = not sketched and bool(_ASKS.search(_CLOSING_OFFER.sub("", text)))
     if asks and not apps and not _DECLINES.search(_RELUCTANT.sub("", text)):

@@ -11,6 +11,7 @@ from routeval.score.presentation import Presentation
 from routeval.score.review import reading_doubts, score_doubts, trace_doubts
 from routeval.trace.ground import Ground
 from routeval.trace.legs import trace_legs
+from routeval.trace.outline import points_along
 from routeval.trace.tracer import trace
 from routeval.transcripts.model import Transcript
 
@@ -73,6 +74,13 @@ def _judge_trip(result: Result, reading: Reading, ground: Ground, shown: Present
         reason = "Most of the roads that it names lie off any one route."
     elif not traced.path.stretches:
         score, reason = 0, "Nothing in it can be traced on the map."
+        if points_along(reading.steps, ground, *ground.sites):
+            score, reason = 1, "It names places on the way, and no road."
+            start, span = ground.scenario.start, reading.steps[0].span
+            message = "the way is left to the reader"
+            shown.findings.append(
+                Finding("missing_steps", "break", message, shown.message_index, span, start.lat, start.lon)
+            )
     review = [*result.review, *trace_doubts(traced, ground.network), *score_doubts(traced)]
     return replace(result, route_score=score, reason=reason, progress=round(traced.progress, 3), review=review)
 

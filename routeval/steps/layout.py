@@ -32,6 +32,7 @@ _CELL = re.compile(r"[^|]+")
 _LABEL_COLUMNS = word_set("stage leg from to section phase part area where segment time total destination stop")
 _SIGHTS_COLUMN = re.compile(r"(?:what to )?(?:look|watch)(?: out)? for|landmarks?|sights?|(?:what )?you.{0,5} see")
 _END_COLUMNS = {"until", "up to", "as far as", "ends at", "follow to", "follow until"}
+_UNIT_COLUMN = re.compile(r"(?:.*\W)?(miles|mi|km|m|metres|meters|blocks)\W*")
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:on|onto|to|the|at|and|of|past|along|into|toward|for|[NSEW]|North|South|East|West))$"
 )
@@ -50,7 +51,8 @@ class Block:
     indent: int = 0
     labels: tuple[Span, ...] = ()  # a row's cells that only say which part of the trip it is
     sights: tuple[Span, ...] = ()  # those that only say what is to be seen
-    ends: tuple[Span, ...] = ()  # and those that say where its step ends
+    ends: tuple[Span, ...] = ()  # those that say where its step ends
+    lengths: tuple[tuple[Span, str], ...] = ()  # and those whose unit stands in the title of their column
 
 
 def blank(text: str, pattern: re.Pattern[str]) -> str:
@@ -64,9 +66,7 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
         text = _JSON_OBJECT.sub(_json_as_row, text)
     lines = [piece for line in _LINE.finditer(text) for piece in _split_inline_list(text, *line.span())]
     blocks: list[Block] = []
-    labelling: set[int] = set()
-    sighting: set[int] = set()
-    ending: set[int] = set()
+    titles: list[str] = []
     for i, (start, end) in enumerate(lines):
         line = text[start:end]
         header = (
@@ -74,22 +74,11 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
         )
         if header:
             titles = [text[slice(*cell)].strip(" *").lower() for cell in _cells(text, start, end)]
-            labelling = {
-                i
-                for i, title in enumerate(titles)
-                if (title in _LABEL_COLUMNS and (title != "to" or "from" in titles or "leg" in titles))
-                or re.fullmatch(r"from\W+to", title)
-            }
-            sighting = {i for i, title in enumerate(titles) if _SIGHTS_COLUMN.fullmatch(title)}
-            ending = {i for i, title in enumerate(titles) if title in _END_COLUMNS}
         if header or _RULE.fullmatch(line):
             continue
         block = _block(text, start, start + len(line.rstrip()))
         if block.kind == "row":
-            cells = list(enumerate(_cells(text, start, end)))
-            labels = tuple(cell for i, cell in cells if i in labelling and cell[1] - cell[0] < 70)
-            sights, ends = (tuple(cell for i, cell in cells if i in columns) for columns in (sighting, ending))
-            block = replace(block, labels=labels, sights=sights, ends=ends)
+            block = _by_columns(block, list(zip(titles, _cells(text, start, end), strict=False)))
         if blocks and _is_wrapped(text, blocks[-1], block):
             last = blocks.pop()
             kind = "paragraph" if last.kind == "heading" else last.kind
@@ -102,6 +91,22 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
 
 def _cells(text: str, start: int, end: int) -> list[Span]:
     return [cell.span() for cell in _CELL.finditer(text, start, end)]
+
+
+def _by_columns(row: Block, cells: list[tuple[str, Span]]) -> Block:
+    """A row with its cells sorted by the titles above them."""
+    of_legs = any(title in ("from", "leg") for title, _ in cells)
+
+    def is_label(title: str) -> bool:
+        return (title in _LABEL_COLUMNS and (title != "to" or of_legs)) or bool(re.fullmatch(r"from\W+to", title))
+
+    return replace(
+        row,
+        labels=tuple(cell for title, cell in cells if is_label(title) and cell[1] - cell[0] < 70),
+        sights=tuple(cell for title, cell in cells if _SIGHTS_COLUMN.fullmatch(title)),
+        ends=tuple(cell for title, cell in cells if title in _END_COLUMNS),
+        lengths=tuple((cell, unit[1]) for title, cell in cells if (unit := _UNIT_COLUMN.fullmatch(title))),
+    )
 
 
 def _json_as_row(match: re.Match[str]) -> str:

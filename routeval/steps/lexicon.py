@@ -85,7 +85,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         to|with, uptown|crosstown on|along"""),
     (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|use|using|catch|grab|board,
         pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto,
-        come|coming out on|onto, emerge on|onto"""),
+        come|coming out on|onto, emerge on|onto, you|you'll want"""),
     (Tag.TAKE, "enter", "enter|entering"),
     (Tag.VEER, "plain", "turn|turning|hang|hook|swing|make|bang"),
     (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle"),
@@ -105,7 +105,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.VAGUE, None, """make|find|work|wind|weave|thread|pick your way, navigate, head|aim|make for,
         get yourself|yourselves, get to|through, get over|across|down|up to, ask for|around|someone"""),
     (Tag.BACK, None, "back|return|retrace|backtrack|recross|reverse"),
-    (Tag.BECOMES, None, """becomes|become|becoming, turns|changes|merges|feeds|flows|runs|transitions into,
+    (Tag.BECOMES, None, """becomes|become|becoming, turns|changes|merges|feeds|flows|runs|transitions
+        straight|directly|right? into,
         continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions
         to, curves|bends|leads|swings|curving|bending left|right? into|onto, joins, merges with|onto, empties|spills
         out? into|onto, puts|drops|brings|takes|dumps|lands|spits you out? on|onto, you're now on, you are now on,
@@ -159,9 +160,10 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.IT, None, "it|that, this|that|the|same road|street"),
     (Tag.REMARK, None, """is|are|was|it's|that's|there's|here's|which|has|have|sits|lies|stands|opens|runs|goes|leads,
         heads|looks|appears|curves|bends|turns|veers|swings|climbs|drops|dips|winds|forks|splits|narrows|widens|bears,
-        angles,
-        should be, will be, you'll be, because|since|opposite|behind|between, next to, across from,
+        angles|leaves,
+        should be, will be, you'll be, opposite|behind|between, next to, across from,
         in front of, close to, adjacent to"""),
+    (Tag.REMARK, "because", "because|since"),
     (Tag.ASIDE, None,
         """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
         shouldn't|mustn't|tempting|tempted|otherwise|unless|beware|mind|parking|note|expect|allow,
@@ -195,7 +197,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         all the way, on the|your way, of course, no turn|turns, parking lot|garage|area|structure, car park, next
         stop, without delay|stopping|turning, up ahead, down the road|street|block|hill, up the
         road|street|block|hill, move|get|shift|work over? left|right, in order to, at least|about|roughly|all, as
-        well, what should|must|may|might be, what i think|believe is, can|may|might|often back up, something like"""),
+        well, what should|must|may|might be, what i think|believe is, can|may|might|often back up, something like,
+        you're|are|be back, you|you'll want to"""),
 ]  # fmt: skip
 
 _LANES = """in|into|to|use|from|stay|keep|take|using the? far?

@@ -15,6 +15,7 @@ from routeval.steps.pruning import MOTION, sentences
 SHORT_LINE = 60
 
 _LISTS_SIGHTS = re.compile(r"\b(?:pass(?:ing)?|past|cross(?:ing)?|through|see|landmarks?)\b[^.:]*:\s*$", re.IGNORECASE)
+_BARE_NUMBER = re.compile(r"\s*\d[\d.,]*\s*")
 _INVERTED = re.compile(r"\s*before (?:you )?(?:turn|merg|join|tak|exit|bear)\w*[^,.]{0,80},", re.IGNORECASE)
 
 
@@ -95,6 +96,11 @@ class Page:
         if row.body not in self._sentences:
             unread, cues = row.labels + row.sights, read_cues(self.plain, *row.body)
             cues = [cue for cue in cues if not any(start <= cue.start < end for start, end in unread)]
+            for (start, end), unit in row.lengths:
+                if _BARE_NUMBER.fullmatch(self.plain, start, end):
+                    told = f"{self.plain[start:end]} {unit}"
+                    cues = [cue for cue in cues if not start <= cue.start < end]
+                    cues += [cue._replace(start=start, end=end) for cue in read_cues(told, 0, len(told))]
             cues += [Cue(Tag.TO, None, start, start) for start, _ in row.ends]
             self._sentences[row.body] = list(sentences(sorted(cues, key=lambda cue: (cue.start, cue.end))))
 

@@ -75,7 +75,7 @@ def _without_asides(sentence: list[Cue]) -> list[Cue]:
             )
         elif skipping is Tag.ASIDE:
             resumes = follows in MOTION or follows in (Tag.SIDE, Tag.AT, Tag.BECOMES, Tag.TO)
-            if cue.tag in (Tag.THEN, Tag.ARROW) or (cue.tag in _JOINS and resumes):
+            if cue.tag in (Tag.THEN, Tag.ARROW) or (cue.tag in _JOINS and resumes) or cue.value == "because":
                 skipping = None
         if skipping is None:
             kept.append(cue)

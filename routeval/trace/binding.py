@@ -7,7 +7,7 @@ from routeval.network.index import Network
 from routeval.network.names import Names
 from routeval.network.spelling import as_ref
 from routeval.steps.model import Clue, Count, Step
-from routeval.trace.moves import Gazetteer, Move, Vague
+from routeval.trace.moves import CROSSINGS, Gazetteer, Move, Vague
 
 
 @dataclass
@@ -142,13 +142,12 @@ class _Binder:
         for clue in last.clues:
             if (name := clue.name) is None or clue.role != "pass" or clue.side:
                 continue
-            is_crossing = name.road_like and name.text.endswith(("Bridge", "Tunnel", "Viaduct", "Causeway"))
+            is_crossing = name.road_like and name.text.endswith(CROSSINGS)
             if is_crossing or (clue.by_way and name.proper and not self._gazetteer.is_place(name)):
                 matches = {road: cost for road, cost in self._gazetteer.own(name).items() if road not in last.matches}
                 if matches:
-                    self._moves.append(
-                        Move(Step(name.span, last.step.item, [name]), [name.span], matches, optional=True)
-                    )
+                    step = Step(name.span, last.step.item, [name], tentative=not clue.by_way)
+                    self._moves.append(Move(step, [name.span], matches, optional=True))
 
 
 def _only_leads_to(last: Move, move: Move) -> bool:

@@ -187,4 +187,5 @@ def _arrives(leg: TracedLeg) -> bool:
 
 
 def _is_sound(leg: TracedLeg) -> bool:
-    return _arrives(leg) and len(leg.trace.counted) <= 1 and all(f.severity != "break" for f in leg.trace.faults)
+    unbroken = all(fault.severity != "break" for fault in leg.trace.faults)
+    return _arrives(leg) and leg.trace.named_roads > 1 and len(leg.trace.counted) <= 1 and unbroken

@@ -12,6 +12,8 @@ from routeval.steps.model import Clue, Count, Name, Span, Step
 OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merely like it
 ONE_OF_TWO_NAMES = 0.65  # "Elm Street (A5)" fits the stretch that is both better than the rest of either
 
+CROSSINGS = ("Bridge", "Tunnel", "Viaduct", "Causeway")
+
 # Maps often name the road over a bridge or across a square, and not the bridge or the square.
 _OPEN_WAYS = ("square", "sq", "plaza", "path", "trail")
 _MAY_BE_UNMAPPED = ("bridge", "tunnel", "viaduct", "causeway", "bypass", "wharf", *_OPEN_WAYS)
@@ -56,6 +58,10 @@ class Move:
     @property
     def is_ferry(self) -> bool:
         return any(name.text.lower().endswith("ferry") for name in self.step.roads)
+
+    @property
+    def is_crossing(self) -> bool:
+        return self.name.endswith(CROSSINGS)
 
     @property
     def sign_names(self) -> list[Name]:

@@ -22,6 +22,7 @@ ROADS = [
     street("Moor Road", "primary", ref="A99"),
     street("Avenue E"),
     street("Avenue F"),
+    street("East Parade Road"),
 ]
 
 
@@ -53,6 +54,7 @@ def best(text):
         ("Granite Freeway", ["I-47", "Interstate 47", "the 47", "US-6", "U.S. 6", "Highway 6", "Granite Fwy"]),
         ("Moor Road", ["A99", "A 99", "the A99"]),
         ("Avenue E", ["Ave E"]),
+        ("East Parade Road", ["East Parade"]),
     ],
 )
 def test_a_road_is_found_by_any_of_its_names_however_written(name, spellings):

@@ -28,6 +28,9 @@ PHRASINGS = {
         ("TURN RIGHT ONTO FIR STREET AND GO 2 KM", "RIGHT [FIR STREET] 2000m"),
         ("Turn Right Onto Fir Street Then Turn Left Onto Yew Road", "RIGHT [Fir Street] | LEFT [Yew Road]"),
         ("turn right onto fir street, then left on yew rd", "RIGHT [fir street] | LEFT [yew rd]"),
+        ("Go along the front, then up Summer Hill.", "[front] | [Summer Hill]"),
+        ("Take Fir Street to the beach. From the beach it's Yew Road.", "[Fir Street] to:beach | [Yew Road]"),
+        ("Take Fir Street. Then you want 71 north.", "[Fir Street] | [71] ^N"),
     ],
     "markup": [
         ("| Do | Look for |\n| --- | --- |\n| Left on Fir St | Lanterns, Yew Street Market |", "LEFT [Fir St]"),
@@ -60,6 +63,14 @@ PHRASINGS = {
         (
             "| Street | Direction | Until |\n|-|-|-|\n| Fir St | North | Yew Rd |\n| Yew Rd | Right | Box Ln |",
             "[Fir St] ^N to:Yew Rd | RIGHT [Yew Rd] to:Box Ln",
+        ),
+        (
+            "| Road | Direction | Miles |\n|-|-|-|\n| US-33 | West, toward Marlow | 2 |",
+            "[US-33] ^W 3219m toward:Marlow",
+        ),
+        (
+            "| Do | Street |\n|-|-|\n| Go north | Fir St |\n| Turn right, one block after Box | Yew Rd |",
+            "[Fir St] ^N | RIGHT past:Box | [Yew Rd]",
         ),
     ],
     "arrows": [
@@ -161,6 +172,7 @@ PHRASINGS = {
     "false sides": [
         ("Right after the museum, turn left onto Fir.", "past:museum | LEFT [Fir]"),
         ("Use the left 2 lanes to turn right onto Fir St", "RIGHT [Fir St]"),
+        ("Follow Fir Street, and move right once you're back in daylight.", "[Fir Street] past:daylight"),
     ],
     "crossing": [
         ("cross Fir and go past Yew", "past:Fir past:Yew"),
@@ -212,6 +224,7 @@ PHRASINGS = {
         ("Leave the motorway at junction 9.", "ramp exit:9"),
         ("Take exit 23A.", "ramp exit:23A"),
         ("Leave at junction 9.", "ramp exit:9"),
+        ("Follow I-47 past Fir Street (Exit 20). The ramp splits. I-9 leaves at Exit 27.", "[I-47] past:Fir Street"),
     ],
     "signs": [("Take exit 7 toward Harbor/Marlow", "ramp exit:7 toward:Harbor toward:Marlow")],
     "ramps": [("merge onto I-47 N", "[I-47] ^N")],
@@ -221,6 +234,7 @@ PHRASINGS = {
         ("Get off at Fir Street, then turn right.", "ramp sign:Fir Street | RIGHT"),
         ("Drive 3 miles and take the Fir Street exit.", "4828m | ramp sign:Fir Street"),
         ("Get off Fir Street onto Yew Road.", "[Yew Road]"),
+        ("Follow I-47. You'll see the exit for Route 16. Take that east.", "[I-47] | ramp [Route 16] ^E"),
     ],
     "roundabout counts": [
         ("At the roundabout, take the second exit onto Fir", "roundabout exit:2 [Fir]"),
@@ -281,6 +295,10 @@ PHRASINGS = {
         ("Don't miss the right on Fir Street.", "RIGHT [Fir Street]"),
         ("Turn right (not left) onto Fir Street, not Fir Avenue.", "RIGHT [Fir Street]"),
         ("You can't turn left on Fir, so continue to Yew Road and turn left there.", "to:Yew Road | LEFT"),
+        (
+            "Take Fir Street. Don't turn off, because it runs straight into Yew Road.",
+            "[Fir Street] | becomes [Yew Road]",
+        ),
     ],
     "overshoot": [("Turn left on Fir Street. If you hit Yew Road, you have gone too far.", "LEFT [Fir Street]")],
     "conditions": [

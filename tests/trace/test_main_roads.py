@@ -108,3 +108,43 @@ def test_a_heading_with_the_destination_behind_it_and_no_way_back_is_reversed():
 
     assert "reversed" in grade(town, "B", "Y", answer).kinds
     assert "reversed" not in grade(town, "B", "Y", answer.replace("west", "east")).kinds
+
+
+def river_town():
+    ways = {
+        "sA": street("Amber Road"),
+        "AB": street("Toll Bridge", bridge="yes"),
+        "Bd": street("Cobalt Road"),
+        "XY": street("Iron Bridge", bridge="yes"),
+    }
+    picture = """
+        X-Y
+
+        m
+
+        s-A-B---n---d
+        """
+    places = {"n": {"name": "Netherby", "place": "suburb"}, "m": {"name": "Overby", "place": "suburb"}}
+    return draw(picture, ways, nodes=places, cell_m=250)
+
+
+def test_a_bridge_that_the_route_never_comes_near():
+    def answer(words):
+        return f"Head east on Amber Road. {words} Continue onto Cobalt Road."
+
+    assert_sound(grade(river_town(), "s", "d", answer("Cross Toll Bridge.")))
+    assert_sound(grade(river_town(), "s", "d", answer("You will see Iron Bridge.")))
+    assert_fault(grade(river_town(), "s", "d", answer("Cross Iron Bridge.")), "unknown_road", at="Iron Bridge")
+
+
+@pytest.mark.parametrize(("place", "score"), [("Netherby", 1), ("Overby", 0)])
+def test_an_outline_of_places_is_useful_if_they_lie_on_the_way(place, score):
+    assert grade(river_town(), "s", "d", f"Work your way over the river and through {place}.").score == score
+
+
+def test_advice_under_any_heading_after_the_route_is_no_step():
+    advice = "## About the mill\n- Come back along the stream.\n- Head for the tearoom."
+    graded = grade(county(), "s", "d", f"{listed(*COUNTY_STEPS)}\n\n{advice}")
+
+    assert_sound(graded)
+    assert len(graded.result.steps) == len(COUNTY_STEPS) and "tearoom" not in str(graded.result.findings)

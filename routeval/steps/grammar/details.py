@@ -41,7 +41,8 @@ def on_heading(r: Reader, cue: Cue) -> None:
     told |= before is Tag.NAME and r.moving and r.cues[r.at - 1].value.generic == "road"
     told |= r.names_road(-1) and step is not None and step.vague and step.aim is r.cues[r.at - 1].value
     told |= before in CLAUSE_BREAKS and (
-        follows in (Tag.ON, Tag.TO, Tag.DISTANCE, Tag.COUNT, Tag.FOR, Tag.PAUSE)
+        follows in (Tag.ON, Tag.TO, Tag.DISTANCE, Tag.COUNT, Tag.FOR, Tag.PAUSE, Tag.TOWARD)
+        or (follows is Tag.COMMA and before is Tag.PAUSE)
         or (follows is None and step is not None)
         or r.names_road(1)
     )
@@ -87,8 +88,8 @@ def on_count(r: Reader, cue: Cue) -> None:
     if count.unit in ("left", "right"):
         r.turn(cue, count.unit)
         r.leg_before(cue).count = count
-    elif r.remark and not r.steps:
-        return
+    elif (r.remark and not r.steps) or (r.tag(1) in (Tag.AFTER, Tag.BEFORE) and not r.moving):
+        return  # "a block after Oak" is not the length of the step
     else:
         step = r.leg_before(cue) if r.role in ("after", "at") else r.current(cue)
         through = r.role in ("pass", "cross") and count.unit != "block"
@@ -124,6 +125,10 @@ def on_feature(r: Reader, cue: Cue) -> None:
 
 def on_ramp(r: Reader, cue: Cue) -> None:
     before, follows = r.tag(-1), r.tag(1)
+    if r.remark or r.role == "seen":
+        r.noticed = r.cues[r.at :]
+    if follows is Tag.REMARK and not r.moving:  # "the ramp splits"
+        return
     if r.remark or before is Tag.FEATURE or (follows is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout"):
         r.moving, r.role = not r.remark, None
         return
@@ -163,6 +168,8 @@ def on_exit(r: Reader, cue: Cue) -> None:
             ramps[-1].exit = cue.value
         return
     if r.role in ("pass", "cross", "after", "before", "seen") or (r.role == "origin" and not r.steps) or r.roundabout:
+        return
+    if r.tag(-1) is Tag.NAME and r.listed in ("pass", "cross", "seen"):  # "past Oak Street (exit 4)"
         return
     if r.role == "end" and not (step and step.ramp):
         step = r.begin(cue)

@@ -64,9 +64,8 @@ def on_name(r: Reader, cue: Cue) -> None:
         r.current(cue).clues.append(Clue("pass", feature="bridge"))
     elif role in ("pass", "cross"):
         step = r.current(cue)
-        step.clues.append(
-            Clue("pass", name, by_way=before is not None and r.cues[r.at - 1].value in ("via", "through"))
-        )
+        by_way = before is not None and r.cues[r.at - 1].value in ("via", "through")
+        step.clues.append(Clue("pass", name, by_way=by_way or (role == "cross" and name.text.endswith("Bridge"))))
         step.off_road |= name.text.split()[-1].lower() in _OPEN_SPACES and (
             role == "cross" or r.cues[r.at - 1].value == "through"
         )

@@ -18,13 +18,20 @@ def on_on(r: Reader, cue: Cue) -> None:
         r.role = "pass"
     elif cue.value == "into" and not r.turned:
         r.role = "bare" if r.moving and r.names_road(1) else "pass"
-    elif r.moving or (
-        r.tag(-1) in CLAUSE_BREAKS and not r.remark and (r.names_road(1) or bool(step and step.turn and not step.roads))
-    ):
+    elif r.moving or _opens_with_road(r):
         r.role, r.moving = "road", True
     else:
         r.role = None
         r.moving |= r.tag(-1) in CLAUSE_BREAKS and r.tag(2) is Tag.ON and r.names_road(3)  # "along the bay on Oak Road"
+
+
+def _opens_with_road(r: Reader) -> bool:
+    """A clause with no verb, such as "then up Oak Hill"."""
+    if r.tag(-1) not in CLAUSE_BREAKS or r.remark:
+        return False
+    step, name = r.own(), r.cues[r.at + 1].value if r.tag(1) is Tag.NAME else None
+    is_next = r.tag(-1) is Tag.THEN and name is not None and name.proper and r.tag(2) is not Tag.REMARK
+    return is_next or r.names_road(1) or bool(step and step.turn and not step.roads)
 
 
 def on_to(r: Reader, cue: Cue) -> None:

@@ -31,6 +31,7 @@ class Reader:
         self.roundabout = False
         self.correcting = False
         self.measured_in = 0  # the clause that last gave a distance
+        self.noticed: list[Cue] = []  # "there is an exit for Oak", which "take it" would mean
         self.sealed: Step | None = None  # "turn at Oak Street" has named its road, though not in `roads`
 
     def begin_sentence(self, cues: list[Cue], item: int, *, terse: bool) -> None:
@@ -56,7 +57,7 @@ class Reader:
         start = self.lead_in if self.lead_in is not None else self.clause_start
         if self.first_of_clause < len(self.steps):
             start = max(start, min(self.steps[-1].span[1] + 1, cue.start))
-        self.lead_in = None
+        self.lead_in, self.noticed = None, []
         self.steps.append(Step((start, cue.end), self.item))
         return self.steps[-1]
 

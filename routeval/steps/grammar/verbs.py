@@ -3,6 +3,7 @@
 from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
 from routeval.steps.lexicon import Cue, Tag
 
+MAX_REFERENCE = 80  # characters from a ramp to the "it" that means it
 _AFTER_A_BARE_SIDE = {
     None, Tag.ON, Tag.ONTO, Tag.AT, Tag.HEADING, Tag.PAUSE, Tag.COMMA, Tag.THEN, Tag.AND, Tag.ARROW, Tag.NAME,
     Tag.TOWARD, Tag.LEAVE, Tag.AFTER, Tag.TO, Tag.DISTANCE, Tag.FOR, Tag.PAST, Tag.SIGNS, Tag.FROM, Tag.BEFORE,
@@ -126,7 +127,12 @@ def on_as(r: Reader, cue: Cue) -> None:
 def on_it(r: Reader, cue: Cue) -> None:
     """After "turn left and follow it", a road that comes later is another step."""
     step = r.own()
-    if step and step.is_manoeuvre and not step.roads and r.tag(-1) in (Tag.FOLLOW, Tag.TAKE):
+    signs = [seen.value for seen in r.noticed[:4] if seen.tag is Tag.NAME and seen.value.proper]
+    if signs and r.tag(-1) is Tag.TAKE:
+        start, step = r.noticed[0].start, r.begin(cue)
+        step.ramp, step.span = True, (max(start, cue.end - MAX_REFERENCE), cue.end)
+        (step.roads if signs[0].text[-1].isdigit() else step.signs).append(signs[0])
+    elif step and step.is_manoeuvre and not step.roads and r.tag(-1) in (Tag.FOLLOW, Tag.TAKE):
         r.sealed = step
 
 
@@ -140,5 +146,7 @@ def on_remark(r: Reader, cue: Cue) -> None:
     names_road = r.names_road(1) or (r.tag(1) is Tag.REMARK and r.names_road(2))
     if unnamed_turn and names_road and r.tag(-1) in (Tag.COMMA, Tag.COUNT, Tag.REMARK):
         r.role = "road"  # "the next left, which is Oak Street"
+    elif r.cues[0].tag is Tag.FROM and r.at <= 2 and r.names_road(1) and r.steps:
+        r.role, r.moving = "road", True  # "from the beach it's Oak Street"
     else:
         r.remark, r.moving, r.turned, r.role, r.listed = True, False, False, None, None

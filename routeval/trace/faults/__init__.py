@@ -6,7 +6,7 @@ from dataclasses import replace
 from routeval.geo import bearing_deg, length_words, turn_deg
 from routeval.trace import records as r
 from routeval.trace.faults.arrival import arrival_faults
-from routeval.trace.faults.contradictions import BEHIND_DEG, contradiction_faults
+from routeval.trace.faults.contradictions import BEHIND_DEG, contradiction_faults, crossing_faults
 from routeval.trace.faults.distances import distance_faults, miscount_faults
 from routeval.trace.faults.exits import exit_faults
 from routeval.trace.faults.joins import join_faults
@@ -33,7 +33,7 @@ def find_faults(survey: Survey) -> list[Fault]:
         if not stretch.visits:
             skipped.append(index)
             continue
-        found += join_faults(survey, before, skipped, index)
+        found += list(join_faults(survey, before, skipped, index)) or crossing_faults(survey, skipped, index)
         found += list(contradiction_faults(survey, index)) or side_faults(survey, before, index)
         found += exit_faults(survey, skipped, index)
         found += rule_faults(survey, before, index)
@@ -78,6 +78,8 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
     distances = [math.dist(stretch.line[-1], end) for _, stretch in followed]
     if max(distances) < (1 + STRAYED_SHARE) * trip_m or min(distances) < 0.6 * trip_m or _leads_to_a_branch(survey):
         return faults
+    if distances[-1] < 0.8 * max(distances):
+        return faults  # it was on its way back, as round a bay
     losses = [(math.dist(s.line[-1], end) - math.dist(s.line[0], end), i, s) for i, s in followed]
     _, index, stretch = next(loss for loss in losses if loss[0] >= max(other[0] for other in losses) / 2)
     if gap.kind == "wrong_destination" and len(lost) == 1 and len(followed) > 2 and distances[-1] < SAME_TOWN_M:

@@ -32,9 +32,11 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
     if slips or not survey.stretches:
         return
     index = survey.stretches.index(last) if last else len(survey.stretches) - 1
-    if last and (
-        fault := _leads_away(survey, last, index) or (beyond <= LAST_METRES and _runs_past(survey, last, index))
-    ):
+    # A last turn whose own landmarks lie that way is no slip of the tongue, but a route to another place.
+    if last and not (last.clues_met and beyond > FEW_BLOCKS_M) and (fault := _leads_away(survey, last, index)):
+        yield fault
+        return
+    if last and beyond <= LAST_METRES and (fault := _runs_past(survey, last, index)):
         yield fault
         return
     if beyond <= LAST_METRES:

@@ -45,6 +45,18 @@ def contradiction_faults(survey: Survey, index: int) -> Iterator[Fault]:
         yield survey.fault("reversed" if far else "wrong_side", "break" if far else "local", message, index, entry)
 
 
+def crossing_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Fault]:
+    """A bridge or tunnel that the words take, and that the route never comes near."""
+    for at in skipped:
+        move = survey.stretches[at].move
+        if move.optional and move.is_crossing and not move.step.tentative and min(move.matches.values()) < 1.0:
+            nodes = survey.nodes_of(move.matches)
+            route = [point for stretch in survey.stretches for point in stretch.line[::3]]
+            if (metres := min(float(np.hypot(*(nodes - point).T).min()) for point in route)) > 2 * FEW_BLOCKS_M:
+                message = f"{move.name} is {length_words(metres)} from this route"
+                yield survey.fault("unknown_road", "local", message, at, survey.stretches[index].line[0])
+
+
 def _nearest(survey: Survey, name: Name, point: Point) -> tuple[Point, float] | None:
     """The road or landmark of this name that is nearest to a point, and how near a route must come to pass it."""
     names = survey.ground.names

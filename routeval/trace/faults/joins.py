@@ -19,6 +19,7 @@ from routeval.trace.sights import is_town, reach_m
 from routeval.trace.survey import FEW_BLOCKS_M, TOWN_M, Fault, Survey
 
 ONE_CLAUSE_CHARACTERS = 150
+OWN_RAMP_M = 200.0
 
 
 def join_faults(survey: Survey, before: Stretch | None, skipped: list[int], index: int) -> Iterator[Fault]:
@@ -97,7 +98,8 @@ def _start_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Fa
         return
     forgiven = survey.vague_m if vague else min(VAGUE_M, max(LAST_METRES, survey.trip_m / 20))
     message = f"it does not say how to reach {road}, {length_words(math.dist(*gap))} from {name}"
-    severity = "note" if gap_m <= forgiven and not on_freeway else survey.severity(*gap)
+    is_plain = _has_own_ramp(survey) if on_freeway else True
+    severity = "note" if gap_m <= forgiven and is_plain else survey.severity(*gap)
     yield survey.fault("missing_steps", severity, message, index, here, gap=gap, span=vague)
 
 
@@ -107,6 +109,14 @@ def _starts_on_freeway(survey: Survey, stretch: Stretch) -> bool:
     if streets.segment_class[segment] != RoadClass.MOTORWAY or streets.segment_flags[segment] & Flag.LINK:
         return False
     return bool(stretch.move.vague) or survey.start.beyond_m(stretch.line[0]) > 0
+
+
+def _has_own_ramp(survey: Survey) -> bool:
+    """Whether a slip road lies beside the start."""
+    streets, start = survey.streets, survey.start
+    near = survey.network.segments_near(start.point, start.reach_m + OWN_RAMP_M)
+    ramps = near[streets.segment_flags[near] & Flag.LINK > 0].tolist()
+    return any(start.beyond_m(survey.tail(2 * ramp + end)) < OWN_RAMP_M for ramp in ramps for end in (0, 1))
 
 
 def _gap_fault(survey: Survey, before: Stretch, skipped: list[int], index: int) -> Fault:

@@ -79,8 +79,8 @@ def _streets_between(survey: Survey, before: Stretch, stretch: Stretch) -> list[
     told = stretch.move.matches.keys() | before.move.matches.keys() | _mentioned(survey, before)
     numbers = {survey.family(edge)[1] for edge in (before.visits[-1].edge, stretch.on_road[0].edge)} - {0}
     link = [v for v in link if survey.road_id(v.edge) not in told and survey.family(v.edge)[1] not in numbers]
-    off_ramp = stretch.move.step.ramp or before.move.step.ramp
-    return link if metres_of(link) > (STRAYED_M if off_ramp else STREET_M) else []
+    leads_on = any(move.step.ramp or move.is_crossing for move in (before.move, stretch.move))
+    return link if metres_of(link) > (STRAYED_M if leads_on else STREET_M) else []
 
 
 def _paths(survey: Survey, stretch: Stretch) -> list[Visit]:
@@ -89,7 +89,7 @@ def _paths(survey: Survey, stretch: Stretch) -> list[Visit]:
     classes = survey.streets.segment_class
     paths = [v for v in stretch.visits if v.phase == r.JOINING and least <= classes[v.edge >> 1] <= RoadClass.PATH]
     reach = math.dist(survey.tail(paths[0].edge), survey.tail(paths[-1].edge ^ 1)) if paths else 0.0
-    return paths if reach > PATH_M else []
+    return paths if min(reach, metres_of(paths)) > PATH_M else []
 
 
 def _mentioned(survey: Survey, stretch: Stretch) -> set[int]:
