@@ -18,7 +18,7 @@ _FILLERS = {"the", "of", "and", "de", "du", "des", "la", "le", "les", "l", "d", 
 _GLUED = re.compile(r"(?<=[a-z]{3})(?:strasse|str)$")
 
 _REF = re.compile(
-    r"(?:(?P<prefix>[a-z ]*?) ?)(?P<number>\d{1,4}) ?(?P<letter>[a-dm]?)(?: (?:[nsew]|bus|business|alt))?"
+    r"(?:(?P<prefix>[a-z ]*?) ?)(?P<number>\d{1,4}) ?(?P<letter>[a-dm]?)(?: (?:[nsew]|bus|business|alt|freeway|fwy))?"
 )
 _ANY_NETWORK = {"", "highway", "hwy", "route", "rte", "rt", "freeway", "fwy", "motorway"}
 _NETWORKS = {

@@ -45,6 +45,9 @@ _OPTION = opening(
     r"(?:scenic|faster|fastest|quickest|slower|shorter|alternate|alternative|recommended|main|direct|freeway|highway|"
     r"surface.street|backroad) (?:route|way|option|alternative)"
 )
+_LETTERED = re.compile(r"\W*[A-D][.)] +([^.:]{2,40})(?:[.:]|$)")  # "B. By the river."
+_CHOICE = re.compile(r"\b(?:ways|options|routes|choices|alternatives)\b")
+_MOVES = opening(r"left|right|drive|walk|merge|cross")
 _BY_MODE = opening(
     rf"by \w+|on foot|(?:if|for) (?:{_YOU})?(?:driv|walk|on foot|cycl|bik|tak|us|have a car)\w*|"
     r"(?:driving|walking|cycling|biking)(?! (?:north|south|east|west|down|up|along|past))|"
@@ -96,7 +99,7 @@ def options_of(page: Page) -> list[Option]:
             options.append(Option(mode=options[-1].mode, rewrite=True))
             section = "route"
         elif line.opens_option:
-            options.append(Option(line.opening[:80], line.mode))
+            options.append(Option((line.opening or line.text)[:80], line.mode))
             section = "route"
         elif line.introduces:
             section = line.purpose
@@ -134,6 +137,7 @@ class _Line:
         self.lead = page.text(block.body if block.kind == "heading" else block.label or (0, 0))
         self.opening = self.lead or (self.text if block.kind == "paragraph" else "")
         self.introduces = block.kind == "heading" or (block.kind == "paragraph" and self.text.rstrip().endswith(":"))
+        self.offers_choice = block.number == 0 and bool(_CHOICE.search(page.text(page.blocks[0].span)))
         self.directs = bool(self.lead) and self._directs()
         self.mode = self._mode() if self.opening else None
         self.purpose = self._purpose(is_first)
@@ -163,6 +167,8 @@ class _Line:
 
     @property
     def opens_option(self) -> bool:
+        if lettered := self.block.number == 0 and self.offers_choice and _LETTERED.match(self.text):
+            return not any(verbs.match(lettered[1]) for verbs in (GOES_ON, SETS_OUT, _MOVES))
         return not self.directs and bool(self.mode or (self.purpose == "route" and _OPTION.match(self.opening)))
 
     def rewrites(self, below: Block | None) -> bool:

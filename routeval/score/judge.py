@@ -75,7 +75,7 @@ def _judge_trip(result: Result, reading: Reading, ground: Ground, shown: Present
     elif not traced.path.stretches:
         score, reason = 0, "Nothing in it can be traced on the map."
         if points_along(reading.steps, ground, *ground.sites):
-            score, reason = 1, "It names places on the way, and no road."
+            score, reason = 1, "It points the right way, and names no road."
             start, span = ground.scenario.start, reading.steps[0].span
             message = "the way is left to the reader"
             shown.findings.append(

@@ -66,7 +66,7 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
     if word == "right" and (leaves or (before is Tag.GO and follows in ("here", "there"))):
         return Cue(Tag.SIDE, word, token.start, token.end), i + 1
     if token.text in _SIDE_LETTERS and before not in (Tag.ON, Tag.ONTO):
-        if follows not in ROAD_SUFFIXES and follows != "." and not follows.isdigit():
+        if not _is_lettered_road(tokens, words, i) and follows != "." and not follows.isdigit():
             return Cue(Tag.SIDE, _SIDE_LETTERS[token.text], token.start, token.end), i + 1
     elif word == ".":
         return (None, i + 1) if naming.is_abbreviation(tokens, words, i) else _word(tokens, words, i)
@@ -89,6 +89,14 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
     if (word in WORDS or word not in FILLERS) and (after := naming.read_plain(tokens, words, i, before)):
         return _name(tokens, words, i, after, proper=False)
     return _word(tokens, words, i)
+
+
+def _is_lettered_road(tokens: list[Token], words: list[str], i: int) -> bool:
+    """ "L Street" is one, unlike "L Hwy 20" and "R Av. Foch"."""
+    at = i + 2 + (words[i + 2] == ".")
+    is_numbered = words[i + 1] in ("hwy", "highway") and words[at].isdigit()
+    is_named = words[i + 1] in ROAD_PREFIXES and words[at] and words[at] not in WORDS and tokens[at].text[0].isupper()
+    return words[i + 1] in ROAD_SUFFIXES and not (is_numbered or is_named)
 
 
 def _is_named_mile(tokens: list[Token], words: list[str], i: int) -> bool:

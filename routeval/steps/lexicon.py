@@ -80,7 +80,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         travelling|ride|cycle|bike|pedal|stroll|cruise|roll|run|move|climb|descend|wander|nip|slide|amble|shoot|cut|drop|zip|scoot,
         set off|out, pull|push away|on|ahead, come|dip down|up"""),
     (Tag.FOLLOW, None, """continue|cont|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
-        carry|press on, stick with|to|on, keep|continue going|walking|driving|heading|following|moving|rolling,
+        carry|press on, stick with|to|on, sit on, keep|continue going|walking|driving|heading|following|moving|rolling,
         keep
         to|with, uptown|crosstown on|along"""),
     (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|use|using|catch|grab|board,
@@ -91,13 +91,13 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle"),
     (Tag.VEER, "sharp", "sharp|sharply|hard"),
     (Tag.SIDE, "left", "left, left-hand turn, left hand turn, ⬅|←|↰|↖"),
-    (Tag.SIDE, "left", "a left turn, a left turn? there|here|will|should, turn is a? left, next|last is a left"),
+    (Tag.SIDE, "left", "a left turn?, a left turn? there|here|will|should, turn is a? left, next|last is a left"),
     (Tag.SIDE, "right", "right, right-hand turn, right hand turn, ↱|↗"),
-    (Tag.SIDE, "right", "a right turn, a right turn? there|here|will|should, turn is a? right, next|last is a right"),
+    (Tag.SIDE, "right", "a right turn?, a right turn? there|here|will|should, turn is a? right, next|last is a right"),
     (Tag.SIDE, "left", "proceed|head to the left, grab|get a left"),
     (Tag.SIDE, "right", "proceed|head to the right, grab|get a right"),
     (Tag.STRAIGHT, None, "straight|forward|⬆|↑, straight ahead|on"),
-    (Tag.AROUND, None, "left|right? u-turn|uturn, u-ey|↩, u turn, turn around|round|back, double back"),
+    (Tag.AROUND, None, "u-turn|uturn, a? left|right u-turn, u-ey|↩, u turn, turn around|round|back, double back"),
     (Tag.LEAVE, None, """leave|leaving|exiting|depart|departing, come|get|pull|go|walk|head|drive|step out of|from,
         out of, go|step outside"""),
     (Tag.START, None, "start|starting|begin|beginning|stand|standing, start|starting out|off"),
@@ -108,8 +108,9 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.BECOMES, None, """becomes|become|becoming, turns|changes|merges|feeds|flows|runs|transitions
         straight|directly|right? into,
         continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions
-        to, curves|bends|leads|swings|curving|bending left|right? into|onto, joins, merges with|onto, empties|spills
-        out? into|onto, puts|drops|brings|takes|dumps|lands|spits you out? on|onto, you're now on, you are now on,
+        to, curves|bends|leads|swings|curving|bending left|right|directly|straight? into|onto, joins,
+        merges with|onto, empties|spills out? into|onto,
+        puts|drops|brings|takes|dumps|lands|spits you out? on|onto, you're now on, you are now on,
         you'll|will end up on, come in on,
         joins|links up? with, should|will run|feed|turn into"""),
     (Tag.ONTO, None, "onto|unto, on to, in to"),
@@ -133,7 +134,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.IN, "in", "in"),
     (Tag.AFTER, None, """after, right|just|immediately|shortly|soon after|past|beyond, once|after you|you've
         pass|cross|passed|crossed, once past|over|across"""),
-    (Tag.BEFORE, None, "before, ahead of, right|just|immediately|shortly before"),
+    (Tag.BEFORE, None, "before, ahead|short of, right|just|immediately|shortly before"),
     (Tag.PAST, None, "pass|passing|passed|passes|under|beneath|alongside|around|round|skirt, pass|passing by"),
     (Tag.PAST, "beyond", "past|beyond"),
     (Tag.PAST, "through", "through|thru"),
@@ -190,7 +191,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.STOP, "question", "¿"),
     (Tag.NOISE, None, """don't|not miss|forget, do not miss|forget, make sure|certain, be sure to,
         want|need|have|going|ready to, right
-        there|here|away|now|where|next|beside|behind|outside|by|under|through|out, right in|about|around,
+        there|here|away|now|where|next|beside|behind|outside|by|under|through|out, right in|about|around|across,
+        right along|down|up|past|over the,
         all|that's|you're right, you are right, turn-by-turn, turn by turn, one way, one-way, two-way,
         left-hand|right-hand, take care|note, on foot, by car|bike, drive safely, if needed|necessary|possible, if i
         recall|remember, not far|long, no more than, keep an eye, keep in mind, a|the short|quick|long walk|drive,

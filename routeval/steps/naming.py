@@ -84,7 +84,7 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
     opens_name = (word in _TITLES and word not in ("st", "dr")) or (
         not ends_name and (word in _TITLES or word in ROAD_PREFIXES)
     )
-    return follows not in _CLOSED and (word in ("approx", "cont") or opens_name)
+    return word in ("approx", "cont") or (follows not in _CLOSED and opens_name)
 
 
 def _is_capital(token: Token) -> bool:

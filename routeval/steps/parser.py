@@ -26,7 +26,7 @@ def parse(text: str) -> list[Step]:
 
 
 def _heads_list(blocks: Sequence[Block], at: int) -> bool:
-    starts = (below.number == 1 or (at == 0 and below.kind == "item") for below in blocks[at + 1 : at + 2])
+    starts = (below.number == 1 or (at == 0 and below.kind != "heading") for below in blocks[at + 1 : at + 2])
     return blocks[at].number is None and any(starts)
 
 

@@ -40,6 +40,8 @@ class _Binder:
             self._add_vague(move)
         elif last and not self._back and _carries_on(last, move):
             _merge(last, move)
+            if self._vague and not self._vague.plainly and self._ends_at_road(move):
+                self._vague = None
             self._note_aimless(move)
         elif last or _sets_out(move):
             self._append(move)
@@ -55,6 +57,9 @@ class _Binder:
     def _loosen(self, move: Move, *, plainly: bool) -> None:
         if self._vague is None or plainly > self._vague.plainly:
             self._vague = Vague(move.step.span, plainly)
+
+    def _ends_at_road(self, move: Move) -> bool:
+        return any(c.role == "end" and c.name and c.name.road_like and self._gazetteer.own(c.name) for c in move.clues)
 
     def _note_aimless(self, move: Move) -> None:
         """ "Drop down to the harbour" names no road, so it may leave the one before."""

@@ -21,6 +21,7 @@ MAX_TRIALS = 8  # of where one leg ends, in an answer without titles
 _LEG_TITLE = re.compile(
     r"\W*(?:\d{1,2}\W+)?(?:leg|part|stage|segment|stop|section|back|return|home|final|last)\b", re.IGNORECASE
 )
+_TO = re.compile(r"^\W*[Tt]o\b|[>→]")
 _LEAVING = re.compile(
     r"\b(?:from|leav(?:e|ing)|exit(?:ing)?|out of|after(?: visiting)?|depart\w*)\W+(?:\w+\W+){0,2}$", re.IGNORECASE
 )
@@ -67,6 +68,7 @@ def _titles(plain: str, blocks: list[Block], mentions: list[Mention]) -> list[Sp
                 below.indent > block.indent or (block.number is not None and below.number is None)
             )
             of_a_leg = bool(_LEG_TITLE.match(plain, block.span[0]) or _LEG_TITLE.match(plain, block.body[0]))
+            of_a_leg |= bool(block.label and _TO.search(text))
             titled = (bool(block.label) and (between_places or (of_a_leg and names_place))) or (
                 heads_steps and (names_place or of_a_leg)
             )

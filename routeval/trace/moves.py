@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from routeval.network.index import Network, RoadClass
@@ -114,6 +114,8 @@ class Gazetteer:
         elif self.is_place(name) or (may_be_unmapped and (not turned_onto or name.text.lower().endswith(_OPEN_WAYS))):
             move.clues.insert(0, Clue("pass", name))
             move.elsewhere = self.is_place(name)
+        elif name.text.endswith(" road") and self.is_place(goal := replace(name, text=name.text.removesuffix(" road"))):
+            move.clues.append(Clue("toward", replace(goal, road_like=False)))  # "the Marlow road" leads to Marlow
         else:
             move.unknown = shaped[0]
 

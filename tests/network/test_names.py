@@ -51,7 +51,10 @@ def best(text):
         ("Rue de l'Étang", ["rue de l'Etang", "Rue de l’Étang"]),
         ("Pääskykuja", ["Paaskykuja", "Svalgränden", "Pa\u0308a\u0308skykuja"]),
         ("Quay Road", ["The Strand", "Harbour Front", "Herring Road", "Regent Quay", "Quay Street"]),
-        ("Granite Freeway", ["I-47", "Interstate 47", "the 47", "US-6", "U.S. 6", "Highway 6", "Granite Fwy"]),
+        (
+            "Granite Freeway",
+            ["I-47", "Interstate 47", "the 47", "the 47 freeway", "US-6", "U.S. 6", "Highway 6", "Granite Fwy"],
+        ),
         ("Moor Road", ["A99", "A 99", "the A99"]),
         ("Avenue E", ["Ave E"]),
         ("East Parade Road", ["East Parade"]),

@@ -135,3 +135,10 @@ def test_a_providers_error_is_raised_unless_there_is_a_route():
 def test_a_cable_car_is_no_cue_to_drive():
     assert read(listed("From the cable car, head north on Fir Street.", "Turn left onto Yew Road.")).mode == "none"
     assert read(listed("From your car, head north on Fir Street.", "Turn left onto Yew Road.")).mode == "drive"
+
+
+def test_lettered_titles_are_options_only_where_a_choice_is_announced():
+    parts = f"**A. By the bay.**\n{BAY}\n\n**B. Through the woods.** I'd recommend this one:\n{FIR}"
+
+    assert roads(read(f"There are two ways.\n\n{parts}")) == FIR_ROADS
+    assert roads(read(f"**A. To the bay**\n{BAY}\n\n**B. Through the woods**\n{FIR}")) == BAY_ROADS + FIR_ROADS

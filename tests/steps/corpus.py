@@ -31,6 +31,12 @@ PHRASINGS = {
         ("Go along the front, then up Summer Hill.", "[front] | [Summer Hill]"),
         ("Take Fir Street to the beach. From the beach it's Yew Road.", "[Fir Street] to:beach | [Yew Road]"),
         ("Take Fir Street. Then you want 71 north.", "[Fir Street] | [71] ^N"),
+        ("Return by Fir Street, Yew Road and Box Lane.", "vague [Fir Street] | [Yew Road]"),
+        (
+            "Right, this is easy. Take Fir Street, chuck a right, then sit on Yew Road.",
+            "[Fir Street] | RIGHT [Yew Road]",
+        ),
+        ("Fir Street runs past the door. Follow it south.", "[Fir Street] ^S"),
     ],
     "markup": [
         ("| Do | Look for |\n| --- | --- |\n| Left on Fir St | Lanterns, Yew Street Market |", "LEFT [Fir St]"),
@@ -71,6 +77,10 @@ PHRASINGS = {
         (
             "| Do | Street |\n|-|-|\n| Go north | Fir St |\n| Turn right, one block after Box | Yew Rd |",
             "[Fir St] ^N | RIGHT past:Box | [Yew Rd]",
+        ),
+        (
+            "| Road | Do |\n|-|-|\n| Fir Street | Go north |\n| Yew Road | Turn right at the lights |\n| Box Lane | Turn left just short of the bridge |",
+            "[Fir Street] ^N to:#light | RIGHT [Yew Road] | LEFT [Box Lane]",
         ),
     ],
     "arrows": [
@@ -143,6 +153,7 @@ PHRASINGS = {
         ("Follow Fir Street. Fir Street turns into Yew Road.", "[Fir Street] | becomes [Yew Road]"),
         ("Follow the road as it curves right and becomes Yew Road.", "becomes [Yew Road]"),
         ("Take Fir Street. It joins Yew Road at Marlow.", "[Fir Street] past:Marlow | becomes [Yew Road]"),
+        ("Take Fir Street, which leads directly into Yew Road.", "[Fir Street] | becomes [Yew Road]"),
     ],
     "staying": [("keep right to stay on Fir", "RIGHT~slight [Fir]")],
     "unnamed turns": [
@@ -173,6 +184,7 @@ PHRASINGS = {
         ("Right after the museum, turn left onto Fir.", "past:museum | LEFT [Fir]"),
         ("Use the left 2 lanes to turn right onto Fir St", "RIGHT [Fir St]"),
         ("Follow Fir Street, and move right once you're back in daylight.", "[Fir Street] past:daylight"),
+        ("It's a nice stroll right across town. Go south on Fir Street, right along the lake.", "[Fir Street] ^S"),
     ],
     "crossing": [
         ("cross Fir and go past Yew", "past:Fir past:Yew"),

@@ -148,3 +148,37 @@ def test_advice_under_any_heading_after_the_route_is_no_step():
 
     assert_sound(graded)
     assert len(graded.result.steps) == len(COUNTY_STEPS) and "tearoom" not in str(graded.result.findings)
+
+
+def test_an_exit_that_only_another_freeway_has():
+    ways = {
+        "sB": street("Amber Road", "secondary"),
+        "ABCF": street(None, "motorway", ref="I 47", oneway="yes"),
+        "CDE": street(None, "motorway", ref="I 9", oneway="yes"),
+        "DG": street(None, "motorway_link", oneway="yes"),
+        "Gd": street("Cobalt Road", "secondary"),
+    }
+    picture = """
+        A-B---------C-------------D---E
+          s                           G
+                          F           d
+        """
+    town, leave = draw(picture, ways, cell_m=200), "Take the Cobalt Road exit."
+    steps = "Head north on Amber Road.", "Merge onto I-47 East."
+
+    assert_sound(grade(town, "s", "d", listed(*steps, "Keep left onto I-9.", leave)))
+    assert grade(town, "s", "d", listed(*steps, leave)).kinds == ["no_connection"]
+
+
+def test_a_traffic_circle_does_not_hide_the_corner_into_another_street():
+    ways = {
+        "sA": street("Lantern Street"),
+        "ABCA": street(None, junction="roundabout"),
+        "BD": street("Candle Street"),
+        "Dd": street("Taper Road"),
+    }
+    picture = [f"{' ' * 41}d", *[""] * 20, "C", f" B{' ' * 39}D", "A", *[""] * 20, "s"]
+    town = draw("\n".join(picture), ways, cell_m=8)
+
+    assert_sound(grade(town, "s", "d", "Go north on Lantern Street, right on Candle Street, then left on Taper Road."))
+    assert grade(town, "s", "d", "Go north on Lantern Street, then left on Taper Road.").kinds == ["no_connection"]

@@ -118,7 +118,7 @@ def on_feature(r: Reader, cue: Cue) -> None:
     if cue.value == "road_end" and r.tag(1) in (Tag.RAMP, Tag.NAME):
         r.role = None if r.tag(1) is Tag.RAMP else "seen"
     elif role == "at" and not r.remark:
-        r.leg_before(cue).clues.append(Clue("end", feature=cue.value))
+        r.leg_before(cue).clues.append(Clue("end", feature=cue.value, at_turn=True))
     elif role == "end":
         r.current(cue).clues.append(Clue("end", feature=cue.value))
 

@@ -80,7 +80,8 @@ def on_name(r: Reader, cue: Cue) -> None:
 def _lists_roads(r: Reader) -> bool:
     """ "Follow Elm Street and Oak Street" is two roads; "start on Elm Street and Oak Street" is a corner."""
     tags = [cue.tag for cue in r.cues[: r.at]]
-    return Tag.FOLLOW in tags and Tag.FEATURE not in tags and Tag.START not in tags
+    in_a_list = tags[-4:] == [Tag.NAME, Tag.COMMA, Tag.NAME, Tag.AND] and r.names_road(-4)
+    return (Tag.FOLLOW in tags or in_a_list) and Tag.FEATURE not in tags and Tag.START not in tags
 
 
 def _is_alias(r: Reader, name: Name, step: Step) -> bool:

@@ -54,6 +54,10 @@ def on_side(r: Reader, cue: Cue) -> None:
         r.turn(cue, cue.value, "slight")
     elif before and before.tag in (Tag.GO, Tag.TAKE, Tag.FACE, Tag.CORRECTION, Tag.RAMP):
         r.turn(cue, cue.value, "slight" if before.tag is Tag.RAMP else "plain")
+    elif not r.steps and r.at == 0 and r.tag(1) is Tag.COMMA and r.tag(2) not in _AFTER_A_BARE_SIDE - {Tag.NAME, None}:
+        return  # "Right, this is easy"
+    elif spelt_out and before and before.tag is Tag.NAME and not before.value.proper and r.tag(-2) in CLAUSE_BREAKS:
+        r.turn(cue, cue.value)  # "chuck a left", or any other verb
     elif r.tag(-1) in CLAUSE_BREAKS and (spelt_out or (r.at == 0 and r.tag(1) is Tag.BECOMES)):
         r.turn(cue, cue.value)
         r.role = r.role if r.tag(1) is not Tag.NAME or r.cues[r.at + 1].value.proper else None
@@ -128,7 +132,9 @@ def on_it(r: Reader, cue: Cue) -> None:
     """After "turn left and follow it", a road that comes later is another step."""
     step = r.own()
     signs = [seen.value for seen in r.noticed[:4] if seen.tag is Tag.NAME and seen.value.proper]
-    if signs and r.tag(-1) is Tag.TAKE:
+    if signs and r.noticed[0].tag is Tag.NAME and r.tag(-1) in (Tag.FOLLOW, Tag.TAKE):
+        r.begin(cue).roads.append(signs[0])
+    elif signs and r.tag(-1) is Tag.TAKE:
         start, step = r.noticed[0].start, r.begin(cue)
         step.ramp, step.span = True, (max(start, cue.end - MAX_REFERENCE), cue.end)
         (step.roads if signs[0].text[-1].isdigit() else step.signs).append(signs[0])
@@ -142,6 +148,8 @@ def on_correction(r: Reader, cue: Cue) -> None:
 
 def on_remark(r: Reader, cue: Cue) -> None:
     step = r.own()
+    if r.at == 1 and r.names_road(-1) and not r.steps:
+        r.noticed = r.cues[:1]  # "Oak Street runs past the door. Follow it"
     unnamed_turn = step and step.turn in ("left", "right") and not (step.roads or step.has_travel or r.is_sealed(step))
     names_road = r.names_road(1) or (r.tag(1) is Tag.REMARK and r.names_road(2))
     if unnamed_turn and names_road and r.tag(-1) in (Tag.COMMA, Tag.COUNT, Tag.REMARK):

@@ -117,7 +117,7 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     needed = last.length_m + math.dist(end, survey.end.point)
     spans = [span for span in move.spans if span[0] <= move.extent_at < span[1]] or move.spans[-1:]
     said_m, whole_m = move.distance_m or 0.0, sum(stretch.length_m for stretch in survey.stretches)
-    is_total = len(move.spans) > 1 and move.extent_at == move.spans[-1][0] and abs(said_m - whole_m) < whole_m / 4
+    is_total = len(move.spans) > 1 and move.extent_at == move.spans[-1][0] and 0.75 < said_m / max(whole_m, 1.0) < 1.5
     if move.distance_m and not is_total and said_m > max(2 * needed, needed + VAGUE_M + survey.end.reach_m):
         message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
         return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])

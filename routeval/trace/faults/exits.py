@@ -30,6 +30,22 @@ def exit_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Faul
         yield from _wrong_sign(survey, i, stretch)
     yield from _other_exit_signed(survey, index)
     yield from _reached_by_doubling_back(survey, index)
+    yield from _of_another_freeway(survey, index)
+
+
+def _of_another_freeway(survey: Survey, index: int) -> Iterator[Fault]:
+    """The search reached a named exit by a freeway that the words never take."""
+    stretch, streets = survey.stretches[index], survey.streets
+    before = survey.stretches[index - 1] if index else None
+    if not before or not before.visits or stretch.move.matches or not stretch.move.step.ramp:
+        return
+    number = survey.family(before.visits[-1].edge)[1]
+    main = [v for v in stretch.visits if survey.is_named_street(v.edge) and survey.family(v.edge)[1] not in (0, number)]
+    other = [visit for visit in main if streets.segment_class[visit.edge >> 1] == RoadClass.MOTORWAY]
+    signed = {road for name in stretch.move.sign_names for road in survey.ground.names.roads.match(name.text)}
+    if number and signed and metres_of([visit for visit in other if visit.road not in signed]) > TOWN_M:
+        message = f"this exit is on {survey.longest_road(other)}, not on {survey.road(before, last=True)}"
+        yield survey.fault("no_connection", "break", message, index, stretch.line[0])
 
 
 def _reached_by_doubling_back(survey: Survey, index: int) -> Iterator[Fault]:

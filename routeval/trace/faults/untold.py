@@ -19,6 +19,7 @@ STREET_M = 70.0
 PATH_M = 110.0
 STRAYED_M = 250.0
 BECOMES_M = 100.0
+SMALL_CIRCLE_M = 35.0
 
 
 def untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int) -> Iterator[Fault]:
@@ -118,8 +119,8 @@ def _tail(survey: Survey, stretch: Stretch, *, admitted: bool) -> list[Visit]:
         return []  # its length was told, and takes in the rest
     if any(visit.repairs & r.STRAYED for visit in tail):
         return renamed if metres > STRAYED_M else []
-    for i in range(at, len(stretch.visits)):
-        if _turns_off(survey, stretch.visits[i - 1].edge, stretch.visits[i].edge):
+    for i in range(max(at, 1), len(stretch.visits)):
+        if _turns_off(survey, _edge_before(survey, stretch.visits[:i]), stretch.visits[i].edge):
             later = set(stretch.visits[i:])
             if metres_of(after_turn := [visit for visit in renamed if visit in later]) > STREET_M:
                 return after_turn
@@ -163,6 +164,13 @@ def _goes_elsewhere(survey: Survey, stretch: Stretch, named: list[Visit]) -> boo
     metres = np.hypot(*offsets.T)
     ring = (metres > TOWN_M / 2) & (metres < TOWN_M)
     return bool((offsets[ring] @ back < 0.5 * metres[ring] * np.hypot(*back)).any())
+
+
+def _edge_before(survey: Survey, visits: list[Visit]) -> int:
+    """The last edge, or the one before it where it is of a traffic circle too small to hide a corner."""
+    flags = survey.streets.segment_flags
+    arc = list(takewhile(lambda visit: flags[visit.edge >> 1] & Flag.ROUNDABOUT, reversed(visits)))
+    return visits[-1 - len(arc)].edge if len(arc) < len(visits) and metres_of(arc) < SMALL_CIRCLE_M else visits[-1].edge
 
 
 def _turns_off(survey: Survey, edge: int, onto: int) -> bool:
