@@ -31,7 +31,7 @@ PHRASINGS = {
         ("Go along the front, then up Summer Hill.", "[front] | [Summer Hill]"),
         ("Take Fir Street to the beach. From the beach it's Yew Road.", "[Fir Street] to:beach | [Yew Road]"),
         ("Take Fir Street. Then you want 71 north.", "[Fir Street] | [71] ^N"),
-        ("Return by Fir Street, Yew Road and Box Lane.", "vague [Fir Street] | [Yew Road]"),
+        ("Return by Fir Street, Yew Road and Box Lane.", "vague [Fir Street] | [Yew Road] | [Box Lane]"),
         (
             "Right, this is easy. Take Fir Street, chuck a right, then sit on Yew Road.",
             "[Fir Street] | RIGHT [Yew Road]",
@@ -79,7 +79,8 @@ PHRASINGS = {
             "[Fir St] ^N | RIGHT past:Box | [Yew Rd]",
         ),
         (
-            "| Road | Do |\n|-|-|\n| Fir Street | Go north |\n| Yew Road | Turn right at the lights |\n| Box Lane | Turn left just short of the bridge |",
+            "| Road | Do |\n|-|-|\n| Fir Street | Go north |\n| Yew Road | Turn right at the lights |\n"
+            "| Box Lane | Turn left just short of the bridge |",
             "[Fir Street] ^N to:#light | RIGHT [Yew Road] | LEFT [Box Lane]",
         ),
     ],
@@ -137,6 +138,10 @@ PHRASINGS = {
         ("Make a right-hand turn onto Fir Street.", "RIGHT [Fir Street]"),
         ("Fir Street will be on your right; turn onto it.", "RIGHT [Fir Street]"),
         ("Grab a left on Fir Street.", "LEFT [Fir Street]"),
+        (
+            "Fir St S, L Hwy 20, 6 mi, R Av. Foch, left on L Street",
+            "[Fir St S] | LEFT [Hwy 20] 9656m | RIGHT [Av] | [Foch] | LEFT [L Street]",
+        ),
     ],
     "degree": [
         ("bear left onto Fir Ave", "LEFT~slight [Fir Ave]"),
