@@ -66,6 +66,8 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
     if word == "right" and (leaves or (before is Tag.GO and follows in ("here", "there"))):
         return Cue(Tag.SIDE, word, token.start, token.end), i + 1
     if token.text in _SIDE_LETTERS and before not in (Tag.ON, Tag.ONTO):
+        if follows == "." and words[i + 2] in ("on", "onto", "at"):
+            return Cue(Tag.SIDE, _SIDE_LETTERS[token.text], token.start, token.end), i + 2
         if not _is_lettered_road(tokens, words, i) and follows != "." and not follows.isdigit():
             return Cue(Tag.SIDE, _SIDE_LETTERS[token.text], token.start, token.end), i + 1
     elif word == ".":

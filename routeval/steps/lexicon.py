@@ -78,21 +78,22 @@ class Cue(NamedTuple):
 _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.GO, None, """head|heading|headed|go|going|drive|driving|walk|walking|proceed|proceeding|travel|traveling,
         travelling|ride|cycle|bike|pedal|stroll|cruise|roll|run|move|climb|descend|wander|nip|slide|amble|shoot|cut|drop|zip|scoot,
-        set off|out, pull|push away|on|ahead, come|dip down|up"""),
+        loop|circle around|round, set off|out, pull|push away|on|ahead, come|dip down|up"""),
     (Tag.FOLLOW, None, """continue|cont|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
         carry|press on, stick with|to|on, sit on, keep|continue going|walking|driving|heading|following|moving|rolling,
         keep
-        to|with, uptown|crosstown on|along"""),
-    (Tag.TAKE, None, """take|taking|join|joining|rejoin|merge|merging|use|using|catch|grab|board,
-        pick up, get|hop|jump back? on|onto, switch|transfer|change|connect to|onto, merge with|into, get back onto,
+        to|with, uptown|crosstown on|along, you'll be on, you will|should be on"""),
+    (Tag.TAKE, None, """take|taking|join|joining|joined|rejoin|merge|merging|use|using|catch|grab|board,
+        pick up, get|hop|jump back? on|onto, switch|transfer|change|connect|transition to|onto,
+        merge with|into, get back onto,
         come|coming out on|onto, emerge on|onto, you|you'll want"""),
     (Tag.TAKE, "enter", "enter|entering"),
     (Tag.VEER, "plain", "turn|turning|hang|hook|swing|make|bang"),
-    (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle"),
+    (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle|dogleg"),
     (Tag.VEER, "sharp", "sharp|sharply|hard"),
-    (Tag.SIDE, "left", "left, left-hand turn, left hand turn, ⬅|←|↰|↖"),
+    (Tag.SIDE, "left", "left, left turn, left-hand turn, left hand turn, ⬅|←|↰|↖"),
     (Tag.SIDE, "left", "a left turn?, a left turn? there|here|will|should, turn is a? left, next|last is a left"),
-    (Tag.SIDE, "right", "right, right-hand turn, right hand turn, ↱|↗"),
+    (Tag.SIDE, "right", "right, right turn, right-hand turn, right hand turn, ↱|↗"),
     (Tag.SIDE, "right", "a right turn?, a right turn? there|here|will|should, turn is a? right, next|last is a right"),
     (Tag.SIDE, "left", "proceed|head to the left, grab|get a left"),
     (Tag.SIDE, "right", "proceed|head to the right, grab|get a right"),
@@ -139,7 +140,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.PAST, "beyond", "past|beyond"),
     (Tag.PAST, "through", "through|thru"),
     (Tag.PAST, "cross", "cross|crossing|across|over|crosses"),
-    (Tag.SEE, None, "see|notice|spot, look|watch out? for"),
+    (Tag.SEE, None, "see|notice|spot, look|watch out? for, keep an eye out for"),
     (Tag.FROM, None, "from, away from"),
     (Tag.WITH, None, "with|keeping"),
     (Tag.BESIDE, "left", "on|to|at your|the immediate|far? left|left-hand hand? side?, on|to your|the? l, on left"),
@@ -152,10 +153,10 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.FEATURE, "road_end", """t-junction|t-intersection|dead-ends|end, t junction|intersection, its|the very|far?
         end, the top|bottom|foot, the end|bottom|top of the road|street|hill, road|street|it ends"""),
     (Tag.FEATURE, "junction", "intersection|junction|corner|crossroads|interchange, cross street, the fork|split"),
-    (Tag.RAMP, "ramp", "ramp|on-ramp|onramp|sliproad, slip road, on|entrance ramp"),
+    (Tag.RAMP, "ramp", "ramp|on-ramp|onramp|sliproad|flyover|connector, slip road, on|entrance ramp"),
     (Tag.RAMP, "exit", "exit|off-ramp|offramp, off|exit ramp"),
     (Tag.RAMP, "off", "get|come|turn|peel off"),
-    (Tag.RAMP, "at", "off at, get|come|turn off at, leave at"),
+    (Tag.RAMP, "at", "off at, get|getting|come|coming|turn off at, leave at"),
     (Tag.AS, None, "as, where it is called, then it's, it's then"),
     (Tag.TOTAL, None, "total|altogether|overall, in all|total, all told"),
     (Tag.IT, None, "it|that, this|that|the|same road|street"),
@@ -163,7 +164,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         heads|looks|appears|curves|bends|turns|veers|swings|climbs|drops|dips|winds|forks|splits|narrows|widens|bears,
         angles|leaves,
         should be, will be, you'll be, opposite|behind|between, next to, across from,
-        in front of, close to, adjacent to"""),
+        lane|lanes peel|peels|split|splits off, in front of, close to, adjacent to"""),
     (Tag.REMARK, "because", "because|since"),
     (Tag.ASIDE, None,
         """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
@@ -200,11 +201,11 @@ _RULES: list[tuple[Tag, Any, str]] = [
         stop, without delay|stopping|turning, up ahead, down the road|street|block|hill, up the
         road|street|block|hill, move|get|shift|work over? left|right, in order to, at least|about|roughly|all, as
         well, what should|must|may|might be, what i think|believe is, can|may|might|often back up, something like,
-        you're|are|be back, you|you'll want to"""),
+        you're|are|be back, you|you'll want to, this|that left|right turn"""),
 ]  # fmt: skip
 
 _LANES = """in|into|to|use|from|stay|keep|take|using the? far?
-    left|right|left-hand|right-hand|leftmost|rightmost|middle|center 2|3|two|three? lane|lanes|pavement|sidewalk"""
+    left|right|left-hand|right-hand|leftmost|rightmost|middle|center 2|3|two|three|turn? lane|lanes|pavement|sidewalk"""
 
 # Words that carry nothing and can be no part of a lower-case name.
 FILLERS = word_set(
@@ -215,7 +216,8 @@ FILLERS = word_set(
     same both either each all any than too much please simply directly carefully briefly eventually probably maybe
     perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who them they
     he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes uphill downhill
-    uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly want"""
+    uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly want
+    prepare somewhere halfway pull done enjoy x inland seaward"""
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
 NAME_WORDS = word_set(

@@ -76,6 +76,8 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
         return False
     if not tokens[dot + 1].text[0].isupper():
         return word != "m" and not (follows.isalpha() and WORDS.get(follows, (None,))[0] in (Tag.VEER, Tag.GO))
+    if word == "av" and follows not in _CLOSED and (dot < 2 or words[dot - 2] in _CLOSED or len(words[dot - 2]) == 1):
+        return True
     ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
     if len(word) == 1:
         if len(follows) == 1 and words[dot + 2] == "." and tokens[dot].end == tokens[dot + 1].start:

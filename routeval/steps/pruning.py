@@ -1,6 +1,7 @@
 """Drop the cues that are not to be acted on: warnings, conditions and remarks in brackets."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from routeval.steps.lexicon import Cue, Tag
 
@@ -39,13 +40,22 @@ def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
         return [Cue(Tag.COMMA, None, inside[0].start, inside[0].start), *inside[tags.index(Tag.BECOMES) :]]
     if tags[0] in (Tag.TOWARD, Tag.SIGNS, Tag.PAST, Tag.CORRECTION):
         return [cue for cue in inside if cue.tag not in MOTION]
+    if before and before.tag in (Tag.NAME, Tag.HEADING) and tags[0] is Tag.SIDE and tags[1:2] in ([], [Tag.AT]):
+        pause = Cue(Tag.PAUSE, None, inside[0].start, inside[0].start)  # "Oak Street (left)" reads as a table's row
+        return [pause, inside[0]._replace(end=end), pause._replace(start=end, end=end)]
+    if before and before.tag in (Tag.COUNT, Tag.SIDE, Tag.NTH_EXIT, Tag.EXIT) and tags == [Tag.NAME]:
+        is_road = inside[0].value.road_like and (before.tag is not Tag.COUNT or before.value.unit in ("left", "right"))
+        onto = [Cue(Tag.ONTO, None, inside[0].start, inside[0].start)] * (before.tag is not Tag.EXIT)
+        return [*onto, inside[0]._replace(end=end)] if is_road else []
+    if tags == [Tag.REMARK, Tag.NAME] and before and before.tag is not Tag.NAME:  # "(that's Oak Street)"
+        return [Cue(Tag.COMMA, None, inside[0].start, inside[0].start), *inside]
     kept = []
     if (
         before
         and before.tag in (Tag.NAME, Tag.HEADING)
         and set(tags) <= {Tag.NAME, Tag.ALIAS, Tag.OR, Tag.COMMA, Tag.HEADING, Tag.DISTANCE, Tag.REMARK}
     ):
-        for cue in inside:
+        for cue in takewhile(lambda cue: cue.tag is not Tag.HEADING or Tag.REMARK not in tags, inside):
             if cue.tag is Tag.NAME and cue.value.proper:
                 kept += [Cue(Tag.ALIAS, "bracket", cue.start, cue.start), cue._replace(end=end)]
     if Tag.REMARK not in tags and Tag.FROM not in tags:

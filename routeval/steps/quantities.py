@@ -17,6 +17,7 @@ _METRES = {
     **dict.fromkeys(("yd", "yds", "yard", "yards"), 0.9144),
 }
 _TIMES = {"min", "mins", "minute", "minutes", "hour", "hours", "hr", "hrs", "seconds", "stops", "mph", "kph"}
+_UNCOUNTED = _TIMES | {"exits", "roundabouts", "sets"}
 _CARDINALS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _NUMBERS: dict[str, float] = {word: n for n, word in enumerate(_CARDINALS.split(), 1)} | {
     "seventeen": 17, "eighteen": 18, "nineteen": 19, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "couple": 2,
@@ -151,7 +152,7 @@ def _amount(words: list[str], i: int) -> Found | None:
         return Tag.NOISE, None, after + 2
     if unit in _METRES:
         return Tag.DISTANCE, value * _METRES[unit], after
-    if unit in _TIMES:
+    if unit in _UNCOUNTED:
         return Tag.NOISE, None, after
     if unit in ("block", "blocks") or (unit in _COUNTED and unit.endswith("s") and value < 30):
         return Tag.COUNT, Count(min(int(value), 500), _COUNTED[unit].unit), after

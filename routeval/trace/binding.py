@@ -110,6 +110,9 @@ class _Binder:
         last = self._moves[-1]
         self._offer_crossings(last)
         ends = [clue.name for clue in last.clues if clue.role == "end" and clue.name]
+        if not ends and move and move.step.turn in ("left", "right") and not move.step.roads and not last.step.turn:
+            ahead = [clue.name for clue in last.clues if clue.role == "toward" and clue.name and clue.name.road_like]
+            ends = ahead if last.count is None and last.distance_m is None else []
         named = (name for name in (*ends, *(last.signs if last.step.ramp else ())) if name.proper)
         hints = [
             (name, matches) for name in named if (matches := self._gazetteer.own(name)) and not last.is_on(matches)
@@ -171,11 +174,12 @@ def _sets_out(move: Move) -> bool:
 
 def _carries_on(last: Move, move: Move) -> bool:
     step = move.step
+    restated = step.turn == "either" and move.heading_deg is None and move.is_named and last.is_on(move.matches)
     if (
         move.unknown
         or move.is_ferry
         or (last.is_ferry and step.roads)
-        or step.turn not in (None, "straight")
+        or (step.turn not in (None, "straight") and not restated)
         or step.ramp
         or step.roundabout_exit
     ):

@@ -140,17 +140,29 @@ PHRASINGS = {
         ("Grab a left on Fir Street.", "LEFT [Fir Street]"),
         (
             "Fir St S, L Hwy 20, 6 mi, R Av. Foch, left on L Street",
-            "[Fir St S] | LEFT [Hwy 20] 9656m | RIGHT [Av] | [Foch] | LEFT [L Street]",
+            "[Fir St S] | LEFT [Hwy 20] 9656m | RIGHT [Av Foch] | LEFT [L Street]",
         ),
+        ("Left turn: Fir Street", "LEFT [Fir Street]"),
+        ("Fir Street – turn left – 300 m", "LEFT [Fir Street] 300m"),
+        ("Turn onto Fir Street (left).", "LEFT [Fir Street]"),
+        ("Turn into Fir Street on your left.", "LEFT [Fir Street]"),
+        ("L Fir St / R Yew Rd", "LEFT [Fir St] | RIGHT [Yew Rd]"),
+        ("R. on Fir, L. on Yew.", "RIGHT [Fir] | LEFT [Yew]"),
+        ("Fir St ↰ Yew Rd ↱ Box Ln", "[Fir St] | LEFT [Yew Rd] | RIGHT [Box Ln]"),
     ],
     "degree": [
         ("bear left onto Fir Ave", "LEFT~slight [Fir Ave]"),
         ("make a sharp right onto Fir Ave", "RIGHT~sharp [Fir Ave]"),
         ("Take the right fork onto Fir Road.", "RIGHT~slight [Fir Road]"),
+        ("Veer to the right to stay on Fir Street.", "RIGHT~slight [Fir Street]"),
+        ("Swing round to the left onto Fir Street.", "LEFT [Fir Street]"),
     ],
     "compass turns": [
         ("turn south on Fir", "EITHER [Fir] ^S"),
         ("Turn left (west) onto Fir", "LEFT [Fir] ^W"),
+        ("N on Fir, W on Yew, S on Box.", "[Fir] ^N | [Yew] ^W | [Box] ^S"),
+        ("Take eastbound Fir to northbound Yew.", "[Fir] ^E | [Yew] ^N"),
+        ("Take 101 to 92 west to 280 south.", "[101] | [92] ^W | [280] ^S"),
     ],
     "renaming": [
         ("Take I-47. It joins up with Highway 20.", "[I-47] | becomes [Highway 20]"),
@@ -166,6 +178,7 @@ PHRASINGS = {
         ("Proceed to the right.", "RIGHT"),
         ("take the third left", "3*left | LEFT"),
         ("Your first right is Fir Street. Take it.", "1*right | RIGHT [Fir Street]"),
+        ("Take Fir Street, then second right (Yew Road).", "[Fir Street] 2*right | RIGHT [Yew Road]"),
     ],
     "deferred turns": [
         ("Fir Street (turn right, 2 km)", "RIGHT [Fir Street] 2000m"),
@@ -175,6 +188,13 @@ PHRASINGS = {
         ("Look for Fir Street on your left and turn there.", "LEFT [Fir Street]"),
         ("Go north on Fir Street. When it tees into Yew Road, go left.", "[Fir Street] ^N to:Yew Road | LEFT"),
         ("Follow Fir Street to Yew Road. Go right there.", "[Fir Street] to:Yew Road | RIGHT"),
+        ("Take Fir Street. Keep an eye out for Yew Road and hang a left there.", "[Fir Street] to:Yew Road | LEFT"),
+        ("Take Fir Street. The next big crossing is Yew Road. Turn right.", "[Fir Street] to:Yew Road | RIGHT"),
+        ("Go left; this is Yew Road.", "LEFT [Yew Road]"),
+        (
+            "Take Fir Street. Yew Road will be the second street on your left.",
+            "[Fir Street] 2*left to:Yew Road | LEFT [Yew Road]",
+        ),
     ],
     "inverted order": [
         ("Before turning right onto Fir, cross the bridge.", "past:#bridge | RIGHT [Fir]"),
@@ -190,6 +210,9 @@ PHRASINGS = {
         ("Use the left 2 lanes to turn right onto Fir St", "RIGHT [Fir St]"),
         ("Follow Fir Street, and move right once you're back in daylight.", "[Fir Street] past:daylight"),
         ("It's a nice stroll right across town. Go south on Fir Street, right along the lake.", "[Fir Street] ^S"),
+        ("Turn left on Fir. After you turn left, go 200 m.", "LEFT [Fir] | 200m"),
+        ("Turn left on Fir. This left turn can be slow.", "LEFT [Fir]"),
+        ("Follow Fir Street as it bends left, then right, and climbs.", "[Fir Street]"),
     ],
     "crossing": [
         ("cross Fir and go past Yew", "past:Fir past:Yew"),
@@ -260,6 +283,8 @@ PHRASINGS = {
             "Enter Place Verte and take the 2nd exit onto Triq M.A. Zahra.",
             "to:Place Verte | roundabout exit:2 [Triq M A Zahra]",
         ),
+        ("Leave the motorway at junction 28 and take the second exit.", "ramp exit:28 | roundabout exit:2"),
+        ("Fir Street is the third exit.", "roundabout exit:3 [Fir Street]"),
     ],
     "roundabout sides": [
         ("Turn left at the roundabout onto Fir Road", "LEFT roundabout [Fir Road]"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
 from routeval.steps.grammar.verbs import on_leave
 from routeval.steps.lexicon import Cue, Tag
-from routeval.steps.model import Clue, Count, Side
+from routeval.steps.model import Clue, Count, Name, Side, Step
 
 _IN_PASSING = ("at", "after", "pass", "cross", "seen", "origin", "before")
 
@@ -30,6 +30,7 @@ def on_heading(r: Reader, cue: Cue) -> None:
         Tag.ON,
         Tag.VAGUE,
     )
+    told |= before is Tag.TO and r.role == "road"
     told |= r.moving and before in (Tag.IT, Tag.DISTANCE, Tag.COUNT, Tag.RAMP, Tag.EXIT)
     told |= (
         before is Tag.NAME
@@ -57,6 +58,7 @@ def on_heading(r: Reader, cue: Cue) -> None:
         step is None
         or (step.heading_deg not in (None, cue.value) and step.has_travel)
         or (follows is Tag.NAME and step.roads)
+        or (follows is Tag.ON and r.tag(2) is Tag.NAME and step.roads and _is_new_heading(r, step, cue))
     ):
         step = r.begin(cue)
     if step.heading_deg is None:
@@ -64,6 +66,19 @@ def on_heading(r: Reader, cue: Cue) -> None:
     step.span = (step.span[0], cue.end)
     if follows is Tag.NAME and r.role is None:
         r.role = "bare" if r.names_road(1) else None
+
+
+def _is_new_heading(r: Reader, step: Step, cue: Cue) -> bool:
+    """ "North on Elm, west on Oak"."""
+    road: Name = r.cues[r.at + 2].value
+    in_new_clause = r.first_of_clause == len(r.steps)
+    return in_new_clause and road.proper and (step.heading_deg is not None or step.roads[0].text != road.text)
+
+
+def _subject_road(r: Reader) -> list[Name]:
+    """ "Oak Street is the second left"."""
+    verbs = [i for i in (-1, -2) if r.tag(i) is Tag.REMARK]
+    return [r.cues[r.at + min(verbs) - 1].value] if verbs and r.names_road(min(verbs) - 1) else []
 
 
 def on_distance(r: Reader, cue: Cue) -> None:
@@ -87,6 +102,7 @@ def on_count(r: Reader, cue: Cue) -> None:
     count: Count = cue.value
     if count.unit in ("left", "right"):
         r.turn(cue, count.unit)
+        r.steps[-1].roads += _subject_road(r)
         r.leg_before(cue).count = count
     elif (r.remark and not r.steps) or (r.tag(1) in (Tag.AFTER, Tag.BEFORE) and not r.moving):
         return  # "a block after Oak" is not the length of the step
@@ -148,7 +164,9 @@ def on_ramp(r: Reader, cue: Cue) -> None:
     if step and named and r.listed == "road":
         step.span = (step.span[0], cue.end)
         r.moving = r.turned = True
-        if cue.value != "ramp":  # "the Oak Street exit" names a sign, which may or may not be the next road
+        if (
+            cue.value != "ramp" and not step.roundabout
+        ):  # "the Oak Street exit" names a sign, which may or may not be the next road
             step.signs, step.roads, step.heading_deg = step.roads, [], None
     else:
         step = r.manoeuvre(cue, lambda step: not step.roads and not step.roundabout_exit)
@@ -184,9 +202,10 @@ def on_exit(r: Reader, cue: Cue) -> None:
 
 
 def on_nth_exit(r: Reader, cue: Cue) -> None:
-    if not r.remark or r.tag(1) is Tag.ONTO:
+    if not r.remark or r.tag(1) is Tag.ONTO or _subject_road(r):
         joined = r.turned
-        step = r.manoeuvre(cue, lambda step: step.roundabout_exit is None and (not step.roads or joined))
+        step = r.manoeuvre(cue, lambda step: not (step.roundabout_exit or step.exit) and (not step.roads or joined))
+        step.roads += _subject_road(r)
         step.roundabout, step.roundabout_exit, step.ramp = True, cue.value, False
         r.role, r.listed = "bare", None
 
@@ -194,6 +213,17 @@ def on_nth_exit(r: Reader, cue: Cue) -> None:
 def on_beside(r: Reader, cue: Cue) -> None:
     side: Side = cue.value
     step = r.own()
+    verb = next((c for c in r.cues[max(0, r.at - 2) : r.at] if c.tag is Tag.VEER), None)
+    if verb and r.tag(-1) in (Tag.VEER, Tag.PAST) and not r.remark and not r.turned:  # "swing round to the right"
+        r.turn(cue, side, verb.value)
+        return
+    if step and step.turn == "either" and not step.has_travel and r.tag(-1) is Tag.NAME and r.listed == "road":
+        step.turn, step.span = side, (step.span[0], cue.end)
+        return
+    if r.tag(-1) is Tag.COMMA and r.tag(-3) is Tag.REMARK and r.tag(-4) is Tag.VEER and r.names_road(-2):
+        r.turn(cue, side)  # "your next turn is Oak Street, on the right"
+        r.steps[-1].roads.append(r.cues[r.at - 2].value)
+        return
     if step and r.turned and step.turn is None and r.tag(-1) in (Tag.RAMP, Tag.EXIT):
         step.turn, step.degree, step.span = side, "slight", (step.span[0], cue.end)
         return

@@ -37,6 +37,9 @@ def on_name(r: Reader, cue: Cue) -> None:
     if role in ("road", "bare") and names_roundabout:
         role = "at"
     r.role, r.listed = None, role
+    is_subject = role is None and (r.tag(1) is Tag.REMARK or before is Tag.REMARK)
+    if name.road_like and (is_subject or role == "seen") and not r.noticed:
+        r.noticed = [cue]
     if role in ("road", "bare"):
         _add_road(r, cue, tentative=role == "bare")
     elif (
@@ -81,6 +84,7 @@ def _lists_roads(r: Reader) -> bool:
     """ "Follow Elm Street and Oak Street" is two roads; "start on Elm Street and Oak Street" is a corner."""
     tags = [cue.tag for cue in r.cues[: r.at]]
     in_a_list = tags[-4:] == [Tag.NAME, Tag.COMMA, Tag.NAME, Tag.AND] and r.names_road(-4)
+    in_a_list |= Tag.TAKE in tags and r.tag(1) is Tag.TO
     return (Tag.FOLLOW in tags or in_a_list) and Tag.FEATURE not in tags and Tag.START not in tags
 
 

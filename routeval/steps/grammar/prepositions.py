@@ -16,9 +16,11 @@ def on_on(r: Reader, cue: Cue) -> None:
     step = r.own()
     if cue.value == "via" and step and step.roads:
         r.role = "pass"
+    elif cue.value == "into" and r.tag(-1) is Tag.COMMA and step and step.turn and not step.roads and r.names_road(1):
+        r.role, r.moving = "road", True
     elif cue.value == "into" and not r.turned:
         r.role = "bare" if r.moving and r.names_road(1) else "pass"
-    elif r.moving or _opens_with_road(r):
+    elif r.moving or _opens_with_road(r) or (r.tag(-1) is Tag.DISTANCE and r.names_road(1) and not r.remark):
         r.role, r.moving = "road", True
     else:
         r.role = None
@@ -46,8 +48,20 @@ def on_to(r: Reader, cue: Cue) -> None:
         r.turned = r.role != "end"
     elif r.turned and not r.steps[-1].roads and r.tag(-2) is Tag.FROM and r.names_road(1):
         r.role = "road"  # "turn right from Elm Street to Oak Street"
+    elif _goes_onto(r):
+        r.new_clause(cue.start, "road")
+        r.moving = True
     else:
         r.role, r.turned = "end", False
+
+
+def _goes_onto(r: Reader) -> bool:
+    """In "take 101 to 92 west" and "to westbound Oak", the heading says that the second road is travelled too."""
+    step = r.own()
+    if step is None or not step.roads or r.listed != "road":
+        return False
+    numbered = r.names_road(1) and r.cues[r.at + 1].value.text[-1].isdigit() and r.tag(2) is Tag.HEADING
+    return numbered or (r.tag(1) is Tag.HEADING and r.tag(2) is Tag.NAME and r.cues[r.at + 2].value.proper)
 
 
 def on_toward(r: Reader, cue: Cue) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Literal
 
 from routeval.steps.lexicon import Cue, Tag
-from routeval.steps.model import Degree, Step, Turn
+from routeval.steps.model import Clue, Degree, Step, Turn
 
 # What the next name will be to the route.
 Role = Literal["road", "end", "at", "after", "before", "pass", "cross", "toward", "sign", "seen", "origin", "bare"]
 
 CLAUSE_BREAKS = {None, Tag.COMMA, Tag.AND, Tag.THEN, Tag.PAUSE, Tag.ARROW}
 MAX_LEAD_IN = 60
+_ROAD_THEN_TURN = [Tag.NAME, Tag.PAUSE, Tag.VEER]
 
 
 class Reader:
@@ -31,7 +32,7 @@ class Reader:
         self.roundabout = False
         self.correcting = False
         self.measured_in = 0  # the clause that last gave a distance
-        self.noticed: list[Cue] = []  # "there is an exit for Oak", which "take it" would mean
+        self.noticed: list[Cue] = []  # a road or ramp only remarked on, which "take it" would mean
         self.sealed: Step | None = None  # "turn at Oak Street" has named its road, though not in `roads`
 
     def begin_sentence(self, cues: list[Cue], item: int, *, terse: bool) -> None:
@@ -114,6 +115,9 @@ class Reader:
             return
         in_clause = self.first_of_clause < len(self.steps)
         in_row = self.tag(-1) is Tag.PAUSE and self.tag(1) in (None, Tag.PAUSE)
+        in_row |= (
+            self.at == 3 and [c.tag for c in self.cues[:3]] == _ROAD_THEN_TURN and self.tag(1) in (None, Tag.PAUSE)
+        )
 
         def fits(step: Step) -> bool:
             if step.turn in (None, "either", "straight") and (in_row or step.is_empty):
@@ -123,9 +127,19 @@ class Reader:
             again = Tag.THEN in (self.tag(-1), self.tag(-2))  # "turn right, then right on Oak" is two turns
             return (step.turn == turn and not step.roads and not again) or (in_clause and step.turn in (None, "either"))
 
+        self._end_at_noticed(cue)
         step = self.manoeuvre(cue, fits)
         step.turn, step.degree, self.listed = turn, degree, None
         self.role = "bare" if self.tag(1) in (Tag.NAME, Tag.PAUSE) else None
+
+    def _end_at_noticed(self, cue: Cue) -> None:
+        """ "Look out for Oak Street, and turn left" turns there, unless the sentence goes on to say where."""
+        seen = self.noticed[0] if self.noticed else None
+        if seen and seen.tag is Tag.NAME and self.steps and cue.start - seen.end < MAX_LEAD_IN:
+            clues = self.steps[-1].clues
+            placed = any(later.tag is Tag.NAME and later.value.proper for later in self.cues[self.at :])
+            if not placed and not any(clue.role == "end" for clue in clues):
+                clues[:] = [*(clue for clue in clues if clue.name is not seen.value), Clue("end", seen.value)]
 
     def names_road(self, offset: int) -> bool:
         return self.tag(offset) is Tag.NAME and bool(self.cues[self.at + offset].value.road_like)

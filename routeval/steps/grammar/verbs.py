@@ -4,6 +4,7 @@ from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
 from routeval.steps.lexicon import Cue, Tag
 
 MAX_REFERENCE = 80  # characters from a ramp to the "it" that means it
+_BENDS = [Tag.REMARK, Tag.SIDE, Tag.COMMA, Tag.THEN]
 _AFTER_A_BARE_SIDE = {
     None, Tag.ON, Tag.ONTO, Tag.AT, Tag.HEADING, Tag.PAUSE, Tag.COMMA, Tag.THEN, Tag.AND, Tag.ARROW, Tag.NAME,
     Tag.TOWARD, Tag.LEAVE, Tag.AFTER, Tag.TO, Tag.DISTANCE, Tag.FOR, Tag.PAST, Tag.SIGNS, Tag.FROM, Tag.BEFORE,
@@ -45,11 +46,24 @@ def on_veer(r: Reader, cue: Cue) -> None:
         r.moving = True
 
 
+def _is_told_again(r: Reader, cue: Cue) -> bool:
+    """ "After you turn left" looks back, and in "it bends left, then right" the road does the turning."""
+    if r.tag(-1) is Tag.VEER and r.tag(-2) is Tag.AFTER:
+        return bool(r.steps) and r.steps[-1].turn == cue.value
+    bends = [r.tag(offset) for offset in (-4, -3, -2, -1)]
+    return r.tag(1) in CLAUSE_BREAKS and (bends == _BENDS or bends[1:] == [*_BENDS[:2], Tag.THEN])
+
+
 def on_side(r: Reader, cue: Cue) -> None:
     before = r.cues[r.at - 1] if r.at else None
     spelt_out = cue.end - cue.start > len("right")  # "a left there brings you out by the pier"
-    if before and before.tag is Tag.VEER:
+    if _is_told_again(r, cue):
+        r.role = None
+    elif before and before.tag is Tag.VEER:
         r.turn(cue, cue.value, before.value)
+    elif before and before.tag in (Tag.ALIAS, Tag.NAME) and cue.end - cue.start == 1 and r.tag(1) is Tag.NAME:
+        r.new_clause(cue.start)  # "Elm ↰ Oak", "L Elm / R Oak"
+        r.turn(cue, cue.value)
     elif before and before.tag is Tag.FOLLOW:
         r.turn(cue, cue.value, "slight")
     elif before and before.tag in (Tag.GO, Tag.TAKE, Tag.FACE, Tag.CORRECTION, Tag.RAMP):
@@ -100,6 +114,8 @@ def on_origin(r: Reader, cue: Cue) -> None:
 
 def on_vague(r: Reader, cue: Cue) -> None:
     r.moving, r.role = True, "end"
+    if r.tag(-1) is Tag.TO and r.tag(-2) is Tag.NAME and r.listed == "road":
+        return  # "take Elm to get to Oak"
     if r.tag(1) is not Tag.ON or not r.names_road(2):  # "make your way up Elm Street" says how
         r.begin(cue).vague = True
 
@@ -132,8 +148,9 @@ def on_it(r: Reader, cue: Cue) -> None:
     """After "turn left and follow it", a road that comes later is another step."""
     step = r.own()
     signs = [seen.value for seen in r.noticed[:4] if seen.tag is Tag.NAME and seen.value.proper]
-    if signs and r.noticed[0].tag is Tag.NAME and r.tag(-1) in (Tag.FOLLOW, Tag.TAKE):
-        r.begin(cue).roads.append(signs[0])
+    if signs and r.noticed[0].tag is Tag.NAME:
+        if r.tag(-1) is Tag.TAKE or (r.tag(-1) is Tag.FOLLOW and not r.steps):
+            r.begin(cue).roads.append(signs[0])
     elif signs and r.tag(-1) is Tag.TAKE:
         start, step = r.noticed[0].start, r.begin(cue)
         step.ramp, step.span = True, (max(start, cue.end - MAX_REFERENCE), cue.end)
@@ -148,11 +165,12 @@ def on_correction(r: Reader, cue: Cue) -> None:
 
 def on_remark(r: Reader, cue: Cue) -> None:
     step = r.own()
-    if r.at == 1 and r.names_road(-1) and not r.steps:
-        r.noticed = r.cues[:1]  # "Oak Street runs past the door. Follow it"
+    if r.at == 0 and r.steps and r.steps[-1].item == r.item and len(r.cues) == 2 and r.names_road(1):
+        step = r.steps[-1]  # "Turn left. This is Oak Street"
+        r.first_of_sentence -= step.turn in ("left", "right") and not step.roads
     unnamed_turn = step and step.turn in ("left", "right") and not (step.roads or step.has_travel or r.is_sealed(step))
     names_road = r.names_road(1) or (r.tag(1) is Tag.REMARK and r.names_road(2))
-    if unnamed_turn and names_road and r.tag(-1) in (Tag.COMMA, Tag.COUNT, Tag.REMARK):
+    if unnamed_turn and names_road and r.tag(-1) in (None, Tag.COMMA, Tag.THEN, Tag.COUNT, Tag.REMARK):
         r.role = "road"  # "the next left, which is Oak Street"
     elif r.cues[0].tag is Tag.FROM and r.at <= 2 and r.names_road(1) and r.steps:
         r.role, r.moving = "road", True  # "from the beach it's Oak Street"
