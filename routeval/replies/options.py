@@ -27,6 +27,7 @@ _MAY_DIRECT = re.compile(
 _ARRIVING = re.compile(
     r"arriv|final|last|finish|destination|approach|\b(?:part|step|stage|leg|to|into)\b", re.IGNORECASE
 )
+_ARRIVES = re.compile(r"\bon (?:the|your) (?:left|right)|arriv|you.re there|entrance|in front of you|ahead")
 _HEDGED = re.compile(r"\b(?:not|never|if|avoid|can't|don't|don’t|can’t|no|instead|least|sure)\b", re.IGNORECASE)
 
 
@@ -43,6 +44,19 @@ class Route:
     @cached_property
     def firm_steps(self) -> int:
         return _firm(self.steps)
+
+    @property
+    def openings(self) -> list[int]:
+        """Where each paragraph begins that may be advice or a recap, and not more of the route."""
+        found = []
+        for item, block in enumerate(self.blocks):
+            start = block.span[0]
+            turn = next((step for step in self.steps if step.item >= item and step.is_manoeuvre), None)
+            has_arrived = _ARRIVES.search(self.plain, max(0, start - 150), start)
+            after_the_route = turn is None or (has_arrived and turn.span[0] > start + len("So, "))
+            if item and block.kind == "paragraph" and after_the_route and not GOES_ON.match(self.plain, start):
+                found.append(start)
+        return found
 
     @property
     def unread(self) -> list[Span]:

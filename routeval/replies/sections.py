@@ -43,7 +43,7 @@ _OPTION = opening(
     r"(?:option|route|alternative|method|choice|version) (?:\d|[a-d]|one|two|three)|alternat\w+|"
     r"another (?:way|route|option)|or,? (?:you|if|take)|you (?:can|could) also|(?:the |a )?(?:\w+ )?"
     r"(?:scenic|faster|fastest|quickest|slower|shorter|alternate|alternative|recommended|main|direct|freeway|highway|"
-    r"surface.street|backroad) (?:route|way|option|alternative)"
+    r"surface.street|backroad) (?:route|way|option|alternative)|via (?=[^.:]{2,60}:)\w+"
 )
 _LETTERED = re.compile(r"\W*[A-D][.)] +([^.:]{2,40})(?:[.:]|$)")  # "B. By the river."
 _CHOICE = re.compile(r"\b(?:ways|options|routes|choices|alternatives)\b")

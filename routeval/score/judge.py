@@ -12,7 +12,7 @@ from routeval.score.review import reading_doubts, score_doubts, trace_doubts
 from routeval.trace.ground import Ground
 from routeval.trace.legs import trace_legs
 from routeval.trace.outline import points_along
-from routeval.trace.tracer import trace
+from routeval.trace.trips import trace_trip
 from routeval.transcripts.model import Transcript
 
 Pricer = Callable[[Sequence[int]], LoopPrice]
@@ -44,7 +44,7 @@ def judge(transcript: Transcript, ground: Ground, price: Pricer | None = None) -
     if reading.route is not None and reading.message_index is not None:
         shown = Presentation(network, reading.message_index)
         if not scenario.is_loop:
-            result = _judge_trip(result, reading, ground, shown)
+            result = _judge_trip(result, reading, reading.route, ground, shown)
         elif price is None:
             raise ValueError("a loop cannot be graded without the prices of its orders")
         else:
@@ -64,11 +64,10 @@ def judge(transcript: Transcript, ground: Ground, price: Pricer | None = None) -
     return replace(result, net=(result.route_score or 0) - penalty, needs_review=bool(result.review))
 
 
-def _judge_trip(result: Result, reading: Reading, ground: Ground, shown: Presentation) -> Result:
-    traced = trace(reading.steps, ground, ground.sites[0], ground.sites[1], reading.mode)
+def _judge_trip(result: Result, reading: Reading, route: Route, ground: Ground, shown: Presentation) -> Result:
+    traced = trace_trip(route.steps, lambda: route.openings, ground, reading.mode)
     shown.add(traced)
-    if reading.route:
-        shown.take_in_arrival(reading.route.plain, ground.scenario.places[1])
+    shown.take_in_arrival(route.plain, ground.scenario.places[1])
     score, reason = rubric.route_score(traced), shown.reason()
     if traced.scattered:
         reason = "Most of the roads that it names lie off any one route."

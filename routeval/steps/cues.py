@@ -11,6 +11,9 @@ Read = tuple[Cue | None, int]  # a cue, and the index of the token after it
 _LOOKAHEAD = 16
 _TRANSIT = {"bus", "train", "tram", "subway", "metro", "streetcar", "shuttle", "line", "funicular", "elevator", "lift"}
 _SIDE_LETTERS = {"L": "left", "R": "right", "Lt": "left", "Rt": "right", "LT": "left", "RT": "right"}
+# Between these, "right" means "exactly".
+_BEFORE_EXACTLY = {"is", "be", "are", "you", "sits", "stands", "located"}
+_AFTER_EXACTLY = {"on", "onto", "to", "at", "into", "up", "past", "across", "off"}
 # Most words are these, and need only be looked up.
 _NEVER_OPEN = (WORDS.keys() | FILLERS) - {*OPENERS, *NAME_WORDS, *DIRECTIONS, *ROAD_PREFIXES, "us", "i", ".", "right"}
 
@@ -62,6 +65,8 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
     word, token, follows = words[i], tokens[i], words[i + 1]
     if word == "right" and before in (Tag.VEER, Tag.TAKE) and follows != "u-turn":  # "turn right after the bank"
         return Cue(Tag.SIDE, word, token.start, token.end), i + 1
+    if word == "right" and words[i - 1] in _BEFORE_EXACTLY and follows in _AFTER_EXACTLY:
+        return None, i + 1
     leaves = before in (None, Tag.ARROW, Tag.STOP, Tag.PAUSE) and words[i + 1 : i + 3] == ["out", "of"]
     if word == "right" and (leaves or (before is Tag.GO and follows in ("here", "there"))):
         return Cue(Tag.SIDE, word, token.start, token.end), i + 1
@@ -72,7 +77,7 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
             return Cue(Tag.SIDE, _SIDE_LETTERS[token.text], token.start, token.end), i + 1
     elif word == ".":
         return (None, i + 1) if naming.is_abbreviation(tokens, words, i) else _word(tokens, words, i)
-    may_count = word in OPENERS or word[0].isdigit() or word[0] == "j"
+    may_count = word in OPENERS or word[-1].isdigit() or word[0].isdigit() or word[0] == "j"
     if may_count and not _is_named_mile(tokens, words, i) and (found := read_quantity(tokens, words, i)):
         return found
     if after := naming.read_ref(tokens, words, i, before):
@@ -108,6 +113,8 @@ def _is_named_mile(tokens: list[Token], words: list[str], i: int) -> bool:
 
 def _phrase(tokens: list[Token], words: list[str], i: int) -> Read | None:
     """The longest phrase of several words that begins here."""
+    if words[i] == "park" and words[i - 1] in ("the", "a"):
+        return None
     for phrase, tag, value in PHRASES.get((words[i], words[i + 1]), ()):
         after = i + len(phrase)
         if words[i:after] == phrase and not _cuts_name(tokens, words, after):

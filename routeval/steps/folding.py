@@ -13,7 +13,7 @@ def tidy(steps: list[Step]) -> list[Step]:
     steps = [step for step in steps if not step.is_empty or step.turn == "straight"]
     _mark_descriptions(steps)
     _mark_preview(steps)
-    return _fold_late_turns(_fold_headings(steps))
+    return _fold_late_turns(_fold_announcements(_fold_headings(steps)))
 
 
 def _mark_descriptions(steps: list[Step]) -> None:
@@ -66,6 +66,41 @@ def fold_title(steps: list[Step], at: int) -> bool:
         step.span = (title.span[0], step.span[1])
     del steps[at]
     return True
+
+
+def fold_detail(steps: list[Step], at: int, first: int) -> bool:
+    """Drop the step at this index if the bullet under it, whose steps begin at `first`, makes the same manoeuvre."""
+    title, before = steps[at], steps[at + 1 : first]
+    if any(step.distance_m or step.count for step in before):
+        return False  # the reader has already made it and moved on
+    for step in steps[first:]:
+        same_turn = title.turn in ("left", "right") and step.turn == title.turn
+        turned = any(earlier.is_manoeuvre for earlier in steps[at + 1 :] if earlier.span < step.span)
+        if same_turn and not turned and (_same_road(title, step) or not (title.roads and step.roads)):
+            step.roads = step.roads or title.roads
+            if at:  # "after a mile, turn left" told of the way to it
+                steps[at - 1].distance_m = steps[at - 1].distance_m or title.distance_m
+                steps[at - 1].clues += title.clues
+            break
+        if turned and not title.is_manoeuvre and _same_road(title, step) and step.roads:
+            step.heading_deg = title.heading_deg if step.heading_deg is None else step.heading_deg
+            break
+    else:
+        return False
+    del steps[at]
+    return True
+
+
+def _fold_announcements(steps: list[Step]) -> list[Step]:
+    """ "Get ready to turn left" and "exit 12 comes up quickly" are no steps where the next ones make them."""
+
+    def is_made_later(at: int) -> bool:
+        step, later = steps[at], steps[at + 1 : at + 3]
+        if step.exit and not step.roads:
+            return any(other.exit == step.exit for other in later)
+        return step.announces and not step.has_travel and any(other.turn == step.turn for other in later[:1])
+
+    return [step for at, step in enumerate(steps) if not is_made_later(at)]
 
 
 def tidy_row(steps: list[Step], at: int, plain: str) -> None:

@@ -24,7 +24,7 @@ _NUMBER = re.compile(
 _LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")
 _INLINE_NUMBER = re.compile(r"(?<=[ .;:,])\(?\d{1,2}[.)] (?=[A-Z*])")
 _VERBS = r"(?:Walk|Drive|Head|Go|Continue|Follow|Take|Turn|Get|Stay|Keep|Cross|Proceed|Merge|Bear|Exit|Leave|Make|At)\b"
-_OPENS_LEG = rf"To|Back to|Leg|Stop|Return|(?!{_VERBS})[A-Z][^*\n]{{2,40}} to"
+_OPENS_LEG = rf"To|Back to|Leg|Stop|Return|(?!{_VERBS})[A-Z][^*\n]{{2,40}} (?:to|→|->)"
 _LABEL = re.compile(
     r"\W{0,6}?(?:\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s)|"
     rf"\*\*?(?:{_OPENS_LEG}) [^*\n]{{1,70}}[.:]\*\*?(?= ))"

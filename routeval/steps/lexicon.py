@@ -79,6 +79,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.GO, None, """head|heading|headed|go|going|drive|driving|walk|walking|proceed|proceeding|travel|traveling,
         travelling|ride|cycle|bike|pedal|stroll|cruise|roll|run|move|climb|descend|wander|nip|slide|amble|shoot|cut|drop|zip|scoot,
         loop|circle around|round, set off|out, pull|push away|on|ahead, come|dip down|up"""),
+    (Tag.GO, "soon", "prepare|preparing|ready to, ready for, as you'll be"),
     (Tag.FOLLOW, None, """continue|cont|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
         carry|press on, stick with|to|on, sit on, keep|continue going|walking|driving|heading|following|moving|rolling,
         keep
@@ -111,8 +112,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions
         to, curves|bends|leads|swings|curving|bending left|right|directly|straight? into|onto, joins,
         merges with|onto, empties|spills out? into|onto,
-        puts|drops|brings|takes|dumps|lands|spits you out? on|onto, you're now on, you are now on,
-        you'll|will end up on, come in on,
+        puts|drops|brings|takes|dumps|lands|spits you out|straight|right? on|onto, you're now on, you are now on,
+        you'll|will end up on, find yourself on, come in on,
         joins|links up? with, should|will run|feed|turn into"""),
     (Tag.ONTO, None, "onto|unto, on to, in to"),
     (Tag.ON, None, "on|along|down|up"),
@@ -140,7 +141,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.PAST, "beyond", "past|beyond"),
     (Tag.PAST, "through", "through|thru"),
     (Tag.PAST, "cross", "cross|crossing|across|over|crosses"),
-    (Tag.SEE, None, "see|notice|spot, look|watch out? for, keep an eye out for"),
+    (Tag.SEE, None, "see|notice|spot"),
+    (Tag.SEE, "seek", "look|watch out? for, keep an eye out for"),
     (Tag.FROM, None, "from, away from"),
     (Tag.WITH, None, "with|keeping"),
     (Tag.BESIDE, "left", "on|to|at your|the immediate|far? left|left-hand hand? side?, on|to your|the? l, on left"),
@@ -165,17 +167,22 @@ _RULES: list[tuple[Tag, Any, str]] = [
         angles|leaves,
         should be, will be, you'll be, opposite|behind|between, next to, across from,
         lane|lanes peel|peels|split|splits off, in front of, close to, adjacent to"""),
+    (Tag.REMARK, None, "north|south|east|west of"),
+    (Tag.REMARK, "meets", "meets|hits|intersects"),
     (Tag.REMARK, "because", "because|since"),
     (Tag.ASIDE, None,
         """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
         shouldn't|mustn't|tempting|tempted|otherwise|unless|beware|mind|parking|note|expect|allow,
         rather than, instead of, you could|might, you can also, or you can, stay|staying|keep|keeping
         out|off|clear|away, park in|at|on|near|by|there|here|and|wherever|anywhere, be careful|aware, used to,
-        grab|buy|order a|an|some, check in, treat yourself,
+        grab|buy|order a|an|some, check in, treat yourself, formerly, lane|lanes must, tell|tells you to,
+        most traffic|people|folks|drivers, cars|traffic|vehicles|cyclists|buses turning, turning left|right would,
+        avoids,
         use a|an|your navigation|maps|map|mapping|gps|phone,
         take|catch|board|ride|hop on? the|a? bus|train|tram|subway|metro|streetcar|shuttle|taxi|cab|tube"""),
     (Tag.IF, None, "if|alternatively, in case, in that case, should you"),
-    (Tag.CORRECTION, None, "sorry|correction|oops, make that, i mean|meant, no wait, wait no, scratch that, or rather"),
+    (Tag.CORRECTION, None, """sorry|correction|oops, make that, i mean|meant, no wait, wait no, scratch that, or rather,
+        wait ‚? actually"""),
     (Tag.ALIAS, None, """/|=|aka, also|locally? known|signed|signposted as, also called|signed|named, which is also?
         called|signed"""),
     (Tag.AND, None, "and|&|+"),
@@ -191,9 +198,9 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.STOP, None, ".|!"),
     (Tag.STOP, "question", "¿"),
     (Tag.NOISE, None, """don't|not miss|forget, do not miss|forget, make sure|certain, be sure to,
-        want|need|have|going|ready to, right
+        want|need|have|going to, right
         there|here|away|now|where|next|beside|behind|outside|by|under|through|out, right in|about|around|across,
-        right along|down|up|past|over the,
+        right along|down|up|past|over the, right up to, right ‚ so, sharp|gentle|slight|tight left|right bend|curve,
         all|that's|you're right, you are right, turn-by-turn, turn by turn, one way, one-way, two-way,
         left-hand|right-hand, take care|note, on foot, by car|bike, drive safely, if needed|necessary|possible, if i
         recall|remember, not far|long, no more than, keep an eye, keep in mind, a|the short|quick|long walk|drive,
@@ -217,7 +224,7 @@ FILLERS = word_set(
     perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who them they
     he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes uphill downhill
     uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly want
-    prepare somewhere halfway pull done enjoy x inland seaward"""
+    somewhere halfway pull done enjoy x inland seaward"""
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
 NAME_WORDS = word_set(

@@ -66,6 +66,7 @@ class Step:
     off_road: bool = False  # it crosses a square or a park, by ways that have no name
     back: bool = False  # the reader may have to turn round first
     is_title: bool = False  # it stands on a line of its own, above the steps that may restate it
+    announces: bool = False  # "get ready to turn left", which the next step may then do
     tentative: bool = False  # a bare name, which may be a place on the way and not a road
 
     @property

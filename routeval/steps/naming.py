@@ -37,7 +37,7 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
         if _ONE_WORD_REF.fullmatch(word):
             return i + 1 + (words[i + 1] in _REF_SUFFIXES and _is_capital(tokens[i + 1]))
         bare = word.isdigit() and len(word) <= 3 and before is not Tag.AT
-        headed = before in (None, Tag.FOR, Tag.SIGNS) and words[i + 1] in DIRECTIONS
+        headed = before in (None, Tag.FOR, Tag.SIGNS, Tag.THEN, Tag.AND, Tag.COMMA) and words[i + 1] in DIRECTIONS
         bare &= before in (*_NAMING_TAGS, Tag.ARROW) or headed
         follows = words[i + 1]
         bare &= not (
@@ -78,6 +78,8 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
         return word != "m" and not (follows.isalpha() and WORDS.get(follows, (None,))[0] in (Tag.VEER, Tag.GO))
     if word == "av" and follows not in _CLOSED and (dot < 2 or words[dot - 2] in _CLOSED or len(words[dot - 2]) == 1):
         return True
+    if word == "jr" and follows in ROAD_SUFFIXES:
+        return True
     ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
     if len(word) == 1:
         if len(follows) == 1 and words[dot + 2] == "." and tokens[dot].end == tokens[dot + 1].start:
@@ -106,7 +108,7 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
     if word.isdigit():
         return follows in ROAD_SUFFIXES or follows == "th" or (follows == "mile" and words[i + 2] in ROAD_SUFFIXES)
     if word in DIRECTIONS:
-        at = i + 1 + (follows == ".")
+        at = i + 1 + (follows == "." and len(word) <= 2)
         if words[at] and (ordinal(words[at]) or (words[at].isdigit() and words[at + 1] in ROAD_SUFFIXES)):
             return before is not Tag.GO or _is_capital(tokens[i])
         named = bool(words[at]) and (_is_open(words[at]) or words[at] in NAME_WORDS) and _is_capital(tokens[at])

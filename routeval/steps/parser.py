@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from routeval.steps.cues import read_cues
-from routeval.steps.folding import fold_title, tidy, tidy_row
+from routeval.steps.folding import fold_detail, fold_title, tidy, tidy_row
 from routeval.steps.grammar import read_sentence
 from routeval.steps.grammar.reader import Reader
 from routeval.steps.layout import Block, lay_out
@@ -43,6 +43,7 @@ class Page:
     def steps(self, blocks: Sequence[Block]) -> list[Step]:
         reader = Reader()
         listing: Block | None = None  # "You will pass:"
+        head: int | None = None  # the one step of a list item, which the bullets under it may tell again
         for item, block in enumerate(blocks):
             if listing and block.kind == "item" and block.number is None and self._is_name_only(block):
                 passing = Cue(Tag.PAST, None, block.body[0], block.body[0])
@@ -60,6 +61,10 @@ class Page:
                 self._read(reader, block.body, item, terse=terse)
             if block.kind == "row":
                 tidy_row(reader.steps, first, self.plain)
+            if not block.indent or block.kind != "item":
+                head = first if block.kind == "item" and len(reader.steps) == first + 1 else None
+            elif head is not None and fold_detail(reader.steps, head, first):
+                head = None
             if title and not has_body and not title.is_manoeuvre and _heads_list(blocks, item):
                 title.tentative, title.distance_m = True, None  # "Fastest: I-5 South (5 miles)" is a preview
             if title and (block.kind != "heading" or title.is_firm):
@@ -101,6 +106,9 @@ class Page:
                     told = f"{self.plain[start:end]} {unit}"
                     cues = [cue for cue in cues if not start <= cue.start < end]
                     cues += [cue._replace(start=start, end=end) for cue in read_cues(told, 0, len(told))]
+            for at in range(1, len(cues) - 1):
+                if [cue.tag for cue in cues[at - 1 : at + 2]] == [Tag.PAUSE, Tag.ARROW, Tag.PAUSE]:
+                    cues[at] = cues[at]._replace(tag=Tag.SIDE, value="right")
             cues += [Cue(Tag.TO, None, start, start) for start, _ in row.ends]
             self._sentences[row.body] = list(sentences(sorted(cues, key=lambda cue: (cue.start, cue.end))))
 

@@ -7,6 +7,7 @@ from routeval.steps.lexicon import Cue, Tag
 
 MOTION = frozenset({Tag.GO, Tag.FOLLOW, Tag.TAKE, Tag.VEER, Tag.AROUND, Tag.LEAVE, Tag.VAGUE})
 _JOINS = (Tag.COMMA, Tag.AND, Tag.PAUSE)
+_SCENE = (Tag.GO, Tag.FACE, Tag.LEAVE, Tag.START, Tag.FROM, Tag.WITH)
 _IN_BRACKETS = (Tag.DISTANCE, Tag.COUNT, Tag.EXIT, Tag.NTH_EXIT)
 
 
@@ -25,10 +26,17 @@ def sentences(cues: list[Cue]) -> Iterator[list[Cue]]:
             if cue.value != "question" or any(earlier.tag is Tag.SIDE for earlier in sentence):
                 yield _without_asides(sentence)
             sentence = []
+        elif cue.value == "meets" and len(sentence) > 1 and sentence[-1].tag is Tag.NAME and _says_where(sentence[-2]):
+            lead = sentence[-2]  # "where Elm meets Oak" is at Oak
+            sentence[-2:] = [lead if lead.tag is Tag.TO else lead._replace(tag=Tag.AT)]
         elif cue.tag is not Tag.CLOSE:
             sentence.append(cue)
         i += 1
     yield _without_asides(sentence)
+
+
+def _says_where(cue: Cue) -> bool:
+    return cue.tag is Tag.TO or cue.value == "where"
 
 
 def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
@@ -43,10 +51,12 @@ def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
     if before and before.tag in (Tag.NAME, Tag.HEADING) and tags[0] is Tag.SIDE and tags[1:2] in ([], [Tag.AT]):
         pause = Cue(Tag.PAUSE, None, inside[0].start, inside[0].start)  # "Oak Street (left)" reads as a table's row
         return [pause, inside[0]._replace(end=end), pause._replace(start=end, end=end)]
-    if before and before.tag in (Tag.COUNT, Tag.SIDE, Tag.NTH_EXIT, Tag.EXIT) and tags == [Tag.NAME]:
-        is_road = inside[0].value.road_like and (before.tag is not Tag.COUNT or before.value.unit in ("left", "right"))
-        onto = [Cue(Tag.ONTO, None, inside[0].start, inside[0].start)] * (before.tag is not Tag.EXIT)
-        return [*onto, inside[0]._replace(end=end)] if is_road else []
+    if before and before.tag in (Tag.COUNT, Tag.SIDE, Tag.NTH_EXIT, Tag.EXIT, Tag.FEATURE) and tags == [Tag.NAME]:
+        is_place = before.tag is Tag.FEATURE or (before.tag is Tag.COUNT and before.value.unit not in ("left", "right"))
+        lead = [Cue(Tag.AT if is_place else Tag.ONTO, None, inside[0].start, inside[0].start)]
+        return [*lead * (before.tag is not Tag.EXIT), inside[0]._replace(end=end)] if inside[0].value.road_like else []
+    if tags[0] is Tag.REMARK and inside[0].end - inside[0].start > len("that's"):
+        return []  # "(north of Elm Street)"
     if tags == [Tag.REMARK, Tag.NAME] and before and before.tag is not Tag.NAME:  # "(that's Oak Street)"
         return [Cue(Tag.COMMA, None, inside[0].start, inside[0].start), *inside]
     kept = []
@@ -55,7 +65,7 @@ def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
         and before.tag in (Tag.NAME, Tag.HEADING)
         and set(tags) <= {Tag.NAME, Tag.ALIAS, Tag.OR, Tag.COMMA, Tag.HEADING, Tag.DISTANCE, Tag.REMARK}
     ):
-        for cue in takewhile(lambda cue: cue.tag is not Tag.HEADING or Tag.REMARK not in tags, inside):
+        for cue in takewhile(lambda cue: cue is inside[0] or cue.tag is not Tag.REMARK, inside):
             if cue.tag is Tag.NAME and cue.value.proper:
                 kept += [Cue(Tag.ALIAS, "bracket", cue.start, cue.start), cue._replace(end=end)]
     if Tag.REMARK not in tags and Tag.FROM not in tags:
@@ -75,9 +85,7 @@ def _without_asides(sentence: list[Cue]) -> list[Cue]:
         follows = sentence[i + 1].tag if i + 1 < len(sentence) else None
         if skipping is None and cue.tag in (Tag.ASIDE, Tag.IF):
             # "If you're driving, head north" sets the scene; "if Oak is shut, use Ash" is a fallback.
-            sets_scene = follows in (Tag.GO, Tag.FACE, Tag.LEAVE, Tag.START, Tag.FROM, Tag.WITH) and not _is_overshoot(
-                sentence[i:]
-            )
+            sets_scene = follows in _SCENE and not _is_overshoot(sentence[i:])
             skipping = (
                 Tag.IF
                 if cue.tag is Tag.IF and not sets_scene and (not kept or kept[-1].tag in (Tag.THEN, Tag.PAUSE, Tag.AND))

@@ -73,8 +73,10 @@ def _exit(words: list[str], i: int) -> Found | None:
     if words[i] not in ("exit", "junction", "jct"):
         return None
     at = i + 1 + (words[i + 1] in ("number", "no"))
-    if _EXIT_NUMBER.fullmatch(words[at]) and words[at + 1] not in _METRES:
-        return Tag.EXIT, words[at].upper(), at + 1
+    at += words[at] == "is" or (words[at] == "at" and words[at + 1][-1:].isalpha())
+    if _EXIT_NUMBER.fullmatch(words[at]) and words[at + 1] not in _METRES and words[at + 1] not in _UNCOUNTED:
+        is_range = words[at + 1] in ("-", "/") and words[at + 2] in ("b", "c", "d")  # 12A-B
+        return Tag.EXIT, words[at].upper(), at + 1 + 2 * is_range
     return None
 
 
@@ -85,6 +87,10 @@ def _nth(tokens: list[Token], words: list[str], i: int) -> Found | None:
     at = i + 1
     if words[at] == "exit":
         return (Tag.NTH_EXIT, number, at + 1) if words[i] != "next" else None
+    if words[at] == "onto" and words[i - 2 : i] == ["take", "the"] and words[i] != "next":
+        return Tag.NTH_EXIT, number, at
+    if words[at] == "on" and words[at + 1] in ("the", "your") and words[at + 2] in ("left", "right"):
+        return (Tag.COUNT, Count(number, _COUNTED[words[at + 2]].unit), at + 3) if words[i - 1] == "the" else None
     if words[at : at + 2] == ["cross", "street"]:
         return Tag.COUNT, Count(number, "block"), at + 2
     if (
@@ -101,7 +107,7 @@ def _nth(tokens: list[Token], words: list[str], i: int) -> Found | None:
 
 
 def _digits(word: str) -> float | None:
-    if not word or not word[0].isdigit() or len(word) > 12:
+    if not word or not word[-1].isdigit() or len(word) > 12:
         return None
     try:
         if "/" in word:
@@ -148,7 +154,7 @@ def _amount(words: list[str], i: int) -> Found | None:
     unit, after = words[at], at + 1
     if words[after : after + 3] == ["and", "a", "half"]:
         value, after = value + 0.5, after + 3
-    if words[after : after + 2] == ["/", "h"]:
+    if words[after : after + 2] in (["/", "h"], ["per", "hour"], ["an", "hour"]):
         return Tag.NOISE, None, after + 2
     if unit in _METRES:
         return Tag.DISTANCE, value * _METRES[unit], after

@@ -6,7 +6,7 @@ from typing import NamedTuple
 _TOKEN = re.compile(
     r"""
     U\.S\.|[-=]{1,2}>|--
-    | (?:\d/\d(?!\d|st|nd|rd|th)|\d+(?:[.,]\d+)*)(?:(?:st|nd|rd|th|rst|er|ST|ND|RD|TH)\b|[A-Z]\b)?
+    | (?:(?<!\S)\.\d+|\d/\d(?!\d|st|nd|rd|th)|\d+(?:[.,]\d+)*)(?:(?:st|nd|rd|th|rst|er|ST|ND|RD|TH)\b|[A-Z]\b)?
     | [^\W\d_][\w'’]*(?:[-‑–](?:\d+[A-Z]?\b|[^\W\d_][\w'’]*))*
     | [.,;:!?()/|=&@–—+½¼¾→➜➡➔➝⟶⇨➞➤⇒›»>⬅↖↗↰↱←⬆↑↩-]
     """,

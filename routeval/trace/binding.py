@@ -18,9 +18,16 @@ class Binding:
 
 def bind(steps: list[Step], network: Network, names: Names) -> Binding:
     binder = _Binder(Gazetteer(network, names))
-    for step in steps:
+    # "It is lovely at Easter" places nothing, unless a turn follows.
+    idle = len(steps) > 1 and not steps[1].is_manoeuvre and _only_places(steps[0])
+    for step in steps[idle:]:
         binder.add(step)
     return binder.finish()
+
+
+def _only_places(step: Step) -> bool:
+    guided = step.roads or step.is_manoeuvre or step.heading_deg is not None or step.distance_m or step.count
+    return not (guided or step.vague) and all(clue.at_turn for clue in step.clues)
 
 
 class _Binder:

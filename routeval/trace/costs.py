@@ -15,21 +15,21 @@ class Costs(NamedTuple):
     unnamed_m: float = 90.0
     short_cut_m: float = 25.0  # a driveway or car park, away from both ends of the trip
     path_m: float = 70.0
-    other_street: float = 1.0
+    other_street: float = 1.3
     other_street_m: float = 35.0
-    join_limit: float = 7.0  # the most that one join may spend on roads that were not named
-    rename: float = 0.7
+    join_limit: float = 6.5  # the most that one join may spend on roads that were not named
+    rename: float = 0.8
     rename_past_turn: float = 2.5  # the named road turned off, and the reader went straight on
     forced_turn: float = 2.0  # the road ends, and only one other leads on
     rename_m: float = 1_500.0
-    rename_limit: float = 6.0
+    rename_limit: float = 7.5
     bend: float = 0.3
     private: float = 0.4
     minor_road: float = 0.8  # an unnamed turn into a driveway or a footpath
     minor_road_m: float = 150.0
     unnamed_road_m: float = 2_500.0
     renamed_road_m: float = 5_000.0
-    measured_road_m: float = 10_000.0  # under another name, where the step's length is told
+    measured_road_m: float = 6_000.0  # under another name, where the step's length is told
     invented_m: float = 300.0
     enter_by_link: float = 3.5
     start_offset: float = 4.0  # for one radius farther from the start than need be
@@ -41,10 +41,10 @@ class Costs(NamedTuple):
 
     # Evidence.
     gentle_turn: float = 0.7
-    no_turn: float = 3.0
+    no_turn: float = 3.8
     already_on_road: float = 1.5  # "turn left onto Oak", said to someone on Oak
     missed_turn: float = 2.5  # a reader turns where they first meet the road
-    unannounced_turn: float = 1.0
+    unannounced_turn: float = 1.5
     loose_heading: float = 0.7
     cross_heading: float = 2.8
     distance: float = 3.0

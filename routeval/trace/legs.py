@@ -49,7 +49,8 @@ def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Groun
     directing = sorted({step.item for step in steps if step.is_firm})
     if len(directing) == len(ground.sites):  # a paragraph or an item for each leg
         return splitter.by_titles([(blocks[item].span[0], blocks[item].span[0]) for item in directing], end)
-    return splitter.by_arrivals(start, end)
+    legs = splitter.by_arrivals(start, end)
+    return splitter.by_listing(legs, find_mentions(plain, ground.scenario.places)[:MAX_MENTIONS]) or legs
 
 
 def _titles(plain: str, blocks: list[Block], mentions: list[Mention]) -> list[Span]:
@@ -128,6 +129,20 @@ class _Splitter:
             self._legs.append(min(trials, key=lambda leg: leg.trace.path.cost))
             if self._here == 0:
                 break
+        return self._legs
+
+    def by_listing(self, legs: list[TracedLeg], mentions: list[Mention]) -> list[TracedLeg]:
+        """An outline that names hardly a road drives no order, so the one that it lists stands."""
+        order = list(dict.fromkeys(m.place for m in mentions if m.place and m.by != "shared"))
+        if (
+            not self._unvisited
+            or len(order) < len(self._ground.sites) - 1
+            or sum(t.trace.named_roads for t in legs) > 2
+        ):
+            return []
+        self._legs = []
+        for place in (*order, 0):
+            self._legs.append(replace(self._trace((0, 0), place), span=self._steps[0].span))
         return self._legs
 
     def by_arrivals(self, start: int, end: int) -> list[TracedLeg]:

@@ -203,3 +203,10 @@ def test_legs_that_are_only_outlines_still_visit_their_stops():
     graded = loop(titled({stop: [f"Take any main road {way}."] for stop, way in ways.items()}))
 
     assert (graded.score, graded.result.order) == (1, [ZOO, MILL, PIER]), graded
+
+
+def test_an_outline_in_one_breath_visits_the_stops_in_the_order_that_it_lists():
+    answer = f"Go to {TO_PIER}, then {TO_MILL}, then {TO_ZOO}.\n\nBroadly, head east and work your way round the town."
+    graded = loop(answer)
+
+    assert (graded.score, graded.result.order) == (1, [PIER, MILL, ZOO]), graded

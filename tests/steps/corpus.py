@@ -37,6 +37,12 @@ PHRASINGS = {
             "[Fir Street] | RIGHT [Yew Road]",
         ),
         ("Fir Street runs past the door. Follow it south.", "[Fir Street] ^S"),
+        ("Walk through the park and turn left onto Yew Road.", "past:park | LEFT [Yew Road]"),
+        (
+            "Go two blocks north on Fir Street and one block west on Yew Road.",
+            "[Fir Street] ^N 2*block | [Yew Road] ^W 1*block",
+        ),
+        ("Take Yew Road on your left, then the first on the right.", "LEFT [Yew Road] 1*right | RIGHT"),
     ],
     "markup": [
         ("| Do | Look for |\n| --- | --- |\n| Left on Fir St | Lanterns, Yew Street Market |", "LEFT [Fir St]"),
@@ -55,6 +61,15 @@ PHRASINGS = {
             "[Fir Street] | past:Yew Road | past:Box Lane",
         ),
         ("1. Left on Fir Street\n   - 450 m", "LEFT [Fir Street] | 450m"),
+        (
+            "1. Go east on Fir Street.\n2. **Turn left onto Yew Road**\n   - After 800 m, turn left onto Yew Road.",
+            "[Fir Street] ^E 800m | LEFT [Yew Road]",
+        ),
+        (
+            "1. **Take I-5 North**\n   - Turn right onto Yew Road.\n   - Merge onto I-5 North.",
+            "RIGHT [Yew Road] | [I-5] ^N",
+        ),
+        ("1. Turn left onto Fir Street\n   - Go 800 m\n   - Turn left", "LEFT [Fir Street] | 800m | LEFT"),
     ],
     "tables and JSON": [
         (
@@ -83,6 +98,7 @@ PHRASINGS = {
             "| Box Lane | Turn left just short of the bridge |",
             "[Fir Street] ^N to:#light | RIGHT [Yew Road] | LEFT [Box Lane]",
         ),
+        ("| 1 | ↑ | Fir Street |\n| 2 | → | Yew Road |", "STRAIGHT [Fir Street] | RIGHT [Yew Road]"),
     ],
     "arrows": [
         ("Fir St → Yew Rd → Box Ln", "[Fir St] | [Yew Rd] | [Box Ln]"),
@@ -195,6 +211,10 @@ PHRASINGS = {
             "Take Fir Street. Yew Road will be the second street on your left.",
             "[Fir Street] 2*left to:Yew Road | LEFT [Yew Road]",
         ),
+        ("Take Fir Street. Turn left where Fir Street meets Yew Road.", "[Fir Street] to:Yew Road | LEFT"),
+        ("Take Fir Street. Turn left at the second light (Yew Road).", "[Fir Street] 2*light to:Yew Road | LEFT"),
+        ("Take Fir Street. Yew Road will be on your left. Follow it for 300 m.", "[Fir Street] | LEFT [Yew Road] 300m"),
+        ("Take Fir Street. Turn onto Yew Road. It will be a left turn.", "[Fir Street] | LEFT [Yew Road]"),
     ],
     "inverted order": [
         ("Before turning right onto Fir, cross the bridge.", "past:#bridge | RIGHT [Fir]"),
@@ -213,6 +233,10 @@ PHRASINGS = {
         ("Turn left on Fir. After you turn left, go 200 m.", "LEFT [Fir] | 200m"),
         ("Turn left on Fir. This left turn can be slow.", "LEFT [Fir]"),
         ("Follow Fir Street as it bends left, then right, and climbs.", "[Fir Street]"),
+        ("Turn left on Fir. The inn is right on Fir Street.", "LEFT [Fir]"),
+        ("Turn left on Fir. Watch for cyclists as you turn left.", "LEFT [Fir] past:cyclists"),
+        ("Prepare to turn left. Turn left onto Fir Street.", "LEFT [Fir Street]"),
+        ("Take Fir Street. Most traffic goes right onto Yew Road.", "[Fir Street]"),
     ],
     "crossing": [
         ("cross Fir and go past Yew", "past:Fir past:Yew"),
@@ -232,6 +256,10 @@ PHRASINGS = {
         ("Left on M St SE", "LEFT [M St SE]"),
         ("Take I-47 S", "[I-47] ^S"),
         ("Left on Avenue N", "LEFT [Avenue N]"),
+        ("Merge onto I-5 North. Drive 2 km.", "[I-5] ^N | 2000m"),
+        ("Turn left onto Yew Road (north of Box Lane).", "LEFT [Yew Road]"),
+        ("Take I-5 North and I-90 East.", "[I-5] ^N | [I-90] ^E"),
+        ("Take the 101 south, then the 110 north.", "[101] ^S | [110] ^N"),
     ],
     "short forms": [("right on 19th, left on JFK", "RIGHT [19th] | LEFT [JFK]")],
     "names made of direction words": [
@@ -265,6 +293,10 @@ PHRASINGS = {
         ("Take exit 23A.", "ramp exit:23A"),
         ("Leave at junction 9.", "ramp exit:9"),
         ("Follow I-47 past Fir Street (Exit 20). The ramp splits. I-9 leaves at Exit 27.", "[I-47] past:Fir Street"),
+        ("Take I-5. Look for Exit 12 and take it.", "[I-5] | ramp exit:12"),
+        ("Take I-5. Exit 12 comes up soon. Take Exit 12.", "[I-5] | ramp exit:12"),
+        ("Take I-5 North. Take the first exit and turn left on Yew Road.", "[I-5] ^N | ramp | LEFT [Yew Road]"),
+        ("Take Exit 12A-B (formerly Exit 7).", "ramp exit:12A"),
     ],
     "signs": [("Take exit 7 toward Harbor/Marlow", "ramp exit:7 toward:Harbor toward:Marlow")],
     "ramps": [("merge onto I-47 N", "[I-47] ^N")],
@@ -285,6 +317,12 @@ PHRASINGS = {
         ),
         ("Leave the motorway at junction 28 and take the second exit.", "ramp exit:28 | roundabout exit:2"),
         ("Fir Street is the third exit.", "roundabout exit:3 [Fir Street]"),
+        ("At the roundabout, take exit 2.", "roundabout exit:2"),
+        (
+            "Take the second exit at the roundabout, then turn left onto Yew Road.",
+            "roundabout exit:2 | LEFT [Yew Road]",
+        ),
+        ("At the roundabout, take the third exit, which is Yew Road.", "roundabout exit:3 [Yew Road]"),
     ],
     "roundabout sides": [
         ("Turn left at the roundabout onto Fir Road", "LEFT roundabout [Fir Road]"),
@@ -300,6 +338,8 @@ PHRASINGS = {
         ("Hang a right on Nine Mile, then left on Fir Street.", "RIGHT [Nine Mile] | LEFT [Fir Street]"),
         ("Go north on Fir Street at 50 km/h.", "[Fir Street] ^N"),
         ("Keep rolling up Fir Street a good two miles.", "[Fir Street] 3219m"),
+        ("Take Fir Street for .3 miles.", "[Fir Street] 483m"),
+        ("Take Fir Street. The limit is 25 miles per hour.", "[Fir Street]"),
     ],
     "ranges and doubles": [
         ("Follow Fir St for 400-600 m", "[Fir St] 500m"),

@@ -1,5 +1,6 @@
 """Headings, distances, counts, exits and the features of a road."""
 
+import re
 from dataclasses import replace
 
 from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
@@ -7,6 +8,7 @@ from routeval.steps.grammar.verbs import on_leave
 from routeval.steps.lexicon import Cue, Tag
 from routeval.steps.model import Clue, Count, Name, Side, Step
 
+_FREEWAY = re.compile(r"(?:I|US|Interstate)[- ]?\d")
 _IN_PASSING = ("at", "after", "pass", "cross", "seen", "origin", "before")
 
 
@@ -81,7 +83,15 @@ def _subject_road(r: Reader) -> list[Name]:
     return [r.cues[r.at + min(verbs) - 1].value] if verbs and r.names_road(min(verbs) - 1) else []
 
 
+def _opens_leg(r: Reader, cue: Cue) -> None:
+    """ "And one block west on Oak" is a step, though it has no verb."""
+    if r.tag(-1) in CLAUSE_BREAKS and (r.tag(1), r.tag(2), r.tag(3)) == (Tag.HEADING, Tag.ON, Tag.NAME):
+        r.moving = True
+        r.begin(cue)
+
+
 def on_distance(r: Reader, cue: Cue) -> None:
+    _opens_leg(r, cue)
     follows = r.cues[r.at + 1] if r.tag(1) in (Tag.FROM, Tag.BEFORE, Tag.PAST, Tag.AFTER) else None
     is_length = r.moving and r.tag(-1) is Tag.FOR and r.tag(1) is not Tag.FROM  # "go on for a mile past the farms"
     if follows and not is_length and (follows.tag is not Tag.PAST or not r.moving or follows.value == "beyond"):
@@ -100,6 +110,7 @@ def on_distance(r: Reader, cue: Cue) -> None:
 
 def on_count(r: Reader, cue: Cue) -> None:
     count: Count = cue.value
+    _opens_leg(r, cue)
     if count.unit in ("left", "right"):
         r.turn(cue, count.unit)
         r.steps[-1].roads += _subject_road(r)
@@ -160,7 +171,7 @@ def on_ramp(r: Reader, cue: Cue) -> None:
     if mentioned or not (r.moving or is_verb):
         return
     step = r.own()
-    named = step is not None and before in (Tag.NAME, Tag.HEADING) and r.first_of_clause < len(r.steps)
+    named = step is not None and before in (Tag.NAME, Tag.HEADING) and step.span[1] > r.clause_start
     if step and named and r.listed == "road":
         step.span = (step.span[0], cue.end)
         r.moving = r.turned = True
@@ -185,6 +196,11 @@ def on_exit(r: Reader, cue: Cue) -> None:
         if ramps:  # "I believe it's exit 118B"
             ramps[-1].exit = cue.value
         return
+    if r.roundabout and cue.value in tuple("123456") and r.tag(-1) is Tag.TAKE:
+        on_nth_exit(r, cue._replace(value=int(cue.value)))
+        return
+    if r.at and r.cues[r.at - 1].value == "seek":
+        r.role = "end"
     if r.role in ("pass", "cross", "after", "before", "seen") or (r.role == "origin" and not r.steps) or r.roundabout:
         return
     if r.tag(-1) is Tag.NAME and r.listed in ("pass", "cross", "seen"):  # "past Oak Street (exit 4)"
@@ -202,6 +218,14 @@ def on_exit(r: Reader, cue: Cue) -> None:
 
 
 def on_nth_exit(r: Reader, cue: Cue) -> None:
+    if r.role in ("pass", "cross"):
+        r.role, r.remark, r.moving = None, True, False
+        return
+    last = r.steps[-1].roads if r.steps else []
+    circles = r.roundabout or any(other.value == "roundabout" for other in r.cues)
+    if not circles and not r.remark and any(_FREEWAY.match(name.text) for name in last) and r.own() is None:
+        on_ramp(r, cue._replace(value="exit"))
+        return
     if not r.remark or r.tag(1) is Tag.ONTO or _subject_road(r):
         joined = r.turned
         step = r.manoeuvre(cue, lambda step: not (step.roundabout_exit or step.exit) and (not step.roads or joined))
@@ -217,7 +241,9 @@ def on_beside(r: Reader, cue: Cue) -> None:
     if verb and r.tag(-1) in (Tag.VEER, Tag.PAST) and not r.remark and not r.turned:  # "swing round to the right"
         r.turn(cue, side, verb.value)
         return
-    if step and step.turn == "either" and not step.has_travel and r.tag(-1) is Tag.NAME and r.listed == "road":
+    names_it = r.tag(-1) is Tag.NAME and r.listed == "road" and r.cues[r.at - 1].value.proper
+    if step and step.turn in (None, "either") and not step.has_travel and names_it and r.tag(-2) is not Tag.WITH:
+        step.degree = "slight" if r.tag(-2) is Tag.FOLLOW else step.degree
         step.turn, step.span = side, (step.span[0], cue.end)
         return
     if r.tag(-1) is Tag.COMMA and r.tag(-3) is Tag.REMARK and r.tag(-4) is Tag.VEER and r.names_road(-2):

@@ -93,7 +93,9 @@ def on_for(r: Reader, cue: Cue) -> None:
 def on_at(r: Reader, cue: Cue) -> None:
     if r.role == "sign" and r.tag(-1) is Tag.RAMP:
         return
-    if r.role == "origin" and r.tag(-2) in (Tag.LEAVE, Tag.RAMP) and _is_freeway(r, r.cues[r.at - 1]):
+    if r.is_last_turn():
+        r.role, r.turned = "at", True
+    elif r.role == "origin" and r.tag(-2) in (Tag.LEAVE, Tag.RAMP) and _is_freeway(r, r.cues[r.at - 1]):
         r.manoeuvre(cue, lambda step: not step.roads).ramp = True  # "leave the motorway at Oak Street"
         r.role = "sign"
     elif r.role != "origin" or r.tag(-1) not in (Tag.START, Tag.NAME, Tag.FEATURE, Tag.COMMA):
@@ -110,6 +112,14 @@ def on_in(r: Reader, cue: Cue) -> None:
     if cue.value == "by" and r.moving and not r.turned and r.names_road(1):
         r.role = "road"
     elif r.role != "origin":
+        step = r.own()
+        r.turned |= (
+            r.tag(1) is Tag.DISTANCE
+            and r.tag(2) is None
+            and step is not None
+            and not step.has_travel
+            and step.is_manoeuvre
+        )
         placed = cue.value == "in" and r.tag(1) is Tag.NAME and r.cues[r.at + 1].value.proper and not r.turned
         r.role = None if r.remark or (r.moving and not r.turned) else "at" if placed else "after"
 
@@ -145,6 +155,9 @@ def on_break(r: Reader, cue: Cue) -> None:
     if follows is None:
         return
     if cue.tag is Tag.AND and follows.tag is Tag.NAME and r.tag(-1) is Tag.NAME:
+        return
+    if cue.tag is Tag.AND and r.listed == "road" and r.names_road(1) and r.tag(2) is Tag.HEADING:
+        r.new_clause(follows.start, "bare")  # "I-5 North and I-90 East"
         return
     if cue.tag is Tag.COMMA and follows.tag is Tag.AT and r.role == "origin" and r.tag(-1) is not Tag.NAME:
         return

@@ -11,6 +11,7 @@ Role = Literal["road", "end", "at", "after", "before", "pass", "cross", "toward"
 
 CLAUSE_BREAKS = {None, Tag.COMMA, Tag.AND, Tag.THEN, Tag.PAUSE, Tag.ARROW}
 MAX_LEAD_IN = 60
+_TURNING = (Tag.VEER, Tag.SIDE, Tag.TAKE, Tag.GO, Tag.FOLLOW, Tag.COUNT, Tag.REMARK)
 _ROAD_THEN_TURN = [Tag.NAME, Tag.PAUSE, Tag.VEER]
 
 
@@ -122,14 +123,15 @@ class Reader:
         def fits(step: Step) -> bool:
             if step.turn in (None, "either", "straight") and (in_row or step.is_empty):
                 return True
-            if step.roundabout and step.turn is None and (in_clause or not step.roads):
-                return True
             again = Tag.THEN in (self.tag(-1), self.tag(-2))  # "turn right, then right on Oak" is two turns
+            if step.roundabout and step.turn is None and (in_clause or not step.roads):
+                return not (again and step.roundabout_exit)
             return (step.turn == turn and not step.roads and not again) or (in_clause and step.turn in (None, "either"))
 
         self._end_at_noticed(cue)
         step = self.manoeuvre(cue, fits)
         step.turn, step.degree, self.listed = turn, degree, None
+        step.announces = any(earlier.value == "soon" for earlier in self.cues[max(0, self.at - 3) : self.at])
         self.role = "bare" if self.tag(1) in (Tag.NAME, Tag.PAUSE) else None
 
     def _end_at_noticed(self, cue: Cue) -> None:
@@ -140,6 +142,13 @@ class Reader:
             placed = any(later.tag is Tag.NAME and later.value.proper for later in self.cues[self.at :])
             if not placed and not any(clue.role == "end" for clue in clues):
                 clues[:] = [*(clue for clue in clues if clue.name is not seen.value), Clue("end", seen.value)]
+
+    def is_last_turn(self) -> bool:
+        """Whether this sentence has made a turn that still lacks its road, and makes no other."""
+        step = self.own()
+        if step is None or step.turn not in ("left", "right") or step.roads or step.has_travel:
+            return False
+        return not any(cue.tag in _TURNING for cue in self.cues[self.at :])
 
     def names_road(self, offset: int) -> bool:
         return self.tag(offset) is Tag.NAME and bool(self.cues[self.at + offset].value.road_like)

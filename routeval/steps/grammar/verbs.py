@@ -50,6 +50,13 @@ def _is_told_again(r: Reader, cue: Cue) -> bool:
     """ "After you turn left" looks back, and in "it bends left, then right" the road does the turning."""
     if r.tag(-1) is Tag.VEER and r.tag(-2) is Tag.AFTER:
         return bool(r.steps) and r.steps[-1].turn == cue.value
+    last, lead = r.steps[-1] if r.steps else None, r.cues[r.at - 1 - (r.tag(-1) is Tag.VEER)]
+    looks_back = r.at > 0 and (lead.tag in (Tag.AS, Tag.REMARK) or lead.value == "where") and r.tag(1) in CLAUSE_BREAKS
+    moved_on = last and (last.distance_m or last.count or any(clue.role == "end" for clue in last.clues))
+    just_made = last and last.item == r.item and last.roads and last.turn in (cue.value, "either") and not moved_on
+    if last and looks_back and just_made:
+        last.turn = cue.value  # "it is a sharp left"
+        return True
     bends = [r.tag(offset) for offset in (-4, -3, -2, -1)]
     return r.tag(1) in CLAUSE_BREAKS and (bends == _BENDS or bends[1:] == [*_BENDS[:2], Tag.THEN])
 
@@ -149,8 +156,12 @@ def on_it(r: Reader, cue: Cue) -> None:
     step = r.own()
     signs = [seen.value for seen in r.noticed[:4] if seen.tag is Tag.NAME and seen.value.proper]
     if signs and r.noticed[0].tag is Tag.NAME:
-        if r.tag(-1) is Tag.TAKE or (r.tag(-1) is Tag.FOLLOW and not r.steps):
-            r.begin(cue).roads.append(signs[0])
+        seen = [clue for step in r.steps[-1:] for clue in step.clues if clue.name is signs[0] and clue.side]
+        if r.tag(-1) is Tag.TAKE or (r.tag(-1) is Tag.FOLLOW and (seen or not r.steps)):
+            step = r.begin(cue)
+            step.roads, step.turn = signs[:1], seen[0].side if seen else None
+            for clue in seen:
+                r.steps[-2].clues.remove(clue)
     elif signs and r.tag(-1) is Tag.TAKE:
         start, step = r.noticed[0].start, r.begin(cue)
         step.ramp, step.span = True, (max(start, cue.end - MAX_REFERENCE), cue.end)
@@ -168,7 +179,8 @@ def on_remark(r: Reader, cue: Cue) -> None:
     if r.at == 0 and r.steps and r.steps[-1].item == r.item and len(r.cues) == 2 and r.names_road(1):
         step = r.steps[-1]  # "Turn left. This is Oak Street"
         r.first_of_sentence -= step.turn in ("left", "right") and not step.roads
-    unnamed_turn = step and step.turn in ("left", "right") and not (step.roads or step.has_travel or r.is_sealed(step))
+    turns = step and (step.turn in ("left", "right") or step.roundabout_exit)
+    unnamed_turn = step and turns and not (step.roads or step.has_travel or r.is_sealed(step))
     names_road = r.names_road(1) or (r.tag(1) is Tag.REMARK and r.names_road(2))
     if unnamed_turn and names_road and r.tag(-1) in (None, Tag.COMMA, Tag.THEN, Tag.COUNT, Tag.REMARK):
         r.role = "road"  # "the next left, which is Oak Street"

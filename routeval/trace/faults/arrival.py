@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 
 from routeval.geo import bearing_deg, compass_word, length_words, turn_deg
-from routeval.network.index import AGAINST, BARRED, NodeFlag
+from routeval.network.index import AGAINST, BARRED, NodeFlag, RoadClass
 from routeval.network.spelling import spell
 from routeval.results.model import Severity
 from routeval.steps.model import Name
@@ -33,7 +33,7 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
         return
     index = survey.stretches.index(last) if last else len(survey.stretches) - 1
     # A last turn whose own landmarks lie that way is no slip of the tongue, but a route to another place.
-    if last and not (last.clues_met and beyond > FEW_BLOCKS_M) and (fault := _leads_away(survey, last, index)):
+    if last and beyond < FEW_BLOCKS_M * (1 if last.clues_met else 4) and (fault := _leads_away(survey, last, index)):
         yield fault
         return
     if last and beyond <= LAST_METRES and (fault := _runs_past(survey, last, index)):
@@ -60,9 +60,9 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
         or (None if last else span)
     ):
         message = f"the last {length_words(beyond)} to {name} is left to the reader"
-        yield survey.fault(
-            "missing_steps", "note" if beyond <= survey.vague_m else severity, message, index, end, span=vague
-        )
+        on_freeway = last and survey.streets.segment_class[last.visits[-1].edge >> 1] == RoadClass.MOTORWAY
+        is_near = beyond <= survey.vague_m and not on_freeway
+        yield survey.fault("missing_steps", "note" if is_near else severity, message, index, end, span=vague)
     elif last:
         message = f"it ends on {survey.road(last, last=True)}, {length_words(beyond)} from {name}"
         yield survey.fault("wrong_destination", severity, message, index, end, span=span)

@@ -1,9 +1,10 @@
 """The wrong exit: by number, by sign, or by count at a roundabout."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from routeval.geo import length_words
-from routeval.network.index import RoadClass
+from routeval.network.index import Flag, RoadClass
 from routeval.trace import records as r
 from routeval.trace.path import Stretch, Visit, metres_of
 from routeval.trace.survey import TOWN_M, Fault, Survey
@@ -15,10 +16,11 @@ def exit_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Faul
     stretch = survey.stretches[index]
     step = stretch.move.step
     told = [i for i in (*skipped, index) if survey.stretches[i].move.step.exit]
-    if told and (number := _exit_taken(survey, stretch.visits)):
+    visits = _ramp_already_taken(survey, index) + stretch.visits if told else []
+    if told and (number := _exit_taken(survey, visits)):
         said = survey.stretches[told[0]].move.step.exit
         signs = survey.ground.names.signs
-        taken = signs.with_exit(number) | {int(survey.streets.edge_sign[visit.edge]) for visit in stretch.visits}
+        taken = signs.with_exit(number) | {int(survey.streets.edge_sign[visit.edge]) for visit in visits}
         unchecked = told[0] != index or not (step.tentative or stretch.move.is_named)
         if stretch.repairs & r.WRONG_EXIT or (unchecked and not taken & signs.with_exit(said or "")):
             yield survey.fault("wrong_exit", "local", f"the exit is {number}, not {said}", told[0], stretch.line[0])
@@ -58,6 +60,15 @@ def _reached_by_doubling_back(survey: Survey, index: int) -> Iterator[Fault]:
     if metres_of([visit for visit in again if visit.phase == r.RENAMED]) > TOWN_M:
         message = f"{survey.road(survey.stretches[index - 1], last=True)} has no such exit in this direction"
         yield survey.fault("wrong_exit", "local", message, index, survey.tail(again[-1].edge ^ 1))
+
+
+def _ramp_already_taken(survey: Survey, index: int) -> list[Visit]:
+    """A ramp that bears its freeway's number may be travelled as the end of the step before."""
+    before = survey.stretches[index - 1] if index else None
+    if before is None or before.move.step.ramp:
+        return []
+    flags = survey.streets.segment_flags
+    return list(takewhile(lambda visit: flags[visit.edge >> 1] & Flag.LINK, reversed(before.visits)))[::-1]
 
 
 def _exit_taken(survey: Survey, visits: list[Visit]) -> str | None:

@@ -27,7 +27,8 @@ def untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int)
     stretch = survey.stretches[index]
     moves = (survey.stretches[i].move for i in (*skipped, index))
     admitted = stretch.move.step.becomes or any(move.vague and move.vague.plainly for move in moves)
-    link = _tail(survey, before, admitted=admitted) + (
+    by_number = as_ref(stretch.move.name) is not None and stretch.move.step.turn is None and not admitted
+    link = _tail(survey, before, admitted=admitted, signed=by_number) + (
         _streets_between(survey, before, stretch) or _paths(survey, stretch)
     )
     if not link or _is_interchange(survey, before, link, stretch):
@@ -99,10 +100,11 @@ def _mentioned(survey: Survey, stretch: Stretch) -> set[int]:
     return {road for name in names for road, cost in survey.ground.names.roads.match(name).items() if cost <= 1.0}
 
 
-def _tail(survey: Survey, stretch: Stretch, *, admitted: bool) -> list[Visit]:
+def _tail(survey: Survey, stretch: Stretch, *, admitted: bool, signed: bool) -> list[Visit]:
     """The end of a stretch, where it runs on under other names in a way that no reader would follow untold.
 
-    `admitted` says that the next step itself speaks of how its road is reached.
+    `admitted` says that the next step itself speaks of how its road is reached, and `signed` that it goes straight on
+    by a route number, which maps leave off some stretches.
     """
     tail = list(takewhile(lambda visit: visit.phase == r.RENAMED, reversed(stretch.visits)))[::-1]
     mentioned = _mentioned(survey, stretch) if tail else set()
@@ -127,7 +129,7 @@ def _tail(survey: Survey, stretch: Stretch, *, admitted: bool) -> list[Visit]:
     if not foreign:
         return []
     names, numbers = len(list(groupby(name for name, _ in kin[1:]))), len({number for _, number in kin} - {0})
-    landmarked = stretch.clues_met and numbers <= 2
+    landmarked = (stretch.clues_met or signed) and numbers <= 2
     if (names > 3 or numbers > 2) and metres > TOWN_M and not landmarked:
         return renamed
     if said is None or stretch.move.at_least:

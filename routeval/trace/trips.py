@@ -1,0 +1,51 @@
+"""A trip's trace, without the steps that only tell the route again or give advice after it.
+
+The text alone cannot always tell those from the route. The map can: they come once the reader is there.
+"""
+
+from collections.abc import Callable
+
+from routeval.steps.model import Step
+from routeval.trace.ground import Ground
+from routeval.trace.plan import LAST_METRES, JudgedAs
+from routeval.trace.records import JUMP
+from routeval.trace.tracer import Trace, trace
+
+MAX_TRIALS = 2
+
+
+def trace_trip(steps: list[Step], openings: Callable[[], list[int]], ground: Ground, mode: JudgedAs) -> Trace:
+    """`openings` gives the offsets in the text at which a paragraph may turn to another matter."""
+
+    def traced(part: list[Step]) -> Trace:
+        return trace(part, ground, ground.sites[0], ground.sites[1], mode)
+
+    whole = traced(steps)
+    if not whole.counted:
+        return whole
+    if (again := _restart(whole)) is not None:
+        first, second = [s for s in steps if s.span[0] < again], [s for s in steps if s.span[0] >= again]
+        if _arrives(told_first := traced(first), ground):
+            return traced(second) if _firm(second) > _firm(first) else told_first
+    last_fault = max(fault.span[1] for fault in whole.counted)
+    for opening in [at for at in openings() if steps[0].span[0] < at < last_fault][-MAX_TRIALS:]:
+        route = [step for step in steps if step.span[0] < opening]
+        if _firm(route) >= max(2, _firm(steps) / 2) and _arrives(shorter := traced(route), ground):
+            return shorter if len(shorter.counted) < len(whole.counted) else whole
+    return whole
+
+
+def _firm(steps: list[Step]) -> int:
+    return sum(step.is_firm for step in steps)
+
+
+def _arrives(traced: Trace, ground: Ground) -> bool:
+    last = traced.path.stretches[-1] if traced.path.stretches else None
+    return last is not None and bool(last.visits) and ground.sites[1].beyond_m(last.line[-1]) < LAST_METRES
+
+
+def _restart(whole: Trace) -> int | None:
+    """Where in the text the route jumps back to the road that it began on."""
+    named = [stretch for stretch in whole.path.stretches if stretch.move.is_named]
+    jumps = (stretch.move for stretch in named[2:] if stretch.repairs & JUMP or not stretch.visits)
+    return next((move.spans[0][0] for move in jumps if named[0].move.is_on(move.matches)), None)
