@@ -32,7 +32,7 @@ ROAD_SUFFIXES = variants(
 ROAD_PREFIXES = variants(
     """rue, avenue ave av avenida avda, boulevard blvd bd bulevar, calle, triq, via, viale, corso, piazza, place,
     plaza, quai, chemin, route, allee, rua, carrer, paseo, camino, calzada, impasse, tunnel, pont, ffordd, heol, vjal,
-    montee, dawret, sqaq, misrah, rampe, escalier, promenade, largo, rambla, strada, xatt, telgha telghet"""
+    montee, dawret, sqaq, misrah, rampe, escalier, promenade, largo, rambla, strada, xatt, telgha telghet, pjazza"""
 )
 GLUED_SUFFIXES = (
     "strasse", "straße", "gasse", "platz", "allee", "straat", "gracht", "laan", "katu", "kuja", "ranta", "ntie",

@@ -81,6 +81,7 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
     if word == "jr" and follows in ROAD_SUFFIXES:
         return True
     ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
+    ends_name = ends_name and (words[dot - 2] not in ROAD_PREFIXES or words[dot - 2] in ROAD_SUFFIXES)
     if len(word) == 1:
         if len(follows) == 1 and words[dot + 2] == "." and tokens[dot].end == tokens[dot + 1].start:
             return True  # initials
@@ -194,6 +195,9 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
         and words[at + 1] not in ("miles", "mi", "km")
     ):
         at += 1  # Old Highway 80
+    if at == i + 1 and words[i] in ROAD_PREFIXES and words[i] not in (*ROAD_SUFFIXES, "via", "route"):
+        while at < i + 4 and _is_open(words[at]):  # "Triq san leonardu"
+            at += 1
     if words[at - 1] == "roundabout" and at > i + 1 and words[at] != "exit":
         at -= 1
     return None if at == i + 1 and foreign and not _is_capital(tokens[i]) else at

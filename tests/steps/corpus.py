@@ -284,6 +284,10 @@ PHRASINGS = {
     "other languages": [
         ("Turn left onto Lindenstr. and then right onto rue de l'Étang", "LEFT [Lindenstr] | RIGHT [rue de l'Étang]"),
         ("Turn left onto Pääskykuja.", "LEFT [Pääskykuja]"),
+        (
+            "Turn left onto Pjazza St. Gwann, then right onto Triq san luqa.",
+            "LEFT [Pjazza St Gwann] | RIGHT [Triq san luqa]",
+        ),
     ],
     "addresses and corners": [
         ("Turn left on Fir St. It is at Fir & 9th.", "LEFT [Fir St] past:Fir to:9th"),
