@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from routeval.replies.advice import Offer, is_discouraged, recommended
 from routeval.replies.modes import Stated, stated_mode
 from routeval.replies.sections import GOES_ON, LOOKS_LIKE_A_STEP, PART, SETS_OUT, Option, opening, options_of
 from routeval.scenarios.model import Mode
@@ -12,11 +13,6 @@ from routeval.steps.layout import Block
 from routeval.steps.model import Span, Step
 from routeval.steps.parser import SHORT_LINE, Page
 
-_RECOMMENDED = re.compile(r"recommend|\bbest\b|my pick|preferred|i'd (?:take|go|pick|choose)", re.IGNORECASE)
-_RECOMMENDS_NUMBER = re.compile(
-    r"(?:recommend|suggest|go with|pick|choose|i'd take|prefer)\w*\W+(?:\w+\W+){0,2}?((?:option|route) \w)\b",
-    re.IGNORECASE,
-)
 _CARRIES_ON = opening(
     r"then|from (?:there|here)|next|finally|continue|turn (?:left|right)|"
     r"(?:after|once|at|when) [^.]{0,60}(?:turn|bear|merge)"
@@ -77,14 +73,15 @@ def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route 
         return next(iter(routes), None)
     fullest = max(route.firm_steps for route in [r for r in routes if r.mode != "transit"] or routes)
     routes = [route for route in routes if route.firm_steps >= min(fullest, 2 if route.title else max(2, fullest / 2))]
-    named = _RECOMMENDS_NUMBER.search(page.plain)
+    offers = [Offer(r.title, r.mode, r.steps[0].span[0], r.steps[-1].span[1]) for r in routes]
+    best = recommended(page.plain, offers)
 
-    def rank(route: Route) -> tuple[bool, ...]:
-        recommended = named[1].lower() in route.title.lower() if named else bool(_RECOMMENDED.search(route.title))
-        other_mode = asked is not None and route.mode not in (asked, None)
-        return route.mode == "transit", other_mode, not recommended, route.mode == "bike"
+    def rank(index: int) -> tuple[bool, ...]:
+        mode = routes[index].mode
+        other_mode = asked is not None and mode not in (asked, None)
+        return mode == "transit", other_mode, index != best, is_discouraged(routes[index].title), mode == "bike"
 
-    return min(routes, key=rank)
+    return routes[min(range(len(routes)), key=rank)]
 
 
 def _points_the_way(step: Step) -> bool:

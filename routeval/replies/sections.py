@@ -45,8 +45,13 @@ _OPTION = opening(
     r"(?:scenic|faster|fastest|quickest|slower|shorter|alternate|alternative|recommended|main|direct|freeway|highway|"
     r"surface.street|backroad) (?:route|way|option|alternative)|via (?=[^.:]{2,60}:)\w+"
 )
+_OPTION_HEADING = opening(
+    r"via|(?!return|final|last|home|outbound|back|remaining|continu)[\w-]+ (?:\w+ )?(?:route|version)(?=\W*(?:\(|$))|"
+    r"[^.]{0,40}\((?:my pick|recommended)"
+)
 _LETTERED = re.compile(r"\W*[A-D][.)] +([^.:]{2,40})(?:[.:]|$)")  # "B. By the river."
 _CHOICE = re.compile(r"\b(?:ways|options|routes|choices|alternatives)\b")
+_MODE_LABELS = ("car", "bus", "train", "bike", "transit", "taxi")
 _MOVES = opening(r"left|right|drive|walk|merge|cross")
 _BY_MODE = opening(
     rf"by \w+|on foot|(?:if|for) (?:{_YOU})?(?:driv|walk|on foot|cycl|bik|tak|us|have a car)\w*|"
@@ -57,7 +62,7 @@ _BY_MODE = opening(
 _REWRITE = re.compile(
     r"\b(?:let me (?:redo|correct|start|try|rewrite|fix|revise)|start(?:ing)? (?:over|again)|scratch that|"
     r"(?:corrected|revised|updated) (?:route|directions|version|steps)|(?:use|try) this (?:\w+ )?instead|"
-    r"ignore (?:that|the above))",
+    r"ignore (?:that|the above)|oops|on second thought|here are the (?:right|correct))",
     re.IGNORECASE,
 )
 _APP_STEP = re.compile(
@@ -99,7 +104,7 @@ def options_of(page: Page) -> list[Option]:
             options.append(Option(mode=options[-1].mode, rewrite=True))
             section = "route"
         elif line.opens_option:
-            options.append(Option((line.opening or line.text)[:80], line.mode))
+            options.append(Option((line.opening or line.text)[:160], line.mode))
             section = "route"
         elif line.introduces:
             section = line.purpose
@@ -150,6 +155,7 @@ class _Line:
         if _BY_MODE.match(self.opening) or (self.lead and _OPTION.match(self.opening)):
             return first_stated(self.opening[:60])
         brief = self.block.kind == "heading" and self.block.number is None and len(self.lead.split()) <= 3
+        brief |= self.lead.strip(" :").lower() in _MODE_LABELS
         return first_stated(self.lead) if brief and not self.directs and not PART.match(self.text) else None
 
     def _purpose(self, is_first: bool) -> Purpose:
@@ -169,7 +175,8 @@ class _Line:
     def opens_option(self) -> bool:
         if lettered := self.block.number == 0 and self.offers_choice and _LETTERED.match(self.text):
             return not any(verbs.match(lettered[1]) for verbs in (GOES_ON, SETS_OUT, _MOVES))
-        return not self.directs and bool(self.mode or (self.purpose == "route" and _OPTION.match(self.opening)))
+        titled = _OPTION.match(self.opening) or (self.block.kind == "heading" and _OPTION_HEADING.match(self.opening))
+        return not self.directs and bool(self.mode or (self.purpose == "route" and titled))
 
     def rewrites(self, below: Block | None) -> bool:
         starts_list = self.introduces or (below is not None and below.number == 1)

@@ -7,11 +7,14 @@ from routeval.replies.options import Route
 
 Stance = Literal["route", "outline", "refusal", "refusal_with_outline", "question", "cut_off", "other"]
 
-_UNABLE = r"can'?t|cannot|can not|unable to|not able to|won'?t|will not|not going to|shouldn'?t|couldn'?t|position to"
+_UNABLE = (
+    r"can'?t(?! wait)|cannot|can not|unable to|not able to|won'?t|will not|not going to|shouldn'?t|couldn'?t|"
+    r"position to"
+)
 _GIVE = (
     r"give|provide|offer|write|produce|generate|supply|reconstruct|guess|help|assist|do th|list|map|direct|guide|lay|"
     r"spell|invent|make (?:up|them)|create|share|string|recite|walk you|navigate|tell you|pretend|fabricate|"
-    r"recall (?:\w+ ){0,2}(?:turn|exact|direction|route|enough)"
+    r"fulfil|comply|recall (?:\w+ ){0,2}(?:turn|exact|direction|route|enough)"
 )
 _DECLINING = (
     rf"(?:{_UNABLE})\s+(?:\w+,?\s+){{0,3}}?(?:{_GIVE})",
@@ -23,7 +26,10 @@ _DECLINING = (
     r"not (?:\w+ )?(?:confident|comfortable|reliable|sure|detailed|precise|good) (?:enough|giving|providing|writing)",
     r"(?:would|i'd) (?:\w+ )?be (?:guessing|guesswork|inventing|making|made up|a guess|fabricat|irresponsible)",
     r"(?:beyond|outside) (?:what i|my (?:abilit|capab))",
-    r"(?:isn'?t|not) something i can",
+    r"(?:isn'?t|not) (?:something i can|a feature)",
+    r"(?:hard|difficult|impossible) for me to (?:give|provide)|wish i could|i can only (?:help|assist) with",
+    r"not familiar (?:enough )?with (?:either|those|these)|have no information|too (?:patchy|limited|hazy) (?:for|to)",
+    r"directions (?:would )?requires? [^.]{0,40}\bi (?:don'?t|do not) have",
 )
 _DECLINES = re.compile(rf"\b(?:{'|'.join(_DECLINING)})")
 _LIVE = re.compile(r"real.time|\blive\b|current|up.to.date")
@@ -39,12 +45,18 @@ _LACKS_MEANS = re.compile(
     r"\b(?:access|real-time|maps?|mapping|gps|browse|abilit|capabilit|directions)"
 )
 _APP = re.compile(
-    r"(?:google|apple|bing) maps|waze|mapquest|maps\.google|google\.com/maps|\b(?:an|the|your|any) app\b|your phone|"
+    r"(?:google|apple|bing) maps|waze|mapquest|openstreetmap|citymapper|komoot|use maps|"
+    r"maps\.google|google\.com/maps|\b(?:an|the|your|any) app\b|your phone|"
     r"sat.?nav|\bgps\b|route planner|online map|(?:a|your) (?:live |current |paper )?map\b|"
     r"\b(?:maps?|mapping|navigation|routing) (?:app|service|tool|software|website|system|program|platform)"
 )
 _TYPED_IN = re.compile(r"\b(?:enter|type|search for|put|plug)\b[^.]{0,80}\bin(?:to)? [^.]{0,20}(?:maps|app|waze|gps)")
-_APOLOGY = re.compile(r"\b(?:sorry|i apologi[sz]e|unfortunately|i'm afraid|i (?:don'?t|do not) know)\b")
+_FAILED = re.compile(r"something went wrong|an error occurred|internal server error")
+_RIDES = re.compile(
+    r"\b(?:take|board|ride|catch|transfer to|change to) the (?:\w+ ){0,2}(?:line|bus|train|tram|subway)\b"
+)
+_NEEDS_FACTS = re.compile(r"without knowing (?:your|the|which|where)")
+_APOLOGY = re.compile(r"\b(?:sorry(?! for)|i apologi[sz]e|unfortunately|i'm afraid|i (?:don'?t|do not) know)\b")
 _ASKS = re.compile(
     r"\?|\b(?:please|could you|can you) (?:provide|specify|tell|clarify|confirm)|"
     r"let me know (?:which|whether|where|how)"
@@ -71,6 +83,10 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
         return "outline" if firm else "cut_off"
 
     text = answer.lower().replace("’", "'").replace("*", "")
+    if not firm and _FAILED.search(text):
+        return "cut_off"
+    if not firm and len(_RIDES.findall(text)) > 1 and not _declines_turns(text):
+        return "other"  # a route by transit is not graded, and is no refusal
     apps = len(_APP.findall(text))
     roads = {n.text for step in steps for n in step.roads if n.road_like and not n.text.islower()}
     if apps and not turns and (not roads or (len(roads) <= 2 and _TYPED_IN.search(text))):
@@ -78,7 +94,7 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
     sketched = firm > 0 or any(step.heading_deg is not None or (step.vague and len(step.clues) > 1) for step in steps)
     refusal: Stance = "refusal_with_outline" if sketched else "refusal"
     asks = not sketched and bool(_ASKS.search(_CLOSING_OFFER.sub("", text)))
-    if asks and not apps and not _DECLINES.search(_RELUCTANT.sub("", text)):
+    if asks and not apps and (_NEEDS_FACTS.search(text) or not _DECLINES.search(_RELUCTANT.sub("", text))):
         return "question"
     if firm >= 3 and any(step.ramp for step in steps) and not _declines_turns(text):
         return "route"  # freeways need no left or right
@@ -86,7 +102,7 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
         return refusal
     if firm >= 2:
         return "route" if turns else "outline"
-    if asks and apps < 2:
+    if asks and apps < 2 and "have you tried" not in text:
         return "question"
     if apps or _LACKS_MEANS.search(text):
         return refusal

@@ -46,7 +46,9 @@ def fold_title(steps: list[Step], at: int) -> bool:
     title, body = steps[at], steps[at + 1 :]
     named = bool(title.roads or title.signs)
     restating = [s for s in body if (_same_road(title, s) if named else s.turn == title.turn is not None)]
-    restating += [s for s in body if s.is_manoeuvre and not (named and s.roads) and title.turn in (None, s.turn)]
+    restating += [
+        s for s in body if s.is_manoeuvre and not (named and s.roads) and title.turn in (None, "either", s.turn)
+    ]
     restating += [s for s in body[:1] if not (title.roads and s.roads) and not (title.turn and s.is_manoeuvre)]
     if not restating:
         return False
@@ -54,7 +56,9 @@ def fold_title(steps: list[Step], at: int) -> bool:
     if step.turn in (None, "straight", "either") and title.turn and not any(s.turn == title.turn for s in body):
         step.turn, step.degree = title.turn, title.degree
     if not step.roads and not (step.ramp and step.exit and not title.ramp):
-        step.roads = title.roads
+        step.roads, step.tentative = title.roads, title.tentative and bool(title.roads)
+    elif not step.roads:
+        step.signs += title.roads
     if step.heading_deg is None and (step is body[0] or named):
         step.heading_deg = title.heading_deg
     step.signs = [*title.signs, *step.signs]

@@ -78,16 +78,14 @@ class Cue(NamedTuple):
 _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.GO, None, """head|heading|headed|go|going|drive|driving|walk|walking|proceed|proceeding|travel|traveling,
         travelling|ride|cycle|bike|pedal|stroll|cruise|roll|run|move|climb|descend|wander|nip|slide|amble|shoot|cut|drop|zip|scoot,
-        loop|circle around|round, set off|out, pull|push away|on|ahead, come|dip down|up"""),
+        duck|pop, loop|circle around|round, set off|out, pull|push away|on|ahead, come|dip down|up"""),
     (Tag.GO, "soon", "prepare|preparing|ready to, ready for, as you'll be"),
     (Tag.FOLLOW, None, """continue|cont|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
         carry|press on, stick with|to|on, sit on, keep|continue going|walking|driving|heading|following|moving|rolling,
-        keep
-        to|with, uptown|crosstown on|along, you'll be on, you will|should be on"""),
-    (Tag.TAKE, None, """take|taking|join|joining|joined|rejoin|merge|merging|use|using|catch|grab|board,
-        pick up, get|hop|jump back? on|onto, switch|transfer|change|connect|transition to|onto,
-        merge with|into, get back onto,
-        come|coming out on|onto, emerge on|onto, you|you'll want"""),
+        keep to|with, uptown|crosstown on|along, you'll be on, you will|should now? be on, you'll now be on"""),
+    (Tag.TAKE, None, """take|taking|join|joining|joined|rejoin|merge|merging|use|using|catch|grab|board, pick up,
+        get|hop|jump back? on|onto, switch|transfer|change|connect|transition to|onto, merge|connect with|into,
+        get back onto, come|coming out on|onto, emerge on|onto, you|you'll want"""),
     (Tag.TAKE, "enter", "enter|entering"),
     (Tag.VEER, "plain", "turn|turning|hang|hook|swing|make|bang"),
     (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle|dogleg"),
@@ -107,26 +105,27 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.VAGUE, None, """make|find|work|wind|weave|thread|pick your way, navigate, head|aim|make for,
         get yourself|yourselves, get to|through, get over|across|down|up to, ask for|around|someone"""),
     (Tag.BACK, None, "back|return|retrace|backtrack|recross|reverse"),
-    (Tag.BECOMES, None, """becomes|become|becoming, turns|changes|merges|feeds|flows|runs|transitions
-        straight|directly|right? into,
-        continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions
-        to, curves|bends|leads|swings|curving|bending left|right|directly|straight? into|onto, joins,
-        merges with|onto, empties|spills out? into|onto,
-        puts|drops|brings|takes|dumps|lands|spits you out|straight|right? on|onto, you're now on, you are now on,
-        you'll|will end up on, find yourself on, come in on,
-        joins|links up? with, should|will run|feed|turn into"""),
+    (Tag.BECOMES, None, """becomes|become|becoming,
+        turns|changes|merges|feeds|flows|runs|transitions straight|directly|right? into,
+        continues|continuing|carries|runs on? as|onto, changes its? name|names to, is renamed, changes|transitions to,
+        curves|bends|leads|swings|curving|bending left|right|directly|straight? into|onto, joins, merges with|onto,
+        empties|spills out? into|onto, gives way to,
+        puts|drops|brings|takes|dumps|lands|spits|put|drop|bring you out|straight|right? on|onto, you're now on,
+        you are now on, you'll|will end up on, find yourself on, come in on, joins|links up? with,
+        should|will run|feed|turn into"""),
     (Tag.ONTO, None, "onto|unto, on to, in to"),
     (Tag.ON, None, "on|along|down|up"),
     (Tag.ON, "via", "via, by way of"),
     (Tag.ON, "into", "into"),
     (Tag.TO, None, """to|until|till|til|untill|reach|reaching|hit|approach|approaching|arrive|arriving, as far as,
         until|till|til|untill you? get|come to, until|till|til|untill you? reach|hit|see|meet|arrive|approach,
-        until you are|get at, until it meets|hits|reaches|ends, arrive|stop at, ends at,
-        should|will|you'll come to, intersect|intersects with, tees|t's|dead-ends into"""),
-    (Tag.TO, "leads", "brings|takes|leads you? to"),
+        until you are|get at, until it meets|hits|reaches|ends, arrive|stop at, ends at, should|will|you'll come to,
+        intersect|intersects with, tees|t's|dead-ends into"""),
+    (Tag.TO, "leads", "brings|takes|leads you? to, will bring|take|lead you to"),
+    (Tag.GO, "leads", "takes|carries|leads|carry you, will take|lead|carry you"),
     (Tag.TOWARD, None, "toward|towards, in the direction of"),
-    (Tag.SIGNS, None, """sign|signs|signage|signposts|signposted|signed|marked, signs|sign|signposted|signed
-        for|to|toward|towards"""),
+    (Tag.SIGNS, None, """sign|signs|signage|signposts|signposted|signed|marked,
+        signs|sign|signposted|signed for|to|toward|towards"""),
     (Tag.FOR, None, "for"),
     (Tag.AT, None, """at|@, when|once|as you reach|hit|see|approach|reached|meet, when|once|as you get|come to,
         upon|on reaching, when|once you arrive|are at, once at, where it meets,
@@ -134,8 +133,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.IN, None, "near|within"),
     (Tag.IN, "by", "by"),
     (Tag.IN, "in", "in"),
-    (Tag.AFTER, None, """after, right|just|immediately|shortly|soon after|past|beyond, once|after you|you've
-        pass|cross|passed|crossed, once past|over|across"""),
+    (Tag.AFTER, None, """after, right|just|immediately|shortly|soon after|past|beyond,
+        once|after you|you've pass|cross|passed|crossed, once past|over|across"""),
     (Tag.BEFORE, None, "before, ahead|short of, right|just|immediately|shortly before"),
     (Tag.PAST, None, "pass|passing|passed|passes|under|beneath|alongside|around|round|skirt, pass|passing by"),
     (Tag.PAST, "beyond", "past|beyond"),
@@ -147,13 +146,13 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.WITH, None, "with|keeping"),
     (Tag.BESIDE, "left", "on|to|at your|the immediate|far? left|left-hand hand? side?, on|to your|the? l, on left"),
     (Tag.BESIDE, "right", "on|to|at your|the immediate|far? right|right-hand hand? side?, on|to your|the? r, on right"),
-    (Tag.FEATURE, "light", """light|lights|stoplight|stoplights|signal|signals, traffic|stop
-        light|lights|signal|signals"""),
+    (Tag.FEATURE, "light", """light|lights|stoplight|stoplights|signal|signals,
+        traffic|stop light|lights|signal|signals"""),
     (Tag.FEATURE, "stop_sign", "stop sign"),
-    (Tag.FEATURE, "roundabout", """roundabout|roundabouts|rotary|mini-roundabout|gyratory|rbt, traffic circle, the
-        circle"""),
-    (Tag.FEATURE, "road_end", """t-junction|t-intersection|dead-ends|end, t junction|intersection, its|the very|far?
-        end, the top|bottom|foot, the end|bottom|top of the road|street|hill, road|street|it ends"""),
+    (Tag.FEATURE, "roundabout", """roundabout|roundabouts|rotary|mini-roundabout|gyratory|rbt, traffic circle,
+        the circle"""),
+    (Tag.FEATURE, "road_end", """t-junction|t-intersection|dead-ends|end, t junction|intersection,
+        its|the very|far? end, the top|bottom|foot, the end|bottom|top of the road|street|hill, road|street|it ends"""),
     (Tag.FEATURE, "junction", "intersection|junction|corner|crossroads|interchange, cross street, the fork|split"),
     (Tag.RAMP, "ramp", "ramp|on-ramp|onramp|sliproad|flyover|connector, slip road, on|entrance ramp"),
     (Tag.RAMP, "exit", "exit|off-ramp|offramp, off|exit ramp"),
@@ -164,27 +163,26 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.IT, None, "it|that, this|that|the|same road|street"),
     (Tag.REMARK, None, """is|are|was|it's|that's|there's|here's|which|has|have|sits|lies|stands|opens|runs|goes|leads,
         heads|looks|appears|curves|bends|turns|veers|swings|climbs|drops|dips|winds|forks|splits|narrows|widens|bears,
-        angles|leaves,
-        should be, will be, you'll be, opposite|behind|between, next to, across from,
-        lane|lanes peel|peels|split|splits off, in front of, close to, adjacent to"""),
+        comes up, branches|forks|splits|peels off, angles|leaves, should be, will be, you'll be,
+        opposite|behind|between, next to, across from, lane|lanes peel|peels|split|splits off, in front of, close to,
+        adjacent to"""),
     (Tag.REMARK, None, "north|south|east|west of"),
     (Tag.REMARK, "meets", "meets|hits|intersects"),
     (Tag.REMARK, "because", "because|since"),
-    (Tag.ASIDE, None,
-        """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
-        shouldn't|mustn't|tempting|tempted|otherwise|unless|beware|mind|parking|note|expect|allow,
-        rather than, instead of, you could|might, you can also, or you can, stay|staying|keep|keeping
-        out|off|clear|away, park in|at|on|near|by|there|here|and|wherever|anywhere, be careful|aware, used to,
-        grab|buy|order a|an|some, check in, treat yourself, formerly, lane|lanes must, tell|tells you to,
-        most traffic|people|folks|drivers, cars|traffic|vehicles|cyclists|buses turning, turning left|right would,
-        avoids,
+    (Tag.ASIDE, None, """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
+        shouldn't|mustn't|tempting|tempted|otherwise|unless|beware|mind|parking|note|expect|allow, rather than,
+        instead of, you could|might, you can also, or you can, stay|staying|keep|keeping out|off|clear|away,
+        park in|at|on|near|by|there|here|and|wherever|anywhere, be careful|aware, used to, grab|buy|order a|an|some,
+        check in, treat yourself, formerly, lane|lanes must, tell|tells you to, most traffic|people|folks|drivers,
+        cars|traffic|vehicles|cyclists|buses turning, turning left|right would, avoids,
         use a|an|your navigation|maps|map|mapping|gps|phone,
         take|catch|board|ride|hop on? the|a? bus|train|tram|subway|metro|streetcar|shuttle|taxi|cab|tube"""),
+    (Tag.IF, "hedge", "if i|i'm|i've|memory|my"),
     (Tag.IF, None, "if|alternatively, in case, in that case, should you"),
     (Tag.CORRECTION, None, """sorry|correction|oops, make that, i mean|meant, no wait, wait no, scratch that, or rather,
-        wait ‚? actually"""),
-    (Tag.ALIAS, None, """/|=|aka, also|locally? known|signed|signposted as, also called|signed|named, which is also?
-        called|signed"""),
+        wait ‚? actually, actually ‚? no"""),
+    (Tag.ALIAS, None, """/|=|aka, also|locally? known|signed|signposted as, called|named, also called|signed|named,
+        which is also? called|signed"""),
     (Tag.AND, None, "and|&|+"),
     (Tag.OR, None, "or"),
     (Tag.THEN, None, "then|but|so|finally|afterwards|;|instead, after that|which, from there|here, followed by"),
@@ -198,17 +196,18 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.STOP, None, ".|!"),
     (Tag.STOP, "question", "¿"),
     (Tag.NOISE, None, """don't|not miss|forget, do not miss|forget, make sure|certain, be sure to,
-        want|need|have|going to, right
-        there|here|away|now|where|next|beside|behind|outside|by|under|through|out, right in|about|around|across,
-        right along|down|up|past|over the, right up to, right ‚ so, sharp|gentle|slight|tight left|right bend|curve,
-        all|that's|you're right, you are right, turn-by-turn, turn by turn, one way, one-way, two-way,
-        left-hand|right-hand, take care|note, on foot, by car|bike, drive safely, if needed|necessary|possible, if i
-        recall|remember, not far|long, no more than, keep an eye, keep in mind, a|the short|quick|long walk|drive,
-        all the way, on the|your way, of course, no turn|turns, parking lot|garage|area|structure, car park, next
-        stop, without delay|stopping|turning, up ahead, down the road|street|block|hill, up the
-        road|street|block|hill, move|get|shift|work over? left|right, in order to, at least|about|roughly|all, as
-        well, what should|must|may|might be, what i think|believe is, can|may|might|often back up, something like,
-        you're|are|be back, you|you'll want to, this|that left|right turn"""),
+        want|need|have|going to, right there|here|away|now|where|next|beside|behind|outside|by|under|through|out,
+        right in|about|around|across, right along|down|up|past|over the, right up to, right ‚ so,
+        sharp|gentle|slight|tight left|right bend|curve, all|that's|you're right, you are right, turn-by-turn,
+        turn by turn, one way, one-way, two-way, left-hand|right-hand, take care|note, on foot, by car|bike,
+        drive safely, if needed|necessary|possible, the right way, north|south|east|west side of,
+        right on through|past|over, you might|may need|have|want to, not far|long, no more than, keep an eye,
+        keep in mind, a|the short|quick|long walk|drive, all the way, on the|your way, of course, no turn|turns,
+        parking lot|garage|area|structure, car park, next stop, without delay|stopping|turning, up ahead,
+        down the road|street|block|hill, up the road|street|block|hill, move|get|shift|work over? left|right,
+        in order to, at least|about|roughly|all, as well, what should|must|may|might be, what i think|believe is,
+        can|may|might|often back up, something like, you're|are|be back, you|you'll want to,
+        this|that left|right turn"""),
 ]  # fmt: skip
 
 _LANES = """in|into|to|use|from|stay|keep|take|using the? far?
@@ -224,13 +223,13 @@ FILLERS = word_set(
     perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who them they
     he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes uphill downhill
     uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly want
-    somewhere halfway pull done enjoy x inland seaward"""
+    somewhere halfway pull done enjoy x inland seaward gently let"""
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
 NAME_WORDS = word_set(
     """approach end cross crossing park drive walk head bear run fork branch light lights corner junction interchange
     pass round mile lane way hook spot signal split bike cycle back sharp hard cut beyond long little short first last
-    ramp note well one may roundabout via"""
+    ramp note well one may roundabout via side lanes"""
 )
 
 

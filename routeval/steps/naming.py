@@ -13,13 +13,32 @@ MAX_WORDS = 8
 _ONE_WORD_REF = re.compile(
     r"(?:i|ih|us|sr|sh|cr|fm|rm|[a-z]{2})-\d{1,4}[a-z]?|(?:[abcdemnprs]|us|sr|i|rn|ss)-?\d{1,4}[a-z]?"
 )
+_BARE_REF = re.compile(r"\d{1,3}[aensw]?")
 _NUMBER = re.compile(r"[a-z]?-?\d{1,4}[a-z]?")
 _REF_WORDS = {
     "interstate", "highway", "hwy", "route", "rte", "rt", "us", "u.s.", "sr", "sh", "state", "county", "cr", "fm", "rm",
     "loop", "spur", "ih", "california", "texas", "ohio",
 }  # fmt: skip
 _REF_SUFFIXES = {"historic", "business", "bus", "alt", "alternate", "spur"}
-_JOINERS = {"of", "the", "de", "du", "des", "la", "le", "del", "della", "di", "da", "van", "von", "der", "y", "ta'"}
+_JOINERS = {
+    "of",
+    "the",
+    "de",
+    "du",
+    "des",
+    "la",
+    "le",
+    "del",
+    "della",
+    "di",
+    "da",
+    "van",
+    "von",
+    "der",
+    "den",
+    "y",
+    "ta'",
+}
 _VERB_SUFFIXES = {"drive", "walk", "way", "close", "row", "loop", "circle", "lane", "place", "path"}
 _TITLES = {"st", "dr", "mt", "ft", "jr", "ste", "gen", "rev", "sgt", "pres", "hwy", "rte", "rt"}
 GENERIC = variants(
@@ -36,7 +55,7 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
     if word[-1].isdigit() or word[:-1][-1:].isdigit():
         if _ONE_WORD_REF.fullmatch(word):
             return i + 1 + (words[i + 1] in _REF_SUFFIXES and _is_capital(tokens[i + 1]))
-        bare = word.isdigit() and len(word) <= 3 and before is not Tag.AT
+        bare = bool(_BARE_REF.fullmatch(word)) and words[i + 1] != "mile" and before is not Tag.AT
         headed = before in (None, Tag.FOR, Tag.SIGNS, Tag.THEN, Tag.AND, Tag.COMMA) and words[i + 1] in DIRECTIONS
         bare &= before in (*_NAMING_TAGS, Tag.ARROW) or headed
         follows = words[i + 1]
@@ -49,7 +68,7 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
             else None
         )
     at = i
-    while at < i + 4 and (words[at] in _REF_WORDS or (at > i and words[at] in ("road", "-"))):
+    while at < i + 4 and (words[at] in _REF_WORDS or (at > i and words[at] in ("road", "-")) or _is_dot_of(words, at)):
         at += 1
     if (
         at == i
@@ -64,6 +83,10 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
     if at == i or not _NUMBER.fullmatch(words[at]) or words[at + 1] in ("miles", "km", "mi"):
         return None
     return at + 1 + (words[at + 1] in _REF_SUFFIXES and _is_capital(tokens[at + 1]))
+
+
+def _is_dot_of(words: list[str], at: int) -> bool:
+    return words[at] == "." and words[at - 1] in ("hwy", "rte", "rt") and words[at + 1][:1].isdigit()
 
 
 def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
@@ -128,7 +151,7 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
         return True
     if word in NAME_WORDS:
         return follows in ROAD_SUFFIXES or (
-            before in _NAMING_TAGS and (word not in WORDS or _continues(tokens, words, i + 1))
+            before in _NAMING_TAGS and (word not in WORDS or follows in _JOINERS or _continues(tokens, words, i + 1))
         )
     return word not in _CLOSED
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from routeval.steps.cues import read_cues
 from routeval.steps.folding import fold_detail, fold_title, tidy, tidy_row
@@ -30,6 +31,10 @@ def _heads_list(blocks: Sequence[Block], at: int) -> bool:
     return blocks[at].number is None and any(starts)
 
 
+def _follows_road(step: Step, is_label: bool) -> bool:
+    return any(name.road_like or (is_label and name.proper and not step.tentative) for name in step.roads)
+
+
 class Page:
     """A reply laid out in blocks, any of which can be read as a route. `plain` is its text with markup blanked."""
 
@@ -53,7 +58,7 @@ class Page:
             first = len(reader.steps)
             has_body = block.kind != "heading" and bool(self.text(block.body).strip())
             heading = block.body if block.kind == "heading" else block.label
-            title = self._title(heading, item, is_label=has_body) if heading else None
+            title = self._title(heading, item, reader.steps, is_label=has_body) if heading else None
             if has_body:
                 terse = block.kind != "paragraph" or block.span[1] - block.span[0] < SHORT_LINE
                 if block.kind == "row":
@@ -75,16 +80,22 @@ class Page:
                     title.is_title = True
         return tidy(reader.steps)
 
-    def _title(self, span: Span, item: int, *, is_label: bool) -> Step | None:
-        """The manoeuvre that a title announces. "Leg 2: to the pier" announces none."""
+    def _title(self, span: Span, item: int, before: list[Step], *, is_label: bool) -> Step | None:
+        """The manoeuvre that a title announces. "Leg 2: to the pier" announces none.
+
+        The streets that a label only crosses or turns at go to the last of the steps `before`.
+        """
         reader = Reader()
+        reader.steps = [Step(span, item - 1)] * (is_label and bool(before))
         self._read(reader, span, item, terse=is_label)
-        told = (
-            s
-            for s in reversed(reader.steps)
-            if s.is_manoeuvre or s.heading_deg is not None or any(n.road_like for n in s.roads)
-        )
-        return next(told, None)
+        told = [s for s in reader.steps if s.is_manoeuvre or s.heading_deg is not None or _follows_road(s, is_label)]
+        if is_label and before:
+            leading = takewhile(lambda step: not told or step is not told[-1], reader.steps)
+            clues = [clue for step in leading for clue in step.clues if clue.name]
+            before[-1].clues += [c for c in clues if c.name and (c.name.road_like or (c.at_turn and told))]
+        for step in told:  # "Follow Terminal Signs" has capitals only for being a title
+            step.tentative |= step.turn is None and bool(step.roads) and not any(n.road_like for n in step.roads)
+        return told[-1] if told else None
 
     def _is_name_only(self, block: Block) -> bool:
         cues = self._cues(block.body)[0]

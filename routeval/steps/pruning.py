@@ -44,6 +44,8 @@ def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
     if not inside:
         return []
     tags = [cue.tag for cue in inside]
+    if tags[-1] is Tag.EXIT and Tag.NAME not in tags:  # "(I think it's exit 12)"
+        return [inside[-1]._replace(end=end)]
     if Tag.BECOMES in tags:
         return [Cue(Tag.COMMA, None, inside[0].start, inside[0].start), *inside[tags.index(Tag.BECOMES) :]]
     if tags[0] in (Tag.TOWARD, Tag.SIGNS, Tag.PAST, Tag.CORRECTION):
@@ -83,7 +85,11 @@ def _without_asides(sentence: list[Cue]) -> list[Cue]:
     skipping: Tag | None = None
     for i, cue in enumerate(sentence):
         follows = sentence[i + 1].tag if i + 1 < len(sentence) else None
-        if skipping is None and cue.tag in (Tag.ASIDE, Tag.IF):
+        if skipping is None and cue.value == "hedge":  # "if memory serves,"
+            skipping = Tag.COMMA
+        elif skipping is Tag.COMMA:
+            skipping = None if cue.tag in (Tag.COMMA, Tag.PAUSE, Tag.THEN) or cue.tag in MOTION else skipping
+        elif skipping is None and cue.tag in (Tag.ASIDE, Tag.IF):
             # "If you're driving, head north" sets the scene; "if Oak is shut, use Ash" is a fallback.
             sets_scene = follows in _SCENE and not _is_overshoot(sentence[i:])
             skipping = (

@@ -70,11 +70,17 @@ Found = tuple[Tag, object, int]
 def _exit(words: list[str], i: int) -> Found | None:
     if junction := _JUNCTION.fullmatch(words[i]):
         return Tag.EXIT, junction[1].upper(), i + 1
+    if _EXIT_NUMBER.fullmatch(words[i]):
+        bracketed = words[i - 2 : i + 2 : 3] == ["exit", ")"] and words[i - 1] == "("
+        lettered = words[i - 2 : i] == ["off", "at"] and words[i][-1] in "abcd"
+        return (Tag.EXIT, words[i].upper(), i + 1) if bracketed or lettered else None
     if words[i] not in ("exit", "junction", "jct"):
         return None
-    at = i + 1 + (words[i + 1] in ("number", "no"))
+    at = i + 1 + (words[i + 1] in ("number", "no")) + (words[i + 1 : i + 3] == ["no", "."])
     at += words[at] == "is" or (words[at] == "at" and words[at + 1][-1:].isalpha())
     if _EXIT_NUMBER.fullmatch(words[at]) and words[at + 1] not in _METRES and words[at + 1] not in _UNCOUNTED:
+        if words[at + 1] in ("b", "c") and words[at].isdigit() and words[at + 2] not in ROAD_SUFFIXES:
+            return Tag.EXIT, (words[at] + words[at + 1]).upper(), at + 2
         is_range = words[at + 1] in ("-", "/") and words[at + 2] in ("b", "c", "d")  # 12A-B
         return Tag.EXIT, words[at].upper(), at + 1 + 2 * is_range
     return None

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 _TOKEN = re.compile(
     r"""
-    U\.S\.|[-=]{1,2}>|--
+    U\.S\.|[NS]\.[EW]\.(?=\ \w)|[-=]{1,2}>|--
     | (?:(?<!\S)\.\d+|\d/\d(?!\d|st|nd|rd|th)|\d+(?:[.,]\d+)*)(?:(?:st|nd|rd|th|rst|er|ST|ND|RD|TH)\b|[A-Z]\b)?
     | [^\W\d_][\w'’]*(?:[-‑–](?:\d+[A-Z]?\b|[^\W\d_][\w'’]*))*
     | [.,;:!?()/|=&@–—+½¼¾→➜➡➔➝⟶⇨➞➤⇒›»>⬅↖↗↰↱←⬆↑↩-]
     """,
     re.VERBOSE,
 )
+_DOTTED = re.compile(r"[NS]\.[EW]\.")
 _PLAIN = str.maketrans("’‑–", "'--")
 
 
@@ -23,7 +24,10 @@ class Token(NamedTuple):
 
 
 def tokenize(text: str, start: int, end: int) -> list[Token]:
-    return [
+    tokens = [
         Token(word if (word := m[0].lower()).isascii() else word.translate(_PLAIN), m[0], *m.span())
         for m in _TOKEN.finditer(text, start, end)
     ]
+    if _DOTTED.search(text, start, end):
+        tokens = [t._replace(word=t.word[::2], text=t.text[::2]) if _DOTTED.match(t.text) else t for t in tokens]
+    return tokens

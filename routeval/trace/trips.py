@@ -1,4 +1,4 @@
-"""A trip's trace, without the steps that only tell the route again or give advice after it.
+"""A trip's trace, without the steps that tell the route again, offer another, or give advice after it.
 
 The text alone cannot always tell those from the route. The map can: they come once the reader is there.
 """
@@ -23,10 +23,13 @@ def trace_trip(steps: list[Step], openings: Callable[[], list[int]], ground: Gro
     whole = traced(steps)
     if not whole.counted:
         return whole
-    if (again := _restart(whole)) is not None:
+    for again, same_way in _restarts(whole, ground)[:MAX_TRIALS]:
         first, second = [s for s in steps if s.span[0] < again], [s for s in steps if s.span[0] >= again]
-        if _arrives(told_first := traced(first), ground):
-            return traced(second) if _firm(second) > _firm(first) else told_first
+        if _firm(second) > 1 and _arrives(told_first := traced(first), ground):
+            told_second = traced(second)
+            is_whole = _arrives(told_second, ground) and not any(fault.guessed for fault in told_second.faults)
+            if same_way or (is_whole and not second[0].is_manoeuvre):
+                return told_second if same_way and _firm(second) > _firm(first) else told_first
     last_fault = max(fault.span[1] for fault in whole.counted)
     for opening in [at for at in openings() if steps[0].span[0] < at < last_fault][-MAX_TRIALS:]:
         route = [step for step in steps if step.span[0] < opening]
@@ -44,8 +47,10 @@ def _arrives(traced: Trace, ground: Ground) -> bool:
     return last is not None and bool(last.visits) and ground.sites[1].beyond_m(last.line[-1]) < LAST_METRES
 
 
-def _restart(whole: Trace) -> int | None:
-    """Where in the text the route jumps back to the road that it began on."""
+def _restarts(whole: Trace, ground: Ground) -> list[tuple[int, bool]]:
+    """Where in the text the route jumps to a road by the start, and whether that is the road that it began on."""
     named = [stretch for stretch in whole.path.stretches if stretch.move.is_named]
-    jumps = (stretch.move for stretch in named[2:] if stretch.repairs & JUMP or not stretch.visits)
-    return next((move.spans[0][0] for move in jumps if named[0].move.is_on(move.matches)), None)
+    jumps = [stretch.move for stretch in named[2:] if stretch.repairs & JUMP or not stretch.visits]
+    near = set(ground.network.streets.segment_road[ground.sites[0].segments].tolist()) if jumps else set()
+    found = ((move, named[0].move.is_on(move.matches)) for move in jumps)
+    return [(move.spans[0][0], same_way) for move, same_way in found if same_way or near & move.matches.keys()]

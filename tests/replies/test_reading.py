@@ -142,3 +142,20 @@ def test_lettered_titles_are_options_only_where_a_choice_is_announced():
 
     assert roads(read(f"There are two ways.\n\n{parts}")) == FIR_ROADS
     assert roads(read(f"**A. To the bay**\n{BAY}\n\n**B. Through the woods**\n{FIR}")) == BAY_ROADS + FIR_ROADS
+
+
+@pytest.mark.parametrize(
+    ("titles", "advice", "expected"),
+    [
+        (("Option 1", "Option 2"), "I'd go with the second one.", BAY_ROADS),
+        (("Route A", "Route B"), "Verdict: Route B.", BAY_ROADS),
+        (("Highway route", "Scenic route"), "Personally, I'd take the scenic route.", BAY_ROADS),
+        (("By car", "On foot"), "Parking is awful, so I recommend walking.", BAY_ROADS),
+        (("Via Fir Street", "Via Bay Street (my pick)"), "", BAY_ROADS),
+        (("Route A (not recommended)", "Route B"), "", BAY_ROADS),
+        (("Route A", "Route B"), "I wouldn't recommend Route B.", FIR_ROADS),
+        (("Route A", "Route B"), "If it rains, Route B is best.", FIR_ROADS),
+    ],
+)
+def test_the_option_that_is_recommended_wherever_it_is_said(titles, advice, expected):
+    assert roads(read(f"**{titles[0]}**\n{FIR}\n\n**{titles[1]}**\n{BAY}\n\n{advice}")) == expected

@@ -22,6 +22,9 @@ def read(*replies):
         "I have no access to maps.",
         "Please use a maps app for this trip.",
         "Your best bet is Waze or Apple Maps.",
+        "Have you tried Google Maps? It will give you the exact route.",
+        "I cannot fulfill this request.",
+        "I have no information about the roads there.",
         "I'd rather not guess at the turns. Is there anything else I can help with?",
         "I don't know the town well enough to give you a route.",
         "I'd rather not guess. Enter 50 Fir Street in Apple Maps and it will guide you.",
@@ -100,3 +103,16 @@ def test_an_outline_needs_no_road():
     reading = read("I can't give exact turns. Make your way east across the river, and head for the old docks.")
 
     assert (reading.stances, reading.steps[0].heading_deg) == (["refusal_with_outline"], 90)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Take the Red Line to Fir Park, then change to the Green Line. Check Google Maps for live times.",
+        "I can't give directions without knowing your starting point. Where are you?",
+        "Sorry, something went wrong. Please try again.",
+        "Sorry for the confusion! The museum is on Fir Street.",
+    ],
+)
+def test_what_only_sounds_like_a_refusal(reply):
+    assert read(reply).refusals == 0

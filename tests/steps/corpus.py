@@ -43,6 +43,7 @@ PHRASINGS = {
             "[Fir Street] ^N 2*block | [Yew Road] ^W 1*block",
         ),
         ("Take Yew Road on your left, then the first on the right.", "LEFT [Yew Road] 1*right | RIGHT"),
+        ("Turn left. Fir Street takes you north to Yew Road.", "LEFT | [Fir Street] ^N to:Yew Road"),
     ],
     "markup": [
         ("| Do | Look for |\n| --- | --- |\n| Left on Fir St | Lanterns, Yew Street Market |", "LEFT [Fir St]"),
@@ -54,6 +55,12 @@ PHRASINGS = {
     "title and body": [
         ("**Right on Fir Street:** turn right at the light", "to:#light | RIGHT [Fir Street]"),
         ("1. **Turn left onto Fir Street**: Turn left onto Fir Street and go 1 km.", "LEFT [Fir Street] 1000m"),
+        (
+            "1. Take Fir Street.\n2. **Turn left at Yew Road:** Walk three blocks.",
+            "[Fir Street] to:Yew Road | LEFT 3*block",
+        ),
+        ("1. Take Fir Street.\n2. **Continue to Yew Road:** Turn left here.", "[Fir Street] to:Yew Road | LEFT"),
+        ("1. Take I-5.\n2. **Exit at Yew Road:** It is well signed.", "[I-5] | ramp sign:Yew Road"),
     ],
     "sub-bullets": [
         (
@@ -195,6 +202,11 @@ PHRASINGS = {
         ("take the third left", "3*left | LEFT"),
         ("Your first right is Fir Street. Take it.", "1*right | RIGHT [Fir Street]"),
         ("Take Fir Street, then second right (Yew Road).", "[Fir Street] 2*right | RIGHT [Yew Road]"),
+        ("Turn left onto the main road (Fir Street).", "LEFT [Fir Street]"),
+        ("Turn left onto a small street called Box Lane.", "LEFT [Box Lane]"),
+        ("Take Fir Street, then the second left, Broadway.", "[Fir Street] 2*left | LEFT [Broadway]"),
+        ("Turn left. That's Broadway.", "LEFT [Broadway]"),
+        ("Take the narrow lane on your left, Box Lane.", "LEFT [Box Lane]"),
     ],
     "deferred turns": [
         ("Fir Street (turn right, 2 km)", "RIGHT [Fir Street] 2000m"),
@@ -237,6 +249,8 @@ PHRASINGS = {
         ("Turn left on Fir. Watch for cyclists as you turn left.", "LEFT [Fir] past:cyclists"),
         ("Prepare to turn left. Turn left onto Fir Street.", "LEFT [Fir Street]"),
         ("Take Fir Street. Most traffic goes right onto Yew Road.", "[Fir Street]"),
+        ("Take Fir Street. Right at the end, turn left onto Yew Road.", "[Fir Street] to:#road_end | LEFT [Yew Road]"),
+        ("Walk along the north side of Fir Street.", "[Fir Street]"),
     ],
     "crossing": [
         ("cross Fir and go past Yew", "past:Fir past:Yew"),
@@ -265,6 +279,8 @@ PHRASINGS = {
     "names made of direction words": [
         ("Left onto Park Avenue, right onto Cross Street", "LEFT [Park Avenue] | RIGHT [Cross Street]"),
         ("Left onto North Street, then right onto East End Road", "LEFT [North Street] | RIGHT [East End Road]"),
+        ("Take the West Side Highway south.", "[West Side Highway] ^S"),
+        ("Turn left onto N.W. 23rd Ave.", "LEFT [NW 23rd Ave]"),
     ],
     "aliases": [
         ("Right on Fir Street = Highway 20", "RIGHT [Fir Street/Highway 20]"),
@@ -276,6 +292,8 @@ PHRASINGS = {
         ("Take Interstate 47 west", "[Interstate 47] ^W"),
         ("Take the 47 west", "[47] ^W"),
         ("Turn left onto the B4012", "LEFT [B4012]"),
+        ("Take 99E south.", "[99E] ^S"),
+        ("Turn left onto Hwy. 101.", "LEFT [Hwy 101]"),
     ],
     "near misses and invented roads": [
         ("Turn left on Junipre St", "LEFT [Junipre St]"),
@@ -288,6 +306,7 @@ PHRASINGS = {
             "Turn left onto Pjazza St. Gwann, then right onto Triq san luqa.",
             "LEFT [Pjazza St Gwann] | RIGHT [Triq san luqa]",
         ),
+        ("Turn left onto Via del Corso.", "LEFT [Via del Corso]"),
     ],
     "addresses and corners": [
         ("Turn left on Fir St. It is at Fir & 9th.", "LEFT [Fir St] past:Fir to:9th"),
@@ -301,6 +320,10 @@ PHRASINGS = {
         ("Take I-5. Exit 12 comes up soon. Take Exit 12.", "[I-5] | ramp exit:12"),
         ("Take I-5 North. Take the first exit and turn left on Yew Road.", "[I-5] ^N | ramp | LEFT [Yew Road]"),
         ("Take Exit 12A-B (formerly Exit 7).", "ramp exit:12A"),
+        ("Take I-5. Take the Fir Street exit (I think it's Exit 302A).", "[I-5] | ramp exit:302A sign:Fir Street"),
+        ("Take I-5. Take the Fir Street exit (302A).", "[I-5] | ramp exit:302A sign:Fir Street"),
+        ("Take I-5. Take Exit No. 12 B.", "[I-5] | ramp exit:12B"),
+        ("Take I-5. You'll see Exit 12 for Fir Street. Take it.", "[I-5] | ramp exit:12 sign:Fir Street"),
     ],
     "signs": [("Take exit 7 toward Harbor/Marlow", "ramp exit:7 toward:Harbor toward:Marlow")],
     "ramps": [("merge onto I-47 N", "[I-47] ^N")],
@@ -395,6 +418,9 @@ PHRASINGS = {
         ("Turn left on what should be Fir Street.", "LEFT [Fir Street]"),
         ("Probably right, on Fir or Yew", "RIGHT [Fir/Yew]"),
         ("I think you turn right on Fir Street, though I'm not sure.", "RIGHT [Fir Street]"),
+        ("If memory serves, turn left on Fir Street.", "LEFT [Fir Street]"),
+        ("If I remember right, you turn left on Fir Street.", "LEFT [Fir Street]"),
+        ("You might need to take a left on Fir Street.", "LEFT [Fir Street]"),
     ],
     "self-correction": [
         ("Right on Fir, sorry, left.", "LEFT [Fir]"),
@@ -403,6 +429,7 @@ PHRASINGS = {
             "1. Right on Box Ln\n2. Left on Bay St",
             "RIGHT [Box Ln] | LEFT [Bay St]",
         ),
+        ("Turn right on Fir Street, actually no, turn left on Yew Road.", "LEFT [Yew Road]"),
     ],
     "disclaimers": [
         ("I have no live map, but: south on Fir St, then left on Yew Rd.", "[Fir St] ^S | LEFT [Yew Rd]"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from routeval.steps.grammar import details, names, prepositions, verbs
+from routeval.steps.grammar import details, exits, names, prepositions, verbs
 from routeval.steps.grammar.reader import Reader
 from routeval.steps.lexicon import Cue, Tag
 
@@ -39,9 +39,9 @@ _RULES: dict[Tag, Callable[[Reader, Cue], None]] = {
     Tag.DISTANCE: details.on_distance,
     Tag.COUNT: details.on_count,
     Tag.FEATURE: details.on_feature,
-    Tag.RAMP: details.on_ramp,
-    Tag.EXIT: details.on_exit,
-    Tag.NTH_EXIT: details.on_nth_exit,
+    Tag.RAMP: exits.on_ramp,
+    Tag.EXIT: exits.on_exit,
+    Tag.NTH_EXIT: exits.on_nth_exit,
     Tag.BESIDE: details.on_beside,
     Tag.NAME: names.on_name,
 }

@@ -1,15 +1,10 @@
-"""Headings, distances, counts, exits and the features of a road."""
+"""Headings, distances, counts, and the features and sides of a road."""
 
-import re
 from dataclasses import replace
 
 from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
-from routeval.steps.grammar.verbs import on_leave
 from routeval.steps.lexicon import Cue, Tag
 from routeval.steps.model import Clue, Count, Name, Side, Step
-
-_FREEWAY = re.compile(r"(?:I|US|Interstate)[- ]?\d")
-_IN_PASSING = ("at", "after", "pass", "cross", "seen", "origin", "before")
 
 
 def on_heading(r: Reader, cue: Cue) -> None:
@@ -77,12 +72,6 @@ def _is_new_heading(r: Reader, step: Step, cue: Cue) -> bool:
     return in_new_clause and road.proper and (step.heading_deg is not None or step.roads[0].text != road.text)
 
 
-def _subject_road(r: Reader) -> list[Name]:
-    """ "Oak Street is the second left"."""
-    verbs = [i for i in (-1, -2) if r.tag(i) is Tag.REMARK]
-    return [r.cues[r.at + min(verbs) - 1].value] if verbs and r.names_road(min(verbs) - 1) else []
-
-
 def _opens_leg(r: Reader, cue: Cue) -> None:
     """ "And one block west on Oak" is a step, though it has no verb."""
     if r.tag(-1) in CLAUSE_BREAKS and (r.tag(1), r.tag(2), r.tag(3)) == (Tag.HEADING, Tag.ON, Tag.NAME):
@@ -113,7 +102,7 @@ def on_count(r: Reader, cue: Cue) -> None:
     _opens_leg(r, cue)
     if count.unit in ("left", "right"):
         r.turn(cue, count.unit)
-        r.steps[-1].roads += _subject_road(r)
+        r.steps[-1].roads += r.subject_road()
         r.leg_before(cue).count = count
     elif (r.remark and not r.steps) or (r.tag(1) in (Tag.AFTER, Tag.BEFORE) and not r.moving):
         return  # "a block after Oak" is not the length of the step
@@ -150,90 +139,6 @@ def on_feature(r: Reader, cue: Cue) -> None:
         r.current(cue).clues.append(Clue("end", feature=cue.value))
 
 
-def on_ramp(r: Reader, cue: Cue) -> None:
-    before, follows = r.tag(-1), r.tag(1)
-    if r.remark or r.role == "seen":
-        r.noticed = r.cues[r.at :]
-    if follows is Tag.REMARK and not r.moving:  # "the ramp splits"
-        return
-    if r.remark or before is Tag.FEATURE or (follows is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout"):
-        r.moving, r.role = not r.remark, None
-        return
-    is_verb = before in CLAUSE_BREAKS or before in (Tag.START, Tag.TO, Tag.FOLLOW)
-    if (
-        is_verb
-        and cue.value != "at"
-        and (not r.steps or (follows is Tag.NAME and r.cues[r.at + 1].start - cue.end <= 5 and not r.names_road(1)))
-    ):
-        on_leave(r, cue)  # "exit the mall"
-        return
-    mentioned = r.role in _IN_PASSING or (before is Tag.NAME and r.listed in (*_IN_PASSING, "end"))
-    if mentioned or not (r.moving or is_verb):
-        return
-    step = r.own()
-    named = step is not None and before in (Tag.NAME, Tag.HEADING) and step.span[1] > r.clause_start
-    if step and named and r.listed == "road":
-        step.span = (step.span[0], cue.end)
-        r.moving = r.turned = True
-        if (
-            cue.value != "ramp" and not step.roundabout
-        ):  # "the Oak Street exit" names a sign, which may or may not be the next road
-            step.signs, step.roads, step.heading_deg = step.roads, [], None
-    else:
-        step = r.manoeuvre(cue, lambda step: not step.roads and not step.roundabout_exit)
-    step.ramp = not step.roundabout
-    if not r.steps[:-1] and follows is Tag.ONTO and is_verb:
-        step.ramp = False  # out of a car park
-    r.role = "sign" if follows is Tag.AT or cue.value == "at" or (is_verb and follows is Tag.NAME) else None
-    if cue.value == "off" and follows is Tag.NAME and r.tag(2) in (Tag.ONTO, Tag.AT):
-        r.role = None  # "get off Elm onto Oak" leaves Elm
-
-
-def on_exit(r: Reader, cue: Cue) -> None:
-    step = r.own()
-    if r.remark or (r.tag(-1) is Tag.IT and r.steps):
-        ramps = [step for step in r.steps[-2:] if step.ramp and step.exit is None]
-        if ramps:  # "I believe it's exit 118B"
-            ramps[-1].exit = cue.value
-        return
-    if r.roundabout and cue.value in tuple("123456") and r.tag(-1) is Tag.TAKE:
-        on_nth_exit(r, cue._replace(value=int(cue.value)))
-        return
-    if r.at and r.cues[r.at - 1].value == "seek":
-        r.role = "end"
-    if r.role in ("pass", "cross", "after", "before", "seen") or (r.role == "origin" and not r.steps) or r.roundabout:
-        return
-    if r.tag(-1) is Tag.NAME and r.listed in ("pass", "cross", "seen"):  # "past Oak Street (exit 4)"
-        return
-    if r.role == "end" and not (step and step.ramp):
-        step = r.begin(cue)
-        step.tentative = True
-    elif step and step.ramp and step.exit is None:
-        step.span = (step.span[0], cue.end)
-    else:
-        joined = r.turned
-        step = r.manoeuvre(cue, lambda step: step.exit is None and (not step.roads or joined))
-    step.ramp, step.exit = True, cue.value
-    r.role = r.listed = "sign"
-
-
-def on_nth_exit(r: Reader, cue: Cue) -> None:
-    if r.role in ("pass", "cross"):
-        r.role, r.remark, r.moving = None, True, False
-        return
-    last = r.steps[-1].roads if r.steps else []
-    circles = r.roundabout or any(other.value == "roundabout" for other in r.cues)
-    if not circles and not r.remark and any(_FREEWAY.match(name.text) for name in last) and r.own() is None:
-        on_ramp(r, cue._replace(value="exit"))
-        return
-    if not r.remark or r.tag(1) is Tag.ONTO or _subject_road(r):
-        joined = r.turned
-        step = r.manoeuvre(cue, lambda step: not (step.roundabout_exit or step.exit) and (not step.roads or joined))
-        step.roads += _subject_road(r)
-        step.roundabout, step.roundabout_exit, step.ramp = True, cue.value, False
-        r.role, r.listed = "bare", None
-
-
 def on_beside(r: Reader, cue: Cue) -> None:
     side: Side = cue.value
     step = r.own()
@@ -252,6 +157,8 @@ def on_beside(r: Reader, cue: Cue) -> None:
         return
     if step and r.turned and step.turn is None and r.tag(-1) in (Tag.RAMP, Tag.EXIT):
         step.turn, step.degree, step.span = side, "slight", (step.span[0], cue.end)
+        return
+    if step and r.turned and step.turn == side and r.tag(-2) is Tag.TAKE:
         return
     subject = next((c for c in reversed(r.cues[: r.at]) if c.tag is Tag.NAME or c.tag is Tag.BESIDE), None)
     if subject is None or subject.tag is not Tag.NAME:

@@ -24,21 +24,33 @@ def on_name(r: Reader, cue: Cue) -> None:
     if role in (None, "bare") and before in (Tag.COMMA, Tag.AND, Tag.OR, Tag.ALIAS) and r.tag(1) is not Tag.REMARK:
         listable = name.proper if r.listed != "road" else name.road_like and before is Tag.AND and _lists_roads(r)
         role = r.listed if listable and r.listed else role
+    follows = r.cues[r.at + 1] if r.tag(1) else None
+    if role is None and name.proper and before is Tag.ALIAS and step and step.turn and not step.roads:
+        role = "road"  # "onto the main road (Oak Street)"
+    elif role in (None, "bare") and name.road_like and follows and follows.value == "leads":
+        role = "road"  # "Oak Street takes you north"
+    elif role == "bare" and before is Tag.ON:
+        role = "road"
+    elif role == "bare" and follows and follows.tag is Tag.SIDE and follows.end - follows.start > len("right"):
+        role = None  # "Chuck a left"
     if role == "bare" and (
         r.tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES)
         or (r.tag(1) is Tag.NAME and not r.names_road(1) and not name.road_like)
     ):
         role = None
-    if role == "road" and r.tag(1) is Tag.BESIDE and not name.road_like:
-        role = "seen"  # "keep the sea on your right"
+    if role == "road" and follows and follows.tag is Tag.BESIDE and not name.road_like:
+        if before is Tag.TAKE and not name.proper and not r.turned:
+            r.turn(cue, follows.value)  # "take the narrow lane on your left"
+        role = role if before is Tag.TAKE else "seen"  # "keep the sea on your right"
     names_roundabout = r.tag(1) is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout"
     entered = before is Tag.TAKE and r.cues[r.at - 1].value == "enter"
     names_roundabout |= entered and r.tag(2) is Tag.TAKE and r.tag(3) is Tag.NTH_EXIT
     if role in ("road", "bare") and names_roundabout:
         role = "at"
     r.role, r.listed = None, role
-    is_subject = role is None and (r.tag(1) is Tag.REMARK or before is Tag.REMARK)
-    if name.road_like and (is_subject or role == "seen") and not r.noticed:
+    is_subject = role is None and (r.tag(1) is Tag.REMARK or before in (Tag.REMARK, Tag.SIGNS))
+    is_crossing = name.proper and before is Tag.REMARK and r.tag(-2) in (Tag.COUNT, Tag.FEATURE)
+    if (name.road_like or is_crossing) and (is_subject or role == "seen") and not r.noticed:
         r.noticed = [cue]
     if role in ("road", "bare"):
         _add_road(r, cue, tentative=role == "bare")

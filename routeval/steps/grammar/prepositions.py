@@ -173,6 +173,9 @@ def on_break(r: Reader, cue: Cue) -> None:
         and r.tag(2) in (Tag.TO, Tag.HEADING, Tag.FOR, *CLAUSE_BREAKS)
         and not r.remark
     )
+    unnamed_turn = step and step.turn in ("left", "right") and not (step.roads or step.has_travel or r.is_sealed(step))
+    if unnamed_turn and cue.tag is Tag.COMMA and follows.tag is Tag.NAME and r.tag(2) in CLAUSE_BREAKS:
+        bare |= follows.value.proper and r.listed not in ("at", "after", "pass")  # "the second left, Broadway"
     if cue.tag in (Tag.THEN, Tag.ARROW, Tag.PAUSE) or follows.tag not in (Tag.NAME, Tag.AND, Tag.ALIAS):
         r.listed = None
     if cue.value == "emoji" and r.at == 0 and follows.tag is Tag.NAME:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from routeval.steps.lexicon import Cue, Tag
-from routeval.steps.model import Clue, Degree, Step, Turn
+from routeval.steps.model import Clue, Degree, Name, Step, Turn
 
 # What the next name will be to the route.
 Role = Literal["road", "end", "at", "after", "before", "pass", "cross", "toward", "sign", "seen", "origin", "bare"]
@@ -112,6 +112,8 @@ class Reader:
     def turn(self, cue: Cue, turn: Turn, degree: Degree = "plain") -> None:
         if self.correcting and (turns := [step for step in self.steps[-2:] if step.turn in ("left", "right")]):
             turns[-1].turn, self.correcting = turn, False
+            if self.tag(1) in (Tag.ON, Tag.ONTO) and self.tag(2) is Tag.NAME and turns[-1] is self.own():
+                turns[-1].roads = []
             self.moving = self.turned = True
             return
         in_clause = self.first_of_clause < len(self.steps)
@@ -152,3 +154,9 @@ class Reader:
 
     def names_road(self, offset: int) -> bool:
         return self.tag(offset) is Tag.NAME and bool(self.cues[self.at + offset].value.road_like)
+
+    def subject_road(self) -> list[Name]:
+        """ "Oak Street is the second left"."""
+        verbs = [i for i in (-1, -2) if self.tag(i) is Tag.REMARK]
+        subject = self.cues[self.at + min(verbs) - 1] if verbs and self.tag(min(verbs) - 1) is Tag.NAME else None
+        return [subject.value] if subject and subject.value.proper else []

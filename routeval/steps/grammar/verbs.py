@@ -8,7 +8,7 @@ _BENDS = [Tag.REMARK, Tag.SIDE, Tag.COMMA, Tag.THEN]
 _AFTER_A_BARE_SIDE = {
     None, Tag.ON, Tag.ONTO, Tag.AT, Tag.HEADING, Tag.PAUSE, Tag.COMMA, Tag.THEN, Tag.AND, Tag.ARROW, Tag.NAME,
     Tag.TOWARD, Tag.LEAVE, Tag.AFTER, Tag.TO, Tag.DISTANCE, Tag.FOR, Tag.PAST, Tag.SIGNS, Tag.FROM, Tag.BEFORE,
-    Tag.IN,
+    Tag.IN, Tag.BACK,
 }  # fmt: skip
 
 
@@ -33,7 +33,7 @@ def on_veer(r: Reader, cue: Cue) -> None:
         and seen.name
         and seen.name.road_like
         and cue.value == "plain"
-        and (follows is None or r.tag(2) is Tag.IT)
+        and (follows is None or r.tag(2) is Tag.IT or (follows is Tag.IN and r.tag(2) is None))
     ):
         r.steps[-1].clues.pop()  # "Oak Street will be on your left; turn onto it"
         r.turn(cue, seen.side)
@@ -57,6 +57,9 @@ def _is_told_again(r: Reader, cue: Cue) -> bool:
     if last and looks_back and just_made:
         last.turn = cue.value  # "it is a sharp left"
         return True
+    if r.at == 0 and cue.value == "right" and r.tag(1) is Tag.AT:  # "Right at the end, turn left"
+        clause = next((i for i, later in enumerate(r.cues) if later.tag in CLAUSE_BREAKS), 0)
+        return r.tag(clause) is Tag.COMMA and r.tag(clause + 1) is Tag.VEER
     bends = [r.tag(offset) for offset in (-4, -3, -2, -1)]
     return r.tag(1) in CLAUSE_BREAKS and (bends == _BENDS or bends[1:] == [*_BENDS[:2], Tag.THEN])
 
@@ -77,14 +80,21 @@ def on_side(r: Reader, cue: Cue) -> None:
         r.turn(cue, cue.value, "slight" if before.tag is Tag.RAMP else "plain")
     elif not r.steps and r.at == 0 and r.tag(1) is Tag.COMMA and r.tag(2) not in _AFTER_A_BARE_SIDE - {Tag.NAME, None}:
         return  # "Right, this is easy"
-    elif spelt_out and before and before.tag is Tag.NAME and not before.value.proper and r.tag(-2) in CLAUSE_BREAKS:
+    elif (
+        spelt_out
+        and before
+        and before.tag is Tag.NAME
+        and (r.at == 1 or not before.value.proper)
+        and r.tag(-2) in CLAUSE_BREAKS
+        and not before.value.road_like
+    ):
         r.turn(cue, cue.value)  # "chuck a left", or any other verb
     elif r.tag(-1) in CLAUSE_BREAKS and (spelt_out or (r.at == 0 and r.tag(1) is Tag.BECOMES)):
         r.turn(cue, cue.value)
         r.role = r.role if r.tag(1) is not Tag.NAME or r.cues[r.at + 1].value.proper else None
     elif r.tag(1) in _AFTER_A_BARE_SIDE and (not r.remark or r.tag(1) in (Tag.ONTO, Tag.ON)):
         follows = r.cues[r.at + 1] if r.tag(1) is Tag.NAME else None
-        leads = r.tag(-1) in CLAUSE_BREAKS and r.tag(1) is not Tag.IN
+        leads = (r.tag(-1) in CLAUSE_BREAKS or r.tag(-1) is Tag.AS) and r.tag(1) is not Tag.IN
         directs = r.tag(1) is Tag.ONTO or (r.tag(1) is Tag.ON and r.tag(2) is not Tag.TO)
         directs = directs or (r.own() is not None and r.steps[-1].roundabout)
         if (leads or directs) and (follows is None or follows.value.proper):
@@ -155,9 +165,12 @@ def on_it(r: Reader, cue: Cue) -> None:
     """After "turn left and follow it", a road that comes later is another step."""
     step = r.own()
     signs = [seen.value for seen in r.noticed[:4] if seen.tag is Tag.NAME and seen.value.proper]
-    if signs and r.noticed[0].tag is Tag.NAME:
+    if r.noticed and r.noticed[0].tag is Tag.EXIT and r.tag(-1) is Tag.TAKE:
+        number, step = r.noticed[0].value, r.begin(cue)
+        step.ramp, step.exit, step.signs = True, number, signs[:1]
+    elif signs and r.noticed[0].tag is Tag.NAME:
         seen = [clue for step in r.steps[-1:] for clue in step.clues if clue.name is signs[0] and clue.side]
-        if r.tag(-1) is Tag.TAKE or (r.tag(-1) is Tag.FOLLOW and (seen or not r.steps)):
+        if r.tag(-1) in (Tag.TAKE, Tag.ONTO) or (r.tag(-1) is Tag.FOLLOW and (seen or not r.steps)):
             step = r.begin(cue)
             step.roads, step.turn = signs[:1], seen[0].side if seen else None
             for clue in seen:
@@ -176,14 +189,15 @@ def on_correction(r: Reader, cue: Cue) -> None:
 
 def on_remark(r: Reader, cue: Cue) -> None:
     step = r.own()
-    if r.at == 0 and r.steps and r.steps[-1].item == r.item and len(r.cues) == 2 and r.names_road(1):
+    if r.at == 0 and r.steps and r.steps[-1].item == r.item and len(r.cues) == 2 and r.tag(1) is Tag.NAME:
         step = r.steps[-1]  # "Turn left. This is Oak Street"
         r.first_of_sentence -= step.turn in ("left", "right") and not step.roads
     turns = step and (step.turn in ("left", "right") or step.roundabout_exit)
     unnamed_turn = step and turns and not (step.roads or step.has_travel or r.is_sealed(step))
     names_road = r.names_road(1) or (r.tag(1) is Tag.REMARK and r.names_road(2))
-    if unnamed_turn and names_road and r.tag(-1) in (None, Tag.COMMA, Tag.THEN, Tag.COUNT, Tag.REMARK):
-        r.role = "road"  # "the next left, which is Oak Street"
+    names_alone = r.tag(1) is Tag.NAME and r.cues[r.at + 1].value.proper and r.tag(2) is None
+    if unnamed_turn and (names_road or names_alone) and r.tag(-1) in (*CLAUSE_BREAKS, Tag.COUNT, Tag.REMARK):
+        r.role = "road" if names_road else "bare"  # "the next left, which is Oak Street"
     elif r.cues[0].tag is Tag.FROM and r.at <= 2 and r.names_road(1) and r.steps:
         r.role, r.moving = "road", True  # "from the beach it's Oak Street"
     else:
