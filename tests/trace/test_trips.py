@@ -35,9 +35,9 @@ def test_a_route_told_twice_over_is_graded_once_by_its_fuller_telling():
 
 
 def test_of_two_routes_run_together_the_first_is_graded():
-    first = "Head east on Sorrel Street, turn left on Dunlin Avenue, then right on Quince Street."
-    second = "Another is to head north on Heron Avenue, then turn right on Quince Street."
-    graded = grade(grid(), "P", "E", f"{first} {second}")
+    first = "Head east on Sorrel Street, turn left on Curlew Avenue, then right on Damson Street."
+    second = "Another is to head north on Heron Avenue, then turn right on Damson Street."
+    graded = grade(grid(), "P", "z", f"{first} {second}")
 
     assert_sound(graded)
-    assert graded.roads == ["Sorrel Street", "Dunlin Avenue", "Quince Street"]
+    assert graded.roads == ["Sorrel Street", "Curlew Avenue", "Damson Street"]
