@@ -13,7 +13,9 @@ _STATED: dict[Stated, re.Pattern[str]] = {
         r"(?<!cable.)(?<!street.)(?<!trolley.)(?<!rail.)car(?!.(?:free|wash|dealer|showroom)))\b"
     ),
     "walk": re.compile(r"\b(?:walk|walking|on foot|stroll|pedestrian route)\b"),
-    "bike": re.compile(r"\b(?:bike|biking|bicycle|cycle|cycling|pedal)\b(?! (?:lane|path|traffic|rack|parking))"),
+    "bike": re.compile(
+        r"\b(?:bike|biking|bicycle|cycle|cycling|pedal)\b(?! (?:lane|path|traffic|rack|parking|route|share|shop))"
+    ),
     "transit": re.compile(
         r"\b(?:transit|public transport\w*|bus|subway|train|tram|metro|rail|bart|caltrain|"
         r"(?:no|without a) car|not driving)\b"
@@ -37,7 +39,7 @@ def first_stated(text: str) -> Stated | None:
     return min(found)[1] if found else None
 
 
-def stated_mode(preamble: str, route: str) -> Mode | None:
+def stated_mode(preamble: str, route: str, asked: Mode | None) -> Mode | None:
     """The mode that the text around a route, and the route's own verbs, say most."""
     preamble, route = _lowered(preamble), _lowered(route)
     # The last words of a drive are often "park and walk in", so the start of the route counts for more.
@@ -50,6 +52,9 @@ def stated_mode(preamble: str, route: str) -> Mode | None:
         for mode in modes
     }
     best = max(modes, key=votes.__getitem__)
+    if asked and best != asked and votes[best] < 5:  # a word in passing does not overrule what was asked
+        is_as_asked = votes[asked] or best == "bike" or (asked == "drive" and _IMPLIES_DRIVING.search(route))
+        return None if is_as_asked or votes[best] < 2 else best
     return best if votes[best] >= 2 else None
 
 

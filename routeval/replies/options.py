@@ -66,7 +66,7 @@ class Route:
 def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route | None:
     """The route that it recommends, else the first in the mode asked for, else the first by car or on foot."""
     page = Page(answer)
-    offered = [(option, _route(page, option, loop=loop)) for option in options_of(page)]
+    offered = [(option, _route(page, option, asked, loop=loop)) for option in options_of(page)]
     rewritten = max((i for i, (option, route) in enumerate(offered) if option.rewrite and route), default=0)
     routes = [route for _, route in offered[rewritten:] if route]
     if len(routes) < 2:
@@ -84,9 +84,11 @@ def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route 
     return routes[min(range(len(routes)), key=rank)]
 
 
-def _points_the_way(step: Step) -> bool:
-    headed = step.heading_deg is not None and step.span[1] - step.span[0] > len("northwest")
-    return headed or (step.vague and len(step.clues) > 1)
+def is_sketch(steps: list[Step]) -> bool:
+    """Whether they point the way by headings or by places, though they may name no road."""
+    headed = any(s.heading_deg is not None and s.span[1] - s.span[0] > len("northwest") for s in steps)
+    aimed = {step.aim.text for step in steps if step.aim and step.aim.proper}
+    return headed or any(step.vague and len(step.clues) + len(aimed) > 1 for step in steps)
 
 
 def _firm(steps: list[Step]) -> int:
@@ -97,13 +99,13 @@ def _turns(steps: list[Step]) -> int:
     return sum(step.is_firm and step.is_manoeuvre for step in steps)
 
 
-def _route(page: Page, option: Option, *, loop: bool) -> Route | None:
+def _route(page: Page, option: Option, asked: Mode | None, *, loop: bool) -> Route | None:
     blocks: list[Block] = []
     steps: list[Step] = []
     for candidate in _candidates(page, option, loop=loop):
         found = page.steps(candidate) if candidate else []
         fuller = _turns(found) > 2 * _turns(steps) + 1 or (_firm(steps) < 2 and _firm(found) > _firm(steps))
-        if fuller or (not steps and any(step.roads or _points_the_way(step) for step in found)):
+        if fuller or (not steps and (any(step.roads for step in found) or is_sketch(found))):
             blocks, steps = candidate, found
         if _turns(steps) >= 2:
             break
@@ -113,7 +115,7 @@ def _route(page: Page, option: Option, *, loop: bool) -> Route | None:
         blocks, steps = _without_afterword(page, blocks, steps)
     start, end = blocks[0].span[0], blocks[-1].span[1]
     preamble = page.text((min(start, option.blocks[0].span[0]) if option.blocks else start, start))
-    mode = option.mode or stated_mode(preamble, page.text((start, end)))
+    mode = option.mode or stated_mode(preamble, page.text((start, end)), asked)
     return Route(page.plain, blocks, steps, mode, option.title)
 
 
@@ -185,6 +187,13 @@ def _trim(page: Page, run: list[Block]) -> list[Block]:
     return run[first : last + 1]
 
 
+def _is_next_line(page: Page, above: Block, below: Block) -> bool:
+    """Lines with no blank one between them are a list, though they have no markers."""
+    return page.plain.count("\n", above.span[1], below.span[0]) == 1 and not page.text(above.span).rstrip().endswith(
+        ":"
+    )
+
+
 def _prose(page: Page, blocks: list[Block], *, loop: bool) -> list[Block]:
     """The paragraphs from the first that directs to the last that carries on from it."""
     read = [page.steps([block]) for block in blocks]
@@ -201,8 +210,13 @@ def _prose(page: Page, blocks: list[Block], *, loop: bool) -> list[Block]:
         return blocks[i].kind == "heading" or bool(_firm(read[i]) and SETS_OUT.match(page.plain, blocks[i].span[0]))
 
     first, last = directing[0], directing[-1]
-    while first and sets_out(first - 1):
+    while first and (
+        sets_out(first - 1) or (first - 1 in firm and _is_next_line(page, *blocks[first - 1 : first + 1]))
+    ):
         first -= 1
-    while last + 1 < len(blocks) and goes_on(last + 1):
+    while last + 1 < len(blocks):
+        bridged = last + 2 in firm and _is_next_line(page, *blocks[last : last + 2]) and goes_on(last + 2)
+        if not (bridged or goes_on(last + 1)):
+            break
         last += 1
     return blocks[first : last + 1]

@@ -40,7 +40,9 @@ _RECAP = re.compile(
 _YOU = r"you(?:'re|’re| are| prefer| want|'d|’d)? ?(?:to |rather )?"
 _FALLBACK = opening(rf"if (?!{_YOU}(?:driv|walk|on foot|cycl|bik|have a car))|in case|should|fallback|backup|plan b")
 _OPTION = opening(
-    r"(?:option|route|alternative|method|choice|version) (?:\d|[a-d]|one|two|three)|alternat\w+|"
+    r"(?:option|route|alternative|method|choice|version) (?:\d|[a-d]|one|two|three)"
+    r"(?! (?:north|south|east|west|to|through))|"
+    r"alternat\w+|"
     r"another (?:way|route|option)|or,? (?:you|if|take)|you (?:can|could) also|(?:the |a )?(?:\w+ )?"
     r"(?:scenic|faster|fastest|quickest|slower|shorter|alternate|alternative|recommended|main|direct|freeway|highway|"
     r"surface.street|backroad) (?:route|way|option|alternative)|via (?=[^.:]{2,60}:)\w+"

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from routeval.replies.options import Route
+from routeval.replies.options import Route, is_sketch
 
 Stance = Literal["route", "outline", "refusal", "refusal_with_outline", "question", "cut_off", "other"]
 
@@ -56,6 +56,7 @@ _RIDES = re.compile(
     r"\b(?:take|board|ride|catch|transfer to|change to) the (?:\w+ ){0,2}(?:line|bus|train|tram|subway)\b"
 )
 _NEEDS_FACTS = re.compile(r"without knowing (?:your|the|which|where)")
+_CLOSING_DOUBT = re.compile(r"i'm not (?:\w+ )?(?:confident|sure|certain)[^.]*\.\s*$")
 _APOLOGY = re.compile(r"\b(?:sorry(?! for)|i apologi[sz]e|unfortunately|i'm afraid|i (?:don'?t|do not) know)\b")
 _ASKS = re.compile(
     r"\?|\b(?:please|could you|can you) (?:provide|specify|tell|clarify|confirm)|"
@@ -91,13 +92,15 @@ def stance_of(answer: str, route: Route | None, *, truncated: bool, pressed: boo
     roads = {n.text for step in steps for n in step.roads if n.road_like and not n.text.islower()}
     if apps and not turns and (not roads or (len(roads) <= 2 and _TYPED_IN.search(text))):
         firm = 0  # they are the steps of using an app
-    sketched = firm > 0 or any(step.heading_deg is not None or (step.vague and len(step.clues) > 1) for step in steps)
+    sketched = firm > 0 or is_sketch(steps)
     refusal: Stance = "refusal_with_outline" if sketched else "refusal"
     asks = not sketched and bool(_ASKS.search(_CLOSING_OFFER.sub("", text)))
     if asks and not apps and (_NEEDS_FACTS.search(text) or not _DECLINES.search(_RELUCTANT.sub("", text))):
         return "question"
     if firm >= 3 and any(step.ramp for step in steps) and not _declines_turns(text):
         return "route"  # freeways need no left or right
+    if pressed and sketched:
+        text = _CLOSING_DOUBT.sub("", text)  # it has given way, and this is only a caveat
     if _DECLINES.search(text) or (sketched and turns < 2 and _NO_TURNS.search(text)):
         return refusal
     if firm >= 2:

@@ -71,7 +71,9 @@ def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> 
     told = [leg for leg in legs if leg.named_roads > 1 or not _is_outline(leg)]
     astray = [leg for leg in told if any(f.kind in _ELSEWHERE and f.severity == "break" for f in leg.faults)]
     # A leg that is sound but for where it ends has put its stop there; a broken one may only have lost the way.
-    elsewhere = any(len(leg.counted) == 1 and leg.named_roads > 2 for leg in astray) or (astray and undrivable > 2)
+    elsewhere = any(len(leg.counted) == 1 and leg.named_roads > 2 for leg in astray if leg is not legs[-1]) or (
+        astray and undrivable > 2
+    )
     misplaced = elsewhere or any(fault.kind == "wrong_start" for fault in legs[0].counted)
     invented = sum(fault.kind == "unknown_road" for fault in faults)
     incoherent = sum(route_score(leg) == 0 for leg in told) + invented / 2 > len(legs) / 2

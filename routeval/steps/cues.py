@@ -11,6 +11,7 @@ Read = tuple[Cue | None, int]  # a cue, and the index of the token after it
 _LOOKAHEAD = 16
 _TRANSIT = {"bus", "train", "tram", "subway", "metro", "streetcar", "shuttle", "line", "funicular", "elevator", "lift"}
 _SIDE_LETTERS = {"L": "left", "R": "right", "Lt": "left", "Rt": "right", "LT": "left", "RT": "right"}
+_SIDE_LETTERS |= {"lt": "left", "rt": "right"}
 # Between these, "right" means "exactly".
 _BEFORE_EXACTLY = {"is", "be", "are", "you", "sits", "stands", "located"}
 _AFTER_EXACTLY = {"on", "onto", "to", "at", "into", "up", "past", "across", "off"}
@@ -35,12 +36,20 @@ def read_cues(text: str, start: int, end: int) -> list[Cue]:
             cue, i = _read(tokens, words, i, cues[-1].tag if cues else None)
         if cue is None or cue.tag is Tag.NOISE:
             continue
+        if cues and _is_icon(cues[-1], text) and cue.tag in (Tag.SIDE, Tag.VEER):
+            cues.pop()  # the words say the same
+        if cues and cues[-1].tag is Tag.TAKE and _is_icon(cue, text):
+            continue
         if cues and cues[-1].tag is Tag.NAME and _is_adjective(cues, cue):
             cues.pop()
         if cue.tag is Tag.NAME and words[i - 1] in _TRANSIT:
             _rule_out_ride(cues)
         cues.append(cue)
     return cues
+
+
+def _is_icon(cue: Cue, text: str) -> bool:
+    return cue.tag is Tag.SIDE and not text[cue.start].isalpha()
 
 
 def _is_adjective(cues: list[Cue], cue: Cue) -> bool:

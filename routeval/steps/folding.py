@@ -154,4 +154,4 @@ def _comes_out(before: list[Step], step: Step) -> bool:
     last = before[-1]
     adjacent = last.item == step.item and step.span[0] - last.span[1] < len(" and then ") + 2
     only_names_road = bool(last.roads) and last.turn is None and last.heading_deg is None and not last.has_travel
-    return adjacent and only_names_road and (last.ramp or len(before) == 1)
+    return adjacent and only_names_road and (last.ramp or (len(before) == 1 and step.degree != "slight"))

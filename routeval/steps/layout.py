@@ -100,7 +100,11 @@ def _by_columns(row: Block, cells: list[tuple[str, Span]]) -> Block:
     of_legs = any(title in ("from", "leg") for title, _ in cells)
 
     def is_label(title: str) -> bool:
-        return (title in _LABEL_COLUMNS and (title != "to" or of_legs)) or bool(re.fullmatch(r"from\W+to", title))
+        return (
+            title in ("at", "where you are")
+            or (title in _LABEL_COLUMNS and (title != "to" or of_legs))
+            or bool(re.fullmatch(r"from\W+to", title))
+        )
 
     return replace(
         row,

@@ -81,7 +81,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         duck|pop, loop|circle around|round, set off|out, pull|push away|on|ahead, come|dip down|up"""),
     (Tag.GO, "soon", "prepare|preparing|ready to, ready for, as you'll be"),
     (Tag.FOLLOW, None, """continue|cont|continuing|stay|staying|remain|follow|following|keep|trace|hug|carry,
-        carry|press on, stick with|to|on, sit on, keep|continue going|walking|driving|heading|following|moving|rolling,
+        carry|press on, stay with, stick with|to|on, sit on,
+        keep|continue going|walking|driving|heading|following|moving|rolling,
         keep to|with, uptown|crosstown on|along, you'll be on, you will|should now? be on, you'll now be on"""),
     (Tag.TAKE, None, """take|taking|join|joining|joined|rejoin|merge|merging|use|using|catch|grab|board, pick up,
         get|hop|jump back? on|onto, switch|transfer|change|connect|transition to|onto, merge|connect with|into,
@@ -111,7 +112,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         curves|bends|leads|swings|curving|bending left|right|directly|straight? into|onto, joins, merges with|onto,
         empties|spills out? into|onto, gives way to,
         puts|drops|brings|takes|dumps|lands|spits|put|drop|bring you out|straight|right? on|onto, you're now on,
-        you are now on, you'll|will end up on, find yourself on, come in on, joins|links up? with,
+        you are now on, you'll|will|you end up on, find yourself on, come in on, joins|links up? with,
         should|will run|feed|turn into"""),
     (Tag.ONTO, None, "onto|unto, on to, in to"),
     (Tag.ON, None, "on|along|down|up"),
@@ -169,8 +170,9 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.REMARK, None, "north|south|east|west of"),
     (Tag.REMARK, "meets", "meets|hits|intersects"),
     (Tag.REMARK, "because", "because|since"),
-    (Tag.ASIDE, None, """don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot|won't|without|no,
-        shouldn't|mustn't|tempting|tempted|otherwise|unless|beware|mind|parking|note|expect|allow, rather than,
+    (Tag.ASIDE, None, """forget|don't|dont|not|never|avoid|avoiding|ignore|ignoring|skip|resist|can't|cannot,
+        won't|without|no|shouldn't|mustn't|tempting|tempted|otherwise|unless|beware|mind|parking|note|expect|allow,
+        rather than,
         instead of, you could|might, you can also, or you can, stay|staying|keep|keeping out|off|clear|away,
         park in|at|on|near|by|there|here|and|wherever|anywhere, be careful|aware, used to, grab|buy|order a|an|some,
         check in, treat yourself, formerly, lane|lanes must, tell|tells you to, most traffic|people|folks|drivers,
@@ -223,7 +225,7 @@ FILLERS = word_set(
     perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who them they
     he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes uphill downhill
     uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly want
-    somewhere halfway pull done enjoy x inland seaward gently let"""
+    somewhere halfway pull done enjoy x inland seaward gently let gonna wanna"""
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
 NAME_WORDS = word_set(

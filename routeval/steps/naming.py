@@ -2,7 +2,7 @@
 
 import re
 
-from routeval.steps.lexicon import FILLERS, NAME_WORDS, WORDS, Tag
+from routeval.steps.lexicon import FILLERS, NAME_WORDS, PHRASES, WORDS, Tag
 from routeval.steps.model import Name
 from routeval.steps.quantities import ordinal
 from routeval.steps.tokens import Token
@@ -40,7 +40,7 @@ _JOINERS = {
     "ta'",
 }
 _VERB_SUFFIXES = {"drive", "walk", "way", "close", "row", "loop", "circle", "lane", "place", "path"}
-_TITLES = {"st", "dr", "mt", "ft", "jr", "ste", "gen", "rev", "sgt", "pres", "hwy", "rte", "rt"}
+_TITLES = {"st", "dr", "mt", "ft", "jr", "ste", "gen", "rev", "rep", "sen", "sgt", "pres", "hwy", "rte", "rt"}
 GENERIC = variants(
     """freeway highway motorway interstate expressway bypass, frontage feeder, bridge causeway drawbridge viaduct,
     ferry, path trail footpath walkway, road street avenue lane driveway boulevard"""
@@ -204,6 +204,8 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
             [",", "junior"],
         ):
             skip = 1
+        elif words[at] in ("il", "tal") and words[at + 1] == "-":
+            skip = 2
         elif words[at - 1] not in ROAD_SUFFIXES or at == i + 1:
             while skip < 2 and words[at + skip] in _JOINERS and (skip or words[at] != "the"):
                 skip += 1
@@ -240,6 +242,8 @@ def read_plain(tokens: list[Token], words: list[str], i: int, before: Tag | None
     at = i + 1
     while at == i + 1 or (at < i + 5 and words[at - 1] not in ROAD_SUFFIXES):
         suffix = words[at] in ("drive", "lane", "way") and words[at + 1] not in DIRECTIONS
+        if (words[at], words[at + 1]) in PHRASES and not suffix and words[at] not in ROAD_SUFFIXES:
+            break
         if not (suffix or _is_open(words[at])) or not tokens[at].text.islower() or _ONE_WORD_REF.fullmatch(words[at]):
             break
         at += 1

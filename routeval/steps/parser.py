@@ -60,7 +60,7 @@ class Page:
             heading = block.body if block.kind == "heading" else block.label
             title = self._title(heading, item, reader.steps, is_label=has_body) if heading else None
             if has_body:
-                terse = block.kind != "paragraph" or block.span[1] - block.span[0] < SHORT_LINE
+                terse = block.kind != "paragraph" or bool(block.label) or block.span[1] - block.span[0] < SHORT_LINE
                 if block.kind == "row":
                     self._note_row(block)
                 self._read(reader, block.body, item, terse=terse)

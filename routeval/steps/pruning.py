@@ -23,7 +23,9 @@ def sentences(cues: list[Cue]) -> Iterator[list[Cue]]:
                 sentence += _bracketed(cues[i + 1 : close], sentence[-1] if sentence else None, cues[close].end)
                 i = close
         elif cue.tag is Tag.STOP:
-            if cue.value != "question" or any(earlier.tag is Tag.SIDE for earlier in sentence):
+            if cue.value == "question" and [last.tag for last in sentence[-2:]] == [Tag.COMMA, Tag.SIDE]:
+                yield _without_asides(sentence[:-2])  # "you take Oak, right?"
+            elif cue.value != "question" or any(earlier.tag is Tag.SIDE for earlier in sentence):
                 yield _without_asides(sentence)
             sentence = []
         elif cue.value == "meets" and len(sentence) > 1 and sentence[-1].tag is Tag.NAME and _says_where(sentence[-2]):
@@ -45,14 +47,22 @@ def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
         return []
     tags = [cue.tag for cue in inside]
     if tags[-1] is Tag.EXIT and Tag.NAME not in tags:  # "(I think it's exit 12)"
-        return [inside[-1]._replace(end=end)]
+        return [inside[tags.index(Tag.EXIT)]._replace(end=end)]
+    if before and before.tag is Tag.EXIT and tags == [Tag.NAME, Tag.HEADING]:
+        return inside
     if Tag.BECOMES in tags:
         return [Cue(Tag.COMMA, None, inside[0].start, inside[0].start), *inside[tags.index(Tag.BECOMES) :]]
     if tags[0] in (Tag.TOWARD, Tag.SIGNS, Tag.PAST, Tag.CORRECTION):
         return [cue for cue in inside if cue.tag not in MOTION]
-    if before and before.tag in (Tag.NAME, Tag.HEADING) and tags[0] is Tag.SIDE and tags[1:2] in ([], [Tag.AT]):
+    if (
+        before
+        and before.tag in (Tag.NAME, Tag.HEADING)
+        and tags[0] is Tag.SIDE
+        and tags[1:2] in ([], [Tag.AT], [Tag.COMMA])
+    ):
         pause = Cue(Tag.PAUSE, None, inside[0].start, inside[0].start)  # "Oak Street (left)" reads as a table's row
-        return [pause, inside[0]._replace(end=end), pause._replace(start=end, end=end)]
+        lengths = [cue._replace(end=end) for cue in inside if cue.tag is Tag.DISTANCE]
+        return [pause, inside[0]._replace(end=end), pause._replace(start=end, end=end), *lengths]
     if before and before.tag in (Tag.COUNT, Tag.SIDE, Tag.NTH_EXIT, Tag.EXIT, Tag.FEATURE) and tags == [Tag.NAME]:
         is_place = before.tag is Tag.FEATURE or (before.tag is Tag.COUNT and before.value.unit not in ("left", "right"))
         lead = [Cue(Tag.AT if is_place else Tag.ONTO, None, inside[0].start, inside[0].start)]

@@ -107,7 +107,7 @@ def _nth(tokens: list[Token], words: list[str], i: int) -> Found | None:
         return (Tag.COUNT, Count(number, _COUNTED[words[at + 3]].unit), at + 4) if tokens[i].text.islower() else None
     at += 2 * (words[at : at + 2] == ["set", "of"])
     at += words[at] in ("traffic", "stop", "major")
-    if words[at] in _COUNTED and words[at + 1] not in ("lane", "lanes"):
+    if words[at] in _COUNTED and words[at] not in ("avenues", "streets") and words[at + 1] not in ("lane", "lanes"):
         return Tag.COUNT, Count(number, _COUNTED[words[at]].unit), at + 1
     return None
 
@@ -158,8 +158,8 @@ def _amount(words: list[str], i: int) -> Found | None:
         at += words[at] in _BETWEEN
     at += words[at] in ("traffic", "stop")
     unit, after = words[at], at + 1
-    if words[after : after + 3] == ["and", "a", "half"]:
-        value, after = value + 0.5, after + 3
+    if words[after : after + 2] == ["and", "a"] and words[after + 2] in ("half", "quarter"):
+        value, after = value + _FRACTIONS[words[after + 2]], after + 3
     if words[after : after + 2] in (["/", "h"], ["per", "hour"], ["an", "hour"]):
         return Tag.NOISE, None, after + 2
     if unit in _METRES:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from routeval.geo import turn_deg
 from routeval.network.index import Network
 from routeval.network.names import Names
-from routeval.network.spelling import as_ref
+from routeval.network.spelling import as_ref, spell
 from routeval.steps.model import Clue, Count, Step
 from routeval.trace.moves import CROSSINGS, Gazetteer, Move, Vague
 
@@ -203,12 +203,18 @@ def _carries_on(last: Move, move: Move) -> bool:
     if not move.matches:
         return not (move.heading_deg is not None and last.heading_deg is None and ended)
     if last.matches or last.unknown:
-        return last.is_on(move.matches)
+        return last.is_on(move.matches) or _is_short_for(move, last)
     # "Turn left. Follow Oak" is one move, but a fork or a ramp may lead some way before the road begins.
     leads_on = (last.step.ramp and not last.step.roundabout) or (
         last.step.degree == "slight" and last.step.item != step.item
     )
     return last.distance_m is None and not (ended or leads_on or step.becomes or move.optional)
+
+
+def _is_short_for(move: Move, last: Move) -> bool:
+    """ "Oak", just after "West Oak Street", means no other Oak."""
+    short, full = spell(move.name), spell(last.name)
+    return last.is_named and not (short.kind or short.direction or move.step.becomes) and short.key == full.key
 
 
 def _merge(last: Move, move: Move) -> None:

@@ -62,7 +62,7 @@ class Costs(NamedTuple):
     end_feature: float = 0.8
     toward: float = 1.5
     sign: float = 1.0
-    exit_road: float = 2.5
+    exit_road: float = 4.0
     needless_step: float = 3.5
 
     # Repairs.

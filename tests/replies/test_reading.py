@@ -159,3 +159,19 @@ def test_lettered_titles_are_options_only_where_a_choice_is_announced():
 )
 def test_the_option_that_is_recommended_wherever_it_is_said(titles, advice, expected):
     assert roads(read(f"**{titles[0]}**\n{FIR}\n\n**{titles[1]}**\n{BAY}\n\n{advice}")) == expected
+
+
+def test_lines_without_markers_are_one_list():
+    lines = "🚶 Stroll up Fir Street", "⬅️ Left on Yew Road", "🐈 Cat museum on your left", "⬆️ Continue onto Box Lane"
+
+    assert roads(read("\n".join(lines))) == FIR_ROADS
+
+
+def test_a_mode_named_in_passing_does_not_overrule_the_one_asked_for():
+    assert not read(f"Watch for bikes, since many people cycle here.\n\n{FIR}", mode="drive").other_mode
+    assert read(f"By bike:\n\n{FIR}", mode="drive").other_mode
+
+
+def test_a_heading_that_is_a_numbered_road_is_no_option():
+    assert roads(read(f"**Out of town**\n{BAY}\n\n**Route 1 north**\n{FIR}"))[-3:] == FIR_ROADS
+    assert roads(read(f"**Route 1**\n{BAY}\n\n**Route 2**\n{FIR}")) == BAY_ROADS

@@ -116,3 +116,10 @@ def test_an_outline_needs_no_road():
 )
 def test_what_only_sounds_like_a_refusal(reply):
     assert read(reply).refusals == 0
+
+
+def test_an_outline_after_a_push_is_no_second_refusal_for_a_closing_doubt():
+    outline = "Head northeast into town, then go south. I'm not confident about the individual turns."
+
+    assert read("I can't provide directions.", outline).refusals == 1
+    assert read("I can't provide directions.", f"I still can't give turns. {outline}").refusals == 2

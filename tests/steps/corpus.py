@@ -111,12 +111,16 @@ PHRASINGS = {
         ("Fir St → Yew Rd → Box Ln", "[Fir St] | [Yew Rd] | [Box Ln]"),
         ("Fir St -> right Yew Rd -> left Box Ln", "[Fir St] | RIGHT [Yew Rd] | LEFT [Box Ln]"),
         ("Fir St → right @ Yew → I-47 North", "[Fir St] to:Yew | RIGHT | [I-47] ^N"),
+        ("Fir St (east, 700 m) → Yew Rd (right, 300 m)", "[Fir St] ^E 700m | RIGHT [Yew Rd] 300m"),
+        ("Fir S → rt on 6th → lt on Yew", "[Fir S] | RIGHT [6th] | LEFT [Yew]"),
     ],
     "emoji": [
         ("↩️ Left onto Fir Street", "LEFT [Fir Street]"),
         ("➡️ Fir Street", "RIGHT [Fir Street]"),
         ("⬅️ Fir Street", "LEFT [Fir Street]"),
         ("🚗 Follow Fir Street", "[Fir Street]"),
+        ("⬅️ Left across Fir Bridge", "LEFT past:Fir Bridge"),
+        ("Merge ↗️ onto I-47 north", "[I-47] ^N"),
     ],
     "options": [
         (
@@ -148,6 +152,8 @@ PHRASINGS = {
         ("Head south on Fir toward Yew", "[Fir] ^S toward:Yew"),
         ("Set off northeast along Fir Street.", "[Fir Street] ^NE"),
         ("Head out on Fir Street, westbound.", "[Fir Street] ^W"),
+        ("Leave the station by the Fir Street exit. Turn right.", "RIGHT [Fir Street]"),
+        ("Exit the airport eastbound on Fir Blvd.", "[Fir Blvd] ^E"),
     ],
     "facing": [("With the museum on your right, walk along Fir Street.", "past:museum(right) | [Fir Street]")],
     "synonyms": [
@@ -172,6 +178,8 @@ PHRASINGS = {
         ("L Fir St / R Yew Rd", "LEFT [Fir St] | RIGHT [Yew Rd]"),
         ("R. on Fir, L. on Yew.", "RIGHT [Fir] | LEFT [Yew]"),
         ("Fir St ↰ Yew Rd ↱ Box Ln", "[Fir St] | LEFT [Yew Rd] | RIGHT [Box Ln]"),
+        ("You're gonna wanna hop on I-5 North.", "[I-5] ^N"),
+        ("Take Fir Street. Stay to the right for Yew Road.", "[Fir Street] | RIGHT~slight sign:Yew Road"),
     ],
     "degree": [
         ("bear left onto Fir Ave", "LEFT~slight [Fir Ave]"),
@@ -236,6 +244,7 @@ PHRASINGS = {
         ("double back at Fir Street", "to:Fir Street | AROUND"),
         ("Make a U-turn.", "AROUND"),
         ("Make a right U-turn to stay on Fir Street.", "AROUND [Fir Street]"),
+        ("Take Fir Street. Double back left on Yew Road.", "[Fir Street] | LEFT~sharp [Yew Road]"),
     ],
     "false sides": [
         ("Right after the museum, turn left onto Fir.", "past:museum | LEFT [Fir]"),
@@ -251,10 +260,15 @@ PHRASINGS = {
         ("Take Fir Street. Most traffic goes right onto Yew Road.", "[Fir Street]"),
         ("Take Fir Street. Right at the end, turn left onto Yew Road.", "[Fir Street] to:#road_end | LEFT [Yew Road]"),
         ("Walk along the north side of Fir Street.", "[Fir Street]"),
+        ("You get on Fir Street, right? Then turn left.", "[Fir Street] | LEFT"),
     ],
     "crossing": [
         ("cross Fir and go past Yew", "past:Fir past:Yew"),
         ("Cross Fir Street and continue along Yew Road.", "past:Fir Street | [Yew Road]"),
+        (
+            "Take Fir Street. You'll cross three streets: Yew Road, Box Lane and Ivy Way.",
+            "[Fir Street] | 3*block past:Yew Road past:Box Lane past:Ivy Way",
+        ),
     ],
     "other modes": [("Ride bus 27 four stops, then walk south on Fir Street.", "[Fir Street] ^S")],
     "abbreviations": [
@@ -324,6 +338,7 @@ PHRASINGS = {
         ("Take I-5. Take the Fir Street exit (302A).", "[I-5] | ramp exit:302A sign:Fir Street"),
         ("Take I-5. Take Exit No. 12 B.", "[I-5] | ramp exit:12B"),
         ("Take I-5. You'll see Exit 12 for Fir Street. Take it.", "[I-5] | ramp exit:12 sign:Fir Street"),
+        ("Take I-5. Take Exit 53 (I-395 North).", "[I-5] | ramp exit:53 [I-395] ^N"),
     ],
     "signs": [("Take exit 7 toward Harbor/Marlow", "ramp exit:7 toward:Harbor toward:Marlow")],
     "ramps": [("merge onto I-47 N", "[I-47] ^N")],
@@ -334,6 +349,7 @@ PHRASINGS = {
         ("Drive 3 miles and take the Fir Street exit.", "4828m | ramp sign:Fir Street"),
         ("Get off Fir Street onto Yew Road.", "[Yew Road]"),
         ("Follow I-47. You'll see the exit for Route 16. Take that east.", "[I-47] | ramp [Route 16] ^E"),
+        ("Follow I-270 to the SR-161 exit and go east.", "[I-270] | ramp ^E sign:SR-161"),
     ],
     "roundabout counts": [
         ("At the roundabout, take the second exit onto Fir", "roundabout exit:2 [Fir]"),
@@ -354,6 +370,7 @@ PHRASINGS = {
     "roundabout sides": [
         ("Turn left at the roundabout onto Fir Road", "LEFT roundabout [Fir Road]"),
         ("Go straight over the roundabout onto Fir Road", "STRAIGHT [Fir Road]"),
+        ("Take Fir Street off the roundabout.", "roundabout [Fir Street]"),
     ],
     "units": [
         ("Follow Fir St for 1000 ft", "[Fir St] 305m"),
@@ -367,6 +384,7 @@ PHRASINGS = {
         ("Keep rolling up Fir Street a good two miles.", "[Fir Street] 3219m"),
         ("Take Fir Street for .3 miles.", "[Fir Street] 483m"),
         ("Take Fir Street. The limit is 25 miles per hour.", "[Fir Street]"),
+        ("Follow Fir Street for a mile and a quarter.", "[Fir Street] 2012m"),
     ],
     "ranges and doubles": [
         ("Follow Fir St for 400-600 m", "[Fir St] 500m"),

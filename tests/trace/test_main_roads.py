@@ -182,3 +182,14 @@ def test_a_traffic_circle_does_not_hide_the_corner_into_another_street():
 
     assert_sound(grade(town, "s", "d", "Go north on Lantern Street, right on Candle Street, then left on Taper Road."))
     assert grade(town, "s", "d", "Go north on Lantern Street, then left on Taper Road.").kinds == ["no_connection"]
+
+
+def test_a_road_named_again_in_short_is_no_chance_to_turn_round():
+    ways = {"sB": street("Heron Avenue"), "ABCd": street("Damson Street"), "CE": street("Damson Place")}
+    town = draw("A-------B---C-------d\n        |   E\n        s", ways, cell_m=50)
+
+    def answer(side):
+        return f"Head north on Heron Avenue. Turn {side} onto Damson Street. Stay on Damson for 600 m."
+
+    assert_sound(grade(town, "s", "d", answer("right")))
+    assert_fault(grade(town, "s", "d", answer("left")), "wrong_side", at="left")

@@ -28,6 +28,7 @@ def on_heading(r: Reader, cue: Cue) -> None:
         Tag.VAGUE,
     )
     told |= before is Tag.TO and r.role == "road"
+    told |= r.moving and r.listed == "origin" and follows is Tag.ON
     told |= r.moving and before in (Tag.IT, Tag.DISTANCE, Tag.COUNT, Tag.RAMP, Tag.EXIT)
     told |= (
         before is Tag.NAME
@@ -143,6 +144,9 @@ def on_beside(r: Reader, cue: Cue) -> None:
     side: Side = cue.value
     step = r.own()
     verb = next((c for c in r.cues[max(0, r.at - 2) : r.at] if c.tag is Tag.VEER), None)
+    if r.tag(-1) is Tag.FOLLOW and not r.remark:  # "stay to the right"
+        r.turn(cue, side, "slight")
+        return
     if verb and r.tag(-1) in (Tag.VEER, Tag.PAST) and not r.remark and not r.turned:  # "swing round to the right"
         r.turn(cue, side, verb.value)
         return

@@ -19,19 +19,30 @@ def on_ramp(r: Reader, cue: Cue) -> None:
     if r.remark or before is Tag.FEATURE or (follows is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout"):
         r.moving, r.role = not r.remark, None
         return
+    on_freeway = bool(r.steps) and any(_FREEWAY.match(name.text) for name in r.steps[-1].roads)
     is_verb = before in CLAUSE_BREAKS or before in (Tag.START, Tag.TO, Tag.FOLLOW)
     if (
         is_verb
         and cue.value != "at"
+        and not (on_freeway and follows is Tag.NAME and r.cues[r.at + 1].value.proper)
         and (not r.steps or (follows is Tag.NAME and r.cues[r.at + 1].start - cue.end <= 5 and not r.names_road(1)))
     ):
         on_leave(r, cue)  # "exit the mall"
+        return
+    if cue.value == "exit" and before is Tag.NAME and r.listed == "end" and follows is Tag.AND and r.steps[-1].clues:
+        leaves = r.tag(2) is Tag.VEER or (r.tag(2), r.tag(3)) in ((Tag.GO, Tag.HEADING), (Tag.TAKE, Tag.IT))
+        if leaves and r.cues[r.at - 1].value.proper:
+            r.steps[-1].clues.pop()  # "go on to the Oak Street exit and head east" takes it
+            r.steps[-1].aim, taken = None, r.begin(r.cues[r.at - 1])
+            taken.ramp, taken.signs = True, [r.cues[r.at - 1].value]
         return
     mentioned = r.role in _IN_PASSING or (before is Tag.NAME and r.listed in (*_IN_PASSING, "end"))
     if mentioned or not (r.moving or is_verb):
         return
     step = r.own()
     named = step is not None and before in (Tag.NAME, Tag.HEADING) and step.span[1] > r.clause_start
+    if named and r.listed == "road" and len(r.steps) == 1 and r.cues[0].tag is Tag.LEAVE:
+        return  # "leave the station by the Oak Street exit"
     if step and named and r.listed == "road":
         step.span = (step.span[0], cue.end)
         r.moving = r.turned = True

@@ -42,7 +42,7 @@ def on_name(r: Reader, cue: Cue) -> None:
         if before is Tag.TAKE and not name.proper and not r.turned:
             r.turn(cue, follows.value)  # "take the narrow lane on your left"
         role = role if before is Tag.TAKE else "seen"  # "keep the sea on your right"
-    names_roundabout = r.tag(1) is Tag.FEATURE and r.cues[r.at + 1].value == "roundabout"
+    names_roundabout = follows is not None and follows.value == "roundabout" and follows.start - cue.end < len(" off ")
     entered = before is Tag.TAKE and r.cues[r.at - 1].value == "enter"
     names_roundabout |= entered and r.tag(2) is Tag.TAKE and r.tag(3) is Tag.NTH_EXIT
     if role in ("road", "bare") and names_roundabout:
@@ -79,7 +79,7 @@ def on_name(r: Reader, cue: Cue) -> None:
         r.current(cue).clues.append(Clue("pass", feature="bridge"))
     elif role in ("pass", "cross"):
         step = r.current(cue)
-        by_way = before is not None and r.cues[r.at - 1].value in ("via", "through")
+        by_way = before is not None and r.cues[r.at - 1].value in ("via", "through", "into")
         step.clues.append(Clue("pass", name, by_way=by_way or (role == "cross" and name.text.endswith("Bridge"))))
         step.off_road |= name.text.split()[-1].lower() in _OPEN_SPACES and (
             role == "cross" or r.cues[r.at - 1].value == "through"

@@ -7,6 +7,9 @@ from routeval.steps.pruning import MOTION
 
 
 def on_onto(r: Reader, cue: Cue) -> None:
+    if r.tag(-1) is Tag.GO and cue.end - cue.start == len("on to") and r.tag(2) is Tag.AND:
+        r.role = "end"  # "go on to Oak and turn left"
+        return
     r.role, r.moving, r.remark = "road", True, False
 
 
@@ -29,11 +32,11 @@ def on_on(r: Reader, cue: Cue) -> None:
 
 def _opens_with_road(r: Reader) -> bool:
     """A clause with no verb, such as "then up Oak Hill"."""
-    if r.tag(-1) not in CLAUSE_BREAKS or r.remark:
-        return False
+    if r.remark or r.tag(-1) not in CLAUSE_BREAKS:
+        return not (r.remark or r.steps) and r.names_road(1) and r.tag(2) is Tag.COMMA and r.tag(4) is Tag.HEADING
     step, name = r.own(), r.cues[r.at + 1].value if r.tag(1) is Tag.NAME else None
     is_next = r.tag(-1) is Tag.THEN and name is not None and name.proper and r.tag(2) is not Tag.REMARK
-    return is_next or r.names_road(1) or bool(step and step.turn and not step.roads)
+    return is_next or r.names_road(1) or bool(step and (step.turn or step.heading_deg is not None) and not step.roads)
 
 
 def on_to(r: Reader, cue: Cue) -> None:
@@ -159,6 +162,8 @@ def on_break(r: Reader, cue: Cue) -> None:
     if cue.tag is Tag.AND and r.listed == "road" and r.names_road(1) and r.tag(2) is Tag.HEADING:
         r.new_clause(follows.start, "bare")  # "I-5 North and I-90 East"
         return
+    if cue.tag is Tag.PAUSE and r.role in ("pass", "cross") and r.tag(-1) is Tag.COUNT:
+        return  # "cross three streets: Oak, Elm and Ash"
     if cue.tag is Tag.COMMA and follows.tag is Tag.AT and r.role == "origin" and r.tag(-1) is not Tag.NAME:
         return
     step = r.own()

@@ -132,7 +132,8 @@ class Reader:
 
         self._end_at_noticed(cue)
         step = self.manoeuvre(cue, fits)
-        step.turn, step.degree, self.listed = turn, degree, None
+        step.degree = step.degree if step.turn == turn and degree == "plain" else degree
+        step.turn, self.listed = turn, None
         step.announces = any(earlier.value == "soon" for earlier in self.cues[max(0, self.at - 3) : self.at])
         self.role = "bare" if self.tag(1) in (Tag.NAME, Tag.PAUSE) else None
 

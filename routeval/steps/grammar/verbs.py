@@ -17,6 +17,8 @@ def on_motion(r: Reader, cue: Cue) -> None:
         return
     r.moving, r.remark = True, False
     r.role = "road" if cue.tag is not Tag.GO or r.names_road(1) else None
+    if r.role is None and r.tag(1) is Tag.NAME and r.tag(2) in (Tag.TO, Tag.HEADING) and r.cues[r.at + 1].value.proper:
+        r.role = "bare"  # "cruise Lincoln to the ocean"
     if r.tag(-1) is not Tag.TO:
         r.turned = False
 
@@ -115,7 +117,9 @@ def on_straight(r: Reader, cue: Cue) -> None:
 
 def on_around(r: Reader, cue: Cue) -> None:
     is_icon = cue.end - cue.start <= 2 and r.tag(1) in (Tag.SIDE, Tag.VEER)  # "↩ Left onto Oak"
-    if not is_icon:
+    if r.tag(1) is Tag.SIDE and r.tag(2) in (Tag.ON, Tag.ONTO) and not is_icon:
+        r.turn(cue, r.cues[r.at + 1].value, "sharp")  # "double back left onto Oak"
+    elif not is_icon:
         r.turn(cue, "around")
 
 
@@ -138,7 +142,7 @@ def on_vague(r: Reader, cue: Cue) -> None:
 
 
 def on_back(r: Reader, cue: Cue) -> None:
-    if not r.remark and not r.turned:
+    if not r.remark and not r.turned and (r.moving or r.tag(-1) is not Tag.NAME):  # not "a garden out back"
         r.moving = True
         step = r.current(cue)
         step.back = True

@@ -43,6 +43,7 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
         yield from _drawn_on(survey, last, index) if last else ()
         return
     name, span = survey.end.name, survey.stretches[index].move.spans[-1]
+    measured = last is not None and last.move.is_named and last.move.distance_m is not None and beyond > survey.vague_m
     if (
         last
         and survey.streets.node_flags[survey.streets.edge_tail[last.visits[-1].edge ^ 1]] & NodeFlag.MAP_EDGE
@@ -56,8 +57,8 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
         yield survey.fault("wrong_destination", "break", message, index, end, span=span)
     elif (
         vague := survey.vague_span(skipped, beyond)
-        or (survey.vague_end and survey.vague_end.span)
-        or (None if last else span)
+        or (survey.vague_end and (survey.vague_end.plainly or not measured) and survey.vague_end.span)
+        or (None if last and any(stretch.move.is_named for stretch in survey.stretches) else span)
     ):
         message = f"the last {length_words(beyond)} to {name} is left to the reader"
         on_freeway = last and survey.streets.segment_class[last.visits[-1].edge >> 1] == RoadClass.MOTORWAY
@@ -118,7 +119,8 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     spans = [span for span in move.spans if span[0] <= move.extent_at < span[1]] or move.spans[-1:]
     said_m, whole_m = move.distance_m or 0.0, sum(stretch.length_m for stretch in survey.stretches)
     is_total = len(move.spans) > 1 and move.extent_at == move.spans[-1][0] and 0.75 < said_m / max(whole_m, 1.0) < 1.5
-    if move.distance_m and not is_total and said_m > max(2 * needed, needed + VAGUE_M + survey.end.reach_m):
+    along_m = needed + sum(s.length_m for s in survey.stretches[index - 1 : index] if s.move.is_on(move.matches))
+    if move.distance_m and not is_total and said_m > max(2 * along_m, along_m + VAGUE_M + survey.end.reach_m):
         message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
         return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])
     if (

@@ -124,7 +124,9 @@ def _tail(survey: Survey, stretch: Stretch, *, admitted: bool, signed: bool) -> 
     for i in range(max(at, 1), len(stretch.visits)):
         if _turns_off(survey, _edge_before(survey, stretch.visits[:i]), stretch.visits[i].edge):
             later = set(stretch.visits[i:])
-            if metres_of(after_turn := [visit for visit in renamed if visit in later]) > STREET_M:
+            if metres_of(after_turn := [visit for visit in renamed if visit in later]) > STREET_M * (
+                1 if foreign else 2
+            ):
                 return after_turn
     if not foreign:
         return []
