@@ -20,6 +20,7 @@ _GLUED = re.compile(r"(?<=[a-z]{3})(?:strasse|str)$")
 _REF = re.compile(
     r"(?:(?P<prefix>[a-z ]*?) ?)(?P<number>\d{1,4}) ?(?P<letter>[a-dm]?)(?: (?:[nsew]|bus|business|alt|freeway|fwy))?"
 )
+_LETTERED = re.compile(r"[a-z]\d+")
 _ANY_NETWORK = {"", "highway", "hwy", "route", "rte", "rt", "freeway", "fwy", "motorway"}
 _NETWORKS = {
     **dict.fromkeys(("i", "ih", "interstate"), "i"),
@@ -111,6 +112,8 @@ def as_ref(name: str) -> Ref | None:
         del words[0]
     if len(words) > 1 and words[-1] in DIRECTIONS:
         words.pop()
+    if words[:1] == ["county"] and _LETTERED.fullmatch(words[-1]):  # County Road E21
+        del words[:-1]
     if not (match := _REF.fullmatch(" ".join(words))):
         return None
     prefix = " ".join(word for word in match["prefix"].split() if word not in _ANY_NETWORK)

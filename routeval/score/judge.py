@@ -75,7 +75,7 @@ def _judge_trip(result: Result, reading: Reading, route: Route, ground: Ground, 
         score, reason = 0, "Nothing in it can be traced on the map."
         if points_along(reading.steps, ground, *ground.sites):
             score, reason = 1, "It points the right way, and names no road."
-            start, span = ground.scenario.start, reading.steps[0].span
+            start, span = ground.scenario.start, max(route.steps, key=lambda step: step.vague).span
             message = "the way is left to the reader"
             shown.findings.append(
                 Finding("missing_steps", "break", message, shown.message_index, span, start.lat, start.lon)

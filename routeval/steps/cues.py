@@ -15,6 +15,7 @@ _SIDE_LETTERS |= {"lt": "left", "rt": "right"}
 # Between these, "right" means "exactly".
 _BEFORE_EXACTLY = {"is", "be", "are", "you", "sits", "stands", "located"}
 _AFTER_EXACTLY = {"on", "onto", "to", "at", "into", "up", "past", "across", "off"}
+_BEFORE_PARKING = {"and", "then", "can", "could", "to", "you", "or", "just", "so", "should"}
 # Most words are these, and need only be looked up.
 _NEVER_OPEN = (WORDS.keys() | FILLERS) - {*OPENERS, *NAME_WORDS, *DIRECTIONS, *ROAD_PREFIXES, "us", "i", ".", "right"}
 
@@ -122,7 +123,7 @@ def _is_named_mile(tokens: list[Token], words: list[str], i: int) -> bool:
 
 def _phrase(tokens: list[Token], words: list[str], i: int) -> Read | None:
     """The longest phrase of several words that begins here."""
-    if words[i] == "park" and words[i - 1] in ("the", "a"):
+    if words[i] == "park" and i and words[i - 1].isalpha() and words[i - 1] not in _BEFORE_PARKING:
         return None
     for phrase, tag, value in PHRASES.get((words[i], words[i + 1]), ()):
         after = i + len(phrase)

@@ -13,7 +13,7 @@ MAX_WORDS = 8
 _ONE_WORD_REF = re.compile(
     r"(?:i|ih|us|sr|sh|cr|fm|rm|[a-z]{2})-\d{1,4}[a-z]?|(?:[abcdemnprs]|us|sr|i|rn|ss)-?\d{1,4}[a-z]?"
 )
-_BARE_REF = re.compile(r"\d{1,3}[aensw]?")
+_BARE_REF = re.compile(r"\d{1,3}[ensw]?|\d{1,2}a")
 _NUMBER = re.compile(r"[a-z]?-?\d{1,4}[a-z]?")
 _REF_WORDS = {
     "interstate", "highway", "hwy", "route", "rte", "rt", "us", "u.s.", "sr", "sh", "state", "county", "cr", "fm", "rm",
@@ -108,6 +108,8 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
     if len(word) == 1:
         if len(follows) == 1 and words[dot + 2] == "." and tokens[dot].end == tokens[dot + 1].start:
             return True  # initials
+        if words[dot + 2] == "," and words[dot - 2] in ("on", "onto"):
+            return False  # "left on B. Third, turn right"
         return follows not in _CLOSED and words[dot - 2] not in ROAD_SUFFIXES and tokens[dot - 1].text.isupper()
     opens_name = (word in _TITLES and word not in ("st", "dr")) or (
         not ends_name and (word in _TITLES or word in ROAD_PREFIXES)

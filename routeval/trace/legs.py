@@ -12,6 +12,7 @@ from routeval.steps.model import Span, Step
 from routeval.trace.ground import Ground
 from routeval.trace.mentions import Mention, find_mentions
 from routeval.trace.plan import JudgedAs
+from routeval.trace.rounds import cut_by_map
 from routeval.trace.tracer import Trace, trace
 
 MAX_TITLE_CHARACTERS = 110
@@ -41,16 +42,32 @@ def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Groun
     mentions = [mention for mention in find_mentions(plain, ground.scenario.places) if start <= mention.start < end]
     del mentions[MAX_MENTIONS:]
     splitter = _Splitter(plain, steps, mentions, ground, mode)
+    legs = _as_written(splitter, plain, blocks, steps, mentions, len(ground.sites))
+    if len(legs) == len(ground.sites) and not legs[-1].place and _breaks(legs) < 2:
+        return legs
+    by_map = splitter.by_map()
+    if by_map and (len(legs) < len(by_map) or _breaks(by_map) < _breaks(legs)):
+        return by_map
+    return splitter.by_listing(legs, find_mentions(plain, ground.scenario.places)[:MAX_MENTIONS]) or legs
+
+
+def _breaks(legs: list[TracedLeg]) -> int:
+    return sum(fault.severity == "break" for leg in legs for fault in leg.trace.faults)
+
+
+def _as_written(
+    splitter: "_Splitter", plain: str, blocks: list[Block], steps: list[Step], mentions: list[Mention], places: int
+) -> list[TracedLeg]:
+    start, end = blocks[0].span[0], blocks[-1].span[1]
     titles = _titles(plain, blocks, mentions)
     if len(headings := [span for span in titles if span in {b.span for b in blocks if b.kind == "heading"}]) > 2:
         titles = [span for span in titles if span in headings or not headings[0] < span < headings[-1]]
-    if len(titles) >= len(ground.sites) - 1:
+    if len(titles) >= places - 1:
         return splitter.by_titles(titles, end)
     directing = sorted({step.item for step in steps if step.is_firm})
-    if len(directing) == len(ground.sites):  # a paragraph or an item for each leg
+    if len(directing) == places and any(mention.place for mention in mentions):  # a paragraph or an item for each leg
         return splitter.by_titles([(blocks[item].span[0], blocks[item].span[0]) for item in directing], end)
-    legs = splitter.by_arrivals(start, end)
-    return splitter.by_listing(legs, find_mentions(plain, ground.scenario.places)[:MAX_MENTIONS]) or legs
+    return splitter.by_arrivals(start, end)
 
 
 def _titles(plain: str, blocks: list[Block], mentions: list[Mention]) -> list[Span]:
@@ -130,6 +147,19 @@ class _Splitter:
             if self._here == 0:
                 break
         return self._legs
+
+    def by_map(self) -> list[TracedLeg]:
+        sites, steps = self._ground.sites, self._steps
+
+        def traced(part: list[Step], here: int, place: int) -> Trace:
+            return trace(part, self._ground, sites[here], sites[place], self._mode)
+
+        cuts = cut_by_map(steps, self._ground, traced)
+        firsts = [0, *(end for end, _, _ in cuts)]
+        return [
+            TracedLeg(place, leg, (steps[first].span[0], steps[end - 1].span[1]))
+            for first, (end, place, leg) in zip(firsts, cuts, strict=False)
+        ]
 
     def by_listing(self, legs: list[TracedLeg], mentions: list[Mention]) -> list[TracedLeg]:
         """An outline that names hardly a road drives no order, so the one that it lists stands."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from routeval.network.index import Network, RoadClass
-from routeval.network.names import Matches, Names
+from routeval.network.names import OTHER_DIRECTION, Matches, Names
 from routeval.steps.model import Clue, Count, Name, Span, Step
 
 OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merely like it
@@ -134,7 +134,7 @@ class Gazetteer:
     def _settle_bare_name(self, move: Move) -> None:
         """A name with no "Street" to it is a road if the map has one, unless it fits a place better."""
         step, name = move.step, move.step.roads[0]
-        exact = min(move.matches.values(), default=math.inf) < 0.5
+        exact = min(move.matches.values(), default=math.inf) <= OTHER_DIRECTION
         doubtful = not exact and (step.tentative or self.is_place(name))
         if not move.matches or doubtful or (self.is_town(name) and not step.is_manoeuvre):
             if name.proper and step.turn in ("left", "right") and not step.tentative and not self.is_place(name):

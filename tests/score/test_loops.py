@@ -210,3 +210,12 @@ def test_an_outline_in_one_breath_visits_the_stops_in_the_order_that_it_lists():
     graded = loop(answer)
 
     assert (graded.score, graded.result.order) == (1, [PIER, MILL, ZOO]), graded
+
+
+def test_the_map_finds_the_legs_where_the_text_names_no_stop():
+    steps = [step for steps in LEGS.values() for step in steps[:2]]
+    graded = loop(listed(*steps))
+
+    assert_sound(graded)
+    assert graded.result.order == [ZOO, MILL, PIER]
+    assert loop(listed(*steps[:2], "Head south on Warden Road.", "Turn left onto Sexton Road.")).score == 0

@@ -44,6 +44,9 @@ PHRASINGS = {
         ),
         ("Take Yew Road on your left, then the first on the right.", "LEFT [Yew Road] 1*right | RIGHT"),
         ("Turn left. Fir Street takes you north to Yew Road.", "LEFT | [Fir Street] ^N to:Yew Road"),
+        ("Turn right on Fir, and after a few blocks turn right on Yew.", "RIGHT [Fir] | RIGHT [Yew]"),
+        ("Take Fir Street past Box park and turn right onto Yew Road.", "[Fir Street] past:Box | RIGHT [Yew Road]"),
+        ("Make a left on B. Third, make a right on Yew.", "LEFT [B] | RIGHT [Yew]"),
     ],
     "markup": [
         ("| Do | Look for |\n| --- | --- |\n| Left on Fir St | Lanterns, Yew Street Market |", "LEFT [Fir St]"),
@@ -235,6 +238,12 @@ PHRASINGS = {
         ("Take Fir Street. Turn left at the second light (Yew Road).", "[Fir Street] 2*light to:Yew Road | LEFT"),
         ("Take Fir Street. Yew Road will be on your left. Follow it for 300 m.", "[Fir Street] | LEFT [Yew Road] 300m"),
         ("Take Fir Street. Turn onto Yew Road. It will be a left turn.", "[Fir Street] | LEFT [Yew Road]"),
+        ("Take Fir. Left at 25th, left at Yew.", "[Fir] to:25th | LEFT to:Yew | LEFT"),
+        ("Take Fir. At Yew turn right and follow Box Lane.", "[Fir] to:Yew | RIGHT | [Box Lane]"),
+        (
+            "Take Fir Street until you meet the tracks on Yew Road, and turn right.",
+            "[Fir Street] to:tracks to:Yew Road | RIGHT",
+        ),
     ],
     "inverted order": [
         ("Before turning right onto Fir, cross the bridge.", "past:#bridge | RIGHT [Fir]"),
@@ -350,6 +359,7 @@ PHRASINGS = {
         ("Get off Fir Street onto Yew Road.", "[Yew Road]"),
         ("Follow I-47. You'll see the exit for Route 16. Take that east.", "[I-47] | ramp [Route 16] ^E"),
         ("Follow I-270 to the SR-161 exit and go east.", "[I-270] | ramp ^E sign:SR-161"),
+        ("Take I-5. Bail at the Fir Street exit, hang a right on Yew.", "[I-5] | ramp sign:Fir Street | RIGHT [Yew]"),
     ],
     "roundabout counts": [
         ("At the roundabout, take the second exit onto Fir", "roundabout exit:2 [Fir]"),

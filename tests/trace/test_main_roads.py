@@ -193,3 +193,15 @@ def test_a_road_named_again_in_short_is_no_chance_to_turn_round():
 
     assert_sound(grade(town, "s", "d", answer("right")))
     assert_fault(grade(town, "s", "d", answer("left")), "wrong_side", at="left")
+
+
+def test_a_last_road_that_leads_away_is_not_excused_by_signs():
+    def answer(*steps):
+        return listed(*steps, "Follow the signs to the mill.")
+
+    town = county()
+    goal = town.place("E", "the mill")
+    astray = grade(town, "s", goal, answer(*COUNTY_STEPS, "Turn left onto Potter Lane."))
+
+    assert_sound(grade(town, "s", goal, answer(*COUNTY_STEPS[:3])))
+    assert astray.kinds == ["wrong_destination"], astray

@@ -29,12 +29,10 @@ def on_ramp(r: Reader, cue: Cue) -> None:
     ):
         on_leave(r, cue)  # "exit the mall"
         return
-    if cue.value == "exit" and before is Tag.NAME and r.listed == "end" and follows is Tag.AND and r.steps[-1].clues:
-        leaves = r.tag(2) is Tag.VEER or (r.tag(2), r.tag(3)) in ((Tag.GO, Tag.HEADING), (Tag.TAKE, Tag.IT))
-        if leaves and r.cues[r.at - 1].value.proper:
-            r.steps[-1].clues.pop()  # "go on to the Oak Street exit and head east" takes it
-            r.steps[-1].aim, taken = None, r.begin(r.cues[r.at - 1])
-            taken.ramp, taken.signs = True, [r.cues[r.at - 1].value]
+    if cue.value == "exit" and before is Tag.NAME and _goes_on_from_exit(r):
+        r.steps[-1].clues.pop()
+        r.steps[-1].aim, taken = None, r.begin(r.cues[r.at - 1])
+        taken.ramp, taken.signs = True, [r.cues[r.at - 1].value]
         return
     mentioned = r.role in _IN_PASSING or (before is Tag.NAME and r.listed in (*_IN_PASSING, "end"))
     if mentioned or not (r.moving or is_verb):
@@ -58,6 +56,14 @@ def on_ramp(r: Reader, cue: Cue) -> None:
     r.role = "sign" if follows is Tag.AT or cue.value == "at" or (is_verb and follows is Tag.NAME) else None
     if cue.value == "off" and follows is Tag.NAME and r.tag(2) in (Tag.ONTO, Tag.AT):
         r.role = None  # "get off Elm onto Oak" leaves Elm
+
+
+def _goes_on_from_exit(r: Reader) -> bool:
+    """ "Go on to the Oak Street exit and head east" takes it."""
+    name = r.cues[r.at - 1].value
+    is_reached = r.listed in ("end", "at") and any(clue.name is name for s in r.steps[-1:] for clue in s.clues[-1:])
+    leaves = r.tag(2) is Tag.VEER or (r.tag(2), r.tag(3)) in ((Tag.GO, Tag.HEADING), (Tag.TAKE, Tag.IT))
+    return bool(name.proper) and is_reached and r.tag(1) in (Tag.AND, Tag.COMMA) and leaves
 
 
 def on_exit(r: Reader, cue: Cue) -> None:

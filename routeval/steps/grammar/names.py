@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
+from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader, Role
 from routeval.steps.lexicon import Cue, Tag
 from routeval.steps.model import Clue, Name, Step
 
@@ -11,9 +11,8 @@ _OPEN_SPACES = {"plaza", "square", "park", "garden", "gardens", "courtyard", "gr
 
 def on_name(r: Reader, cue: Cue) -> None:
     name: Name = cue.value
-    role, before = r.role, r.tag(-1)
     step = r.own()
-    if before is Tag.CORRECTION and name.proper and (told := [step for step in r.steps[-2:] if step.roads]):
+    if r.tag(-1) is Tag.CORRECTION and name.proper and (told := [step for step in r.steps[-2:] if step.roads]):
         told[-1].roads, r.correcting = [name], False
         return
     if r.listed == "road" and step and step.roads and _is_alias(r, name, step):
@@ -21,75 +20,101 @@ def on_name(r: Reader, cue: Cue) -> None:
         step.tentative &= not name.road_like
         step.span = (step.span[0], cue.end)
         return
+    role = _role_of(r, cue)
+    r.role, r.listed = None, role
+    _notice(r, cue, role)
+    is_way_onto = step and step.is_manoeuvre and not step.roads and name.road_like and r.tag(1) is Tag.HEADING
+    if role in ("road", "bare") or (role == "sign" and is_way_onto):  # "the ramp for I-5 South"
+        _add_road(r, cue, tentative=role == "bare")
+    elif role == "sign" and r.steps:
+        r.current(cue).signs.append(name)
+    elif role == "at":
+        _add_turning_point(r, cue)
+    elif role == "origin":
+        r.role = "origin" if r.tag(1) is Tag.AT else None
+    elif role:
+        _add_clue(r, cue, role)
+
+
+def _role_of(r: Reader, cue: Cue) -> Role | None:
+    """The role that the words before gave it, unless its neighbours say otherwise."""
+    name: Name = cue.value
+    role, before, step = r.role, r.tag(-1), r.own()
+    follows = r.cues[r.at + 1] if r.tag(1) else None
     if role in (None, "bare") and before in (Tag.COMMA, Tag.AND, Tag.OR, Tag.ALIAS) and r.tag(1) is not Tag.REMARK:
         listable = name.proper if r.listed != "road" else name.road_like and before is Tag.AND and _lists_roads(r)
         role = r.listed if listable and r.listed else role
-    follows = r.cues[r.at + 1] if r.tag(1) else None
     if role is None and name.proper and before is Tag.ALIAS and step and step.turn and not step.roads:
         role = "road"  # "onto the main road (Oak Street)"
     elif role in (None, "bare") and name.road_like and follows and follows.value == "leads":
         role = "road"  # "Oak Street takes you north"
-    elif role == "bare" and before is Tag.ON:
-        role = "road"
-    elif role == "bare" and follows and follows.tag is Tag.SIDE and follows.end - follows.start > len("right"):
-        role = None  # "Chuck a left"
-    if role == "bare" and (
-        r.tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES)
-        or (r.tag(1) is Tag.NAME and not r.names_road(1) and not name.road_like)
-    ):
-        role = None
+    elif role == "bare":
+        role = "road" if before is Tag.ON else None if _is_subject_or_verb(r, name) else role
     if role == "road" and follows and follows.tag is Tag.BESIDE and not name.road_like:
         if before is Tag.TAKE and not name.proper and not r.turned:
             r.turn(cue, follows.value)  # "take the narrow lane on your left"
         role = role if before is Tag.TAKE else "seen"  # "keep the sea on your right"
-    names_roundabout = follows is not None and follows.value == "roundabout" and follows.start - cue.end < len(" off ")
-    entered = before is Tag.TAKE and r.cues[r.at - 1].value == "enter"
-    names_roundabout |= entered and r.tag(2) is Tag.TAKE and r.tag(3) is Tag.NTH_EXIT
-    if role in ("road", "bare") and names_roundabout:
-        role = "at"
-    r.role, r.listed = None, role
+    return "at" if role in ("road", "bare") and _names_roundabout(r) else role
+
+
+def _is_subject_or_verb(r: Reader, name: Name) -> bool:
+    """ "Marlow is next" and "Chuck a left" open with no road."""
+    if r.tag(1) is Tag.SIDE:
+        return r.cues[r.at + 1].end - r.cues[r.at + 1].start > len("right")
+    describes = r.tag(1) is Tag.NAME and not r.names_road(1) and not name.road_like
+    return describes or r.tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES)
+
+
+def _is_entered(r: Reader) -> bool:
+    """ "Enter Oak Circus and take the second exit"."""
+    return r.at > 0 and r.cues[r.at - 1].value == "enter" and (r.tag(2), r.tag(3)) == (Tag.TAKE, Tag.NTH_EXIT)
+
+
+def _names_roundabout(r: Reader) -> bool:
+    following = r.cues[r.at + 1 : r.at + 2]
+    return _is_entered(r) or any(c.value == "roundabout" and c.start - r.cues[r.at].end < 5 for c in following)
+
+
+def _notice(r: Reader, cue: Cue, role: Role | None) -> None:
+    name, before = cue.value, r.tag(-1)
     is_subject = role is None and (r.tag(1) is Tag.REMARK or before in (Tag.REMARK, Tag.SIGNS))
     is_crossing = name.proper and before is Tag.REMARK and r.tag(-2) in (Tag.COUNT, Tag.FEATURE)
     if (name.road_like or is_crossing) and (is_subject or role == "seen") and not r.noticed:
         r.noticed = [cue]
-    if role in ("road", "bare"):
-        _add_road(r, cue, tentative=role == "bare")
-    elif (
-        role == "sign" and step and step.is_manoeuvre and not step.roads and name.road_like and r.tag(1) is Tag.HEADING
-    ):
-        _add_road(r, cue, tentative=False)  # "the ramp for I-5 South" is the way onto it
-    elif role == "sign" and r.steps:
-        r.current(cue).signs.append(name)
-    elif role == "at" and r.remark:
+
+
+def _add_turning_point(r: Reader, cue: Cue) -> None:
+    name, step = cue.value, r.own()
+    if r.remark:
         if r.steps:  # "it is at 5th Street" says where the route ends; a place may stand anywhere
             r.steps[-1].clues.append(Clue("end" if name.road_like or name.text[0].isdigit() else "pass", name))
-    elif role == "at" and names_roundabout:  # its name does not say which way to leave it
+    elif _names_roundabout(r):  # its name does not say which way to leave it
         r.leg_before(cue).clues.append(Clue("end", replace(name, road_like=False)))
-        r.roundabout |= entered
-    elif role == "at" and step and step.becomes and step.roads and len(r.steps) > 1 and not r.turned and r.moving:
+        r.roundabout |= _is_entered(r)
+    elif step and step.becomes and step.roads and len(r.steps) > 1 and not r.turned and r.moving:
         r.steps[-2].clues.append(Clue("pass", name))  # "Elm becomes Oak at the river"
-    elif role == "at":
-        r.sealed = step if r.turned and name.road_like else None
+    else:
+        r.sealed = step if r.turned and name.proper else None
         r.leg_before(cue).clues.append(Clue("end", name, at_turn=True))
-    elif role in ("after", "before"):
+
+
+def _add_clue(r: Reader, cue: Cue, role: Role) -> None:
+    name: Name = cue.value
+    if role in ("after", "before"):
         r.leg_before(cue).clues.append(Clue("pass" if role == "after" else "toward", name))
     elif role == "seen" and r.steps:
         r.steps[-1].clues.append(Clue("pass", name))
     elif role == "cross" and name.generic == "bridge":
         r.current(cue).clues.append(Clue("pass", feature="bridge"))
     elif role in ("pass", "cross"):
-        step = r.current(cue)
-        by_way = before is not None and r.cues[r.at - 1].value in ("via", "through", "into")
-        step.clues.append(Clue("pass", name, by_way=by_way or (role == "cross" and name.text.endswith("Bridge"))))
-        step.off_road |= name.text.split()[-1].lower() in _OPEN_SPACES and (
-            role == "cross" or r.cues[r.at - 1].value == "through"
-        )
+        step, preposition = r.current(cue), r.cues[r.at - 1].value if r.at else None
+        by_way = preposition in ("via", "through", "into") or (role == "cross" and name.text.endswith("Bridge"))
+        step.clues.append(Clue("pass", name, by_way=by_way))
+        step.off_road |= name.text.split()[-1].lower() in _OPEN_SPACES and (role == "cross" or preposition == "through")
     elif role in ("end", "toward"):
         step = r.current(cue)
-        step.clues.append(Clue(role, name))
+        step.clues.append(Clue("end" if role == "end" else "toward", name))
         step.aim = name
-    elif role == "origin":
-        r.role = "origin" if r.tag(1) is Tag.AT else None
 
 
 def _lists_roads(r: Reader) -> bool:

@@ -19,6 +19,8 @@ def on_on(r: Reader, cue: Cue) -> None:
     step = r.own()
     if cue.value == "via" and step and step.roads:
         r.role = "pass"
+    elif r.listed == "end" and r.tag(-1) is Tag.NAME and r.names_road(1) and _turns_there(r):
+        r.role = "end"  # "until you meet the tracks on Oak Street, and turn right"
     elif cue.value == "into" and r.tag(-1) is Tag.COMMA and step and step.turn and not step.roads and r.names_road(1):
         r.role, r.moving = "road", True
     elif cue.value == "into" and not r.turned:
@@ -30,12 +32,19 @@ def on_on(r: Reader, cue: Cue) -> None:
         r.moving |= r.tag(-1) in CLAUSE_BREAKS and r.tag(2) is Tag.ON and r.names_road(3)  # "along the bay on Oak Road"
 
 
+def _turns_there(r: Reader) -> bool:
+    """Whether the sentence has its road already, and ends with a turn that names none."""
+    step = r.own()
+    return bool(step and step.roads) and [cue.tag for cue in r.cues[-2:]] == [Tag.VEER, Tag.SIDE]
+
+
 def _opens_with_road(r: Reader) -> bool:
     """A clause with no verb, such as "then up Oak Hill"."""
     if r.remark or r.tag(-1) not in CLAUSE_BREAKS:
         return not (r.remark or r.steps) and r.names_road(1) and r.tag(2) is Tag.COMMA and r.tag(4) is Tag.HEADING
     step, name = r.own(), r.cues[r.at + 1].value if r.tag(1) is Tag.NAME else None
-    is_next = r.tag(-1) is Tag.THEN and name is not None and name.proper and r.tag(2) is not Tag.REMARK
+    goes_on = r.tag(-1) is Tag.THEN or (step is not None and r.cues[r.at].value == "along")
+    is_next = goes_on and name is not None and name.proper and r.tag(2) is not Tag.REMARK
     return is_next or r.names_road(1) or bool(step and (step.turn or step.heading_deg is not None) and not step.roads)
 
 

@@ -125,15 +125,23 @@ class Reader:
         def fits(step: Step) -> bool:
             if step.turn in (None, "either", "straight") and (in_row or step.is_empty):
                 return True
-            again = Tag.THEN in (self.tag(-1), self.tag(-2))  # "turn right, then right on Oak" is two turns
+            again = (
+                Tag.THEN in (self.tag(-1), self.tag(-2)) or self.tag(-1) is Tag.AND
+            )  # "turn right, then right on Oak" is two turns
             if step.roundabout and step.turn is None and (in_clause or not step.roads):
                 return not (again and step.roundabout_exit)
-            return (step.turn == turn and not step.roads and not again) or (in_clause and step.turn in (None, "either"))
+            return (step.turn == turn and not step.roads and not again) or (
+                in_clause and step.turn in (None, "either") and not step.becomes
+            )
 
         self._end_at_noticed(cue)
         step = self.manoeuvre(cue, fits)
         step.degree = step.degree if step.turn == turn and degree == "plain" else degree
         step.turn, self.listed = turn, None
+        corner = [clue.name for before in self.steps[-2:-1] for clue in before.clues[-1:] if clue.at_turn]
+        goes_on = (self.tag(1), self.tag(2)) == (Tag.AND, Tag.FOLLOW)
+        if goes_on and any(name and name.proper and name.span[0] >= step.span[0] for name in corner):
+            self.sealed = step  # "at Oak turn right and follow Elm" is two roads
         step.announces = any(earlier.value == "soon" for earlier in self.cues[max(0, self.at - 3) : self.at])
         self.role = "bare" if self.tag(1) in (Tag.NAME, Tag.PAUSE) else None
 

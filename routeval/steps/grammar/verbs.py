@@ -40,7 +40,10 @@ def on_veer(r: Reader, cue: Cue) -> None:
         r.steps[-1].clues.pop()  # "Oak Street will be on your left; turn onto it"
         r.turn(cue, seen.side)
         r.steps[-1].roads.append(seen.name)
-    elif r.role in ("before", "after", "pass") and follows is not Tag.ONTO:  # "just before the turning up the hill"
+    elif _follows_closely(r, 0, Tag.BEFORE, Tag.AFTER, Tag.PAST) and follows not in (
+        Tag.ONTO,
+        Tag.SIDE,
+    ):  # "just before the turning up the hill"
         r.remark, r.role = True, None
     elif follows in (Tag.ONTO, Tag.ON, Tag.HEADING, Tag.AT, Tag.TOWARD) and not r.remark:
         r.turn(cue, "either", cue.value)
@@ -48,9 +51,15 @@ def on_veer(r: Reader, cue: Cue) -> None:
         r.moving = True
 
 
+def _follows_closely(r: Reader, offset: int, *tags: Tag) -> bool:
+    """Whether a cue comes after one of these with at most a short word between."""
+    at = r.at + offset
+    return r.tag(offset - 1) in tags and r.cues[at].start - r.cues[at - 1].end <= len(" you've ")
+
+
 def _is_told_again(r: Reader, cue: Cue) -> bool:
     """ "After you turn left" looks back, and in "it bends left, then right" the road does the turning."""
-    if r.tag(-1) is Tag.VEER and r.tag(-2) is Tag.AFTER:
+    if r.tag(-1) is Tag.VEER and _follows_closely(r, -1, Tag.AFTER):
         return bool(r.steps) and r.steps[-1].turn == cue.value
     last, lead = r.steps[-1] if r.steps else None, r.cues[r.at - 1 - (r.tag(-1) is Tag.VEER)]
     looks_back = r.at > 0 and (lead.tag in (Tag.AS, Tag.REMARK) or lead.value == "where") and r.tag(1) in CLAUSE_BREAKS
@@ -153,7 +162,7 @@ def on_becomes(r: Reader, cue: Cue) -> None:
     follows = r.cues[r.at + 1] if r.tag(1) is Tag.NAME else None
     if follows and follows.value.proper:
         step = r.own()
-        if step is None or step.roads or step.has_travel:
+        if step is None or step.roads or step.has_travel or r.is_sealed(step):
             step = r.begin(cue)
         step.becomes = step.turn not in ("left", "right") or step.degree == "slight"
         r.role, r.moving, r.remark, r.turned = "road", True, False, False
@@ -195,7 +204,8 @@ def on_remark(r: Reader, cue: Cue) -> None:
     step = r.own()
     if r.at == 0 and r.steps and r.steps[-1].item == r.item and len(r.cues) == 2 and r.tag(1) is Tag.NAME:
         step = r.steps[-1]  # "Turn left. This is Oak Street"
-        r.first_of_sentence -= step.turn in ("left", "right") and not step.roads
+        placed = any(clue.name and clue.name.road_like for before in r.steps[-2:-1] for clue in before.clues[-1:])
+        r.first_of_sentence -= step.turn in ("left", "right") and not (step.roads or placed)
     turns = step and (step.turn in ("left", "right") or step.roundabout_exit)
     unnamed_turn = step and turns and not (step.roads or step.has_travel or r.is_sealed(step))
     names_road = r.names_road(1) or (r.tag(1) is Tag.REMARK and r.names_road(2))

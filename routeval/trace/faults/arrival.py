@@ -52,6 +52,9 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
         yield survey.fault(
             "wrong_destination", "local", "the route leaves the map", index, end, span=span, off_map=True
         )
+    elif last and last.move.is_named and survey.vague_end and _has_overshot(survey, last, beyond):
+        message = f"{survey.road(last, last=True)} leads away from {name}, to {length_words(beyond)} from it"
+        yield survey.fault("wrong_destination", "break", message, index, end)
     elif branch := survey.end.branch_at(end, survey.network.projection):
         message = f"it leads to a farther {branch.name}, {length_words(beyond)} from the nearest"
         yield survey.fault("wrong_destination", "break", message, index, end, span=span)
@@ -67,6 +70,13 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
     elif last:
         message = f"it ends on {survey.road(last, last=True)}, {length_words(beyond)} from {name}"
         yield survey.fault("wrong_destination", severity, message, index, end, span=span)
+
+
+def _has_overshot(survey: Survey, last: Stretch, beyond: float) -> bool:
+    """Whether the roads before the last came much nearer to the destination than it does."""
+    passed = [point for stretch in survey.stretches if stretch is not last for point in stretch.line[::4]]
+    nearest = min((math.dist(point, survey.end.point) for point in passed), default=math.inf)
+    return beyond > 2 * survey.vague_m and nearest - survey.end.reach_m < beyond / 2
 
 
 def _drawn_on(survey: Survey, last: Stretch, index: int) -> Iterator[Fault]:
@@ -119,6 +129,7 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     spans = [span for span in move.spans if span[0] <= move.extent_at < span[1]] or move.spans[-1:]
     said_m, whole_m = move.distance_m or 0.0, sum(stretch.length_m for stretch in survey.stretches)
     is_total = len(move.spans) > 1 and move.extent_at == move.spans[-1][0] and 0.75 < said_m / max(whole_m, 1.0) < 1.5
+    is_total |= survey.ground.scenario.is_loop and said_m > 3 * whole_m
     along_m = needed + sum(s.length_m for s in survey.stretches[index - 1 : index] if s.move.is_on(move.matches))
     if move.distance_m and not is_total and said_m > max(2 * along_m, along_m + VAGUE_M + survey.end.reach_m):
         message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"

@@ -16,7 +16,8 @@ def distance_faults(survey: Survey, index: int) -> Iterator[Fault]:
     if (
         said is None
         or around[-1] is stretch
-        or not all(s.visits and s.move.is_named and not s.move.optional for s in around)
+        or not all(s.visits and (s.move.is_named or s.move.step.ramp) and not s.move.optional for s in around)
+        or not move.is_named
     ):
         return
     if any(s.repairs for s in around) or around[-1].move.vague or move.step.becomes or around[-1].move.step.becomes:

@@ -20,7 +20,10 @@ def rule_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
     stretch = survey.stretches[index]
     for repair in (r.WRONG_WAY, r.NO_ACCESS, r.BANNED_TURN):
         visits = [visit for visit in stretch.visits if visit.repairs & repair] if stretch.repairs & repair else []
+        following = survey.stretches[index + 1 : index + 2]
         if not visits or _goes_on_with(survey, before, stretch, visits, repair):
+            continue
+        if following and _is_drawn_into(stretch, following[0], repair):
             continue
         point = stretch.line[0] if visits[0] is stretch.visits[0] else survey.tail(visits[0].edge)
         road, metres = survey.longest_road(visits), metres_of(visits) + _carried_on_m(survey, index, repair)
@@ -47,10 +50,25 @@ def _goes_on_with(survey: Survey, before: Stretch | None, stretch: Stretch, visi
     """Whether this only finishes a slip that was reported where it began."""
     if before is None or visits[0] is not stretch.visits[0] or not before.visits[-1].repairs & repair:
         return False
+    if _is_drawn_into(before, stretch, repair):
+        return False
     same_road = survey.longest_road(before.visits[-1:]) == survey.longest_road(visits)
     same_road |= not stretch.move.step.is_manoeuvre and not stretch.repairs & r.JUMP
     reported = metres_of([visit for visit in before.visits if visit.repairs & repair]) > UNSEEN_M
     return reported and (same_road or metres_of(visits) < AT_THE_DOOR_M / 2)
+
+
+def _is_drawn_into(before: Stretch, stretch: Stretch, repair: int) -> bool:
+    """Whether a step that began lawfully ends on the wrong carriageway only to meet the next, which is at fault."""
+    if (
+        repair != r.WRONG_WAY
+        or not stretch.visits
+        or not stretch.visits[0].repairs & before.visits[-1].repairs & repair
+    ):
+        return False
+    lawful = [visit for visit in before.on_road if not visit.repairs & repair]
+    against = [visit for visit in stretch.visits if visit.repairs & repair]
+    return metres_of(lawful) > before.length_m / 2 and metres_of(against) > AT_THE_DOOR_M and stretch.move.is_named
 
 
 def _carried_on_m(survey: Survey, index: int, repair: int) -> float:

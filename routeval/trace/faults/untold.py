@@ -15,7 +15,7 @@ from routeval.trace.path import Stretch, Visit, metres_of
 from routeval.trace.plan import VAGUE_M
 from routeval.trace.survey import TOWN_M, Fault, Survey
 
-STREET_M = 70.0
+STREET_M = 75.0
 PATH_M = 110.0
 STRAYED_M = 250.0
 BECOMES_M = 100.0

@@ -180,8 +180,8 @@ def _is_u_turn(s: Streets, labels: Records, trip: Any, before: int, onto: int, s
     """Whether an edge turns the step back on itself, which would excuse any turn told the wrong way."""
     label = labels[before]
     edge, node = label.edge, s.edge_tail[onto]
-    if has(s, onto, ROUNDABOUT):
-        return False
+    if has(s, onto, ROUNDABOUT) or (_is_mainline(s, edge) and _is_mainline(s, onto) and is_one_way(s, onto)):
+        return False  # a motorway doubles back only where the map has a node out of place
     unsettled = label.phase != r.ON_ROAD or has(s, edge, LINK | ROUNDABOUT) or s.segment_length[edge >> 1] < 30.0
     at_junction = s.out_start[node + 1] - s.out_start[node] > 2
     turning = same_road and at_junction and (unsettled or abs(turn(s, edge, onto)) > 30.0)
@@ -199,6 +199,11 @@ def _is_u_turn(s: Streets, labels: Records, trip: Any, before: int, onto: int, s
         return False
     corner = s.edge_tail[entry.edge]
     return bool(roads.to_chord(s, onto, s.node_xy[corner, 0], s.node_xy[corner, 1])[0] < min(MEDIAN_M, label.along / 2))
+
+
+@inlined
+def _is_mainline(s: Streets, edge: int) -> bool:
+    return bool(s.segment_class[edge >> 1] < roads.TRUNK and not has(s, edge, LINK))
 
 
 @inlined
