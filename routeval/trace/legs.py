@@ -65,8 +65,10 @@ def _as_written(
     if len(titles) >= places - 1:
         return splitter.by_titles(titles, end)
     directing = sorted({step.item for step in steps if step.is_firm})
-    if len(directing) == places and any(mention.place for mention in mentions):  # a paragraph or an item for each leg
-        return splitter.by_titles([(blocks[item].span[0], blocks[item].span[0]) for item in directing], end)
+    if len(directing) == places:  # a paragraph or an item for each leg
+        legs = splitter.by_titles([(blocks[item].span[0], blocks[item].span[0]) for item in directing], end)
+        if any(mention.place for mention in mentions) or _breaks(legs) < 2:
+            return legs
     return splitter.by_arrivals(start, end)
 
 
@@ -176,6 +178,7 @@ class _Splitter:
         return self._legs
 
     def by_arrivals(self, start: int, end: int) -> list[TracedLeg]:
+        self._legs = []
         while self._unvisited and (leg := self._next_arrival(start, end)):
             self._legs.append(leg)
             start = leg.span[1]

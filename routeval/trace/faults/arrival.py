@@ -65,7 +65,7 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
     ):
         message = f"the last {length_words(beyond)} to {name} is left to the reader"
         on_freeway = last and survey.streets.segment_class[last.visits[-1].edge >> 1] == RoadClass.MOTORWAY
-        is_near = beyond <= survey.vague_m and not on_freeway
+        is_near = beyond <= survey.vague_m and not (on_freeway and survey.vague_end and survey.vague_end.plainly)
         yield survey.fault("missing_steps", "note" if is_near else severity, message, index, end, span=vague)
     elif last:
         message = f"it ends on {survey.road(last, last=True)}, {length_words(beyond)} from {name}"
