@@ -9,6 +9,7 @@ import json
 import os
 import re
 import secrets
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -137,6 +138,21 @@ def atomic_open(path: Path, mode: str = "w") -> Iterator[IO[Any]]:
 def write_text(path: Path, text: str) -> None:
     with atomic_open(path) as file:
         file.write(text)
+
+
+def spare_inputs(inputs: Iterable[Path | None], outputs: Iterable[Path]) -> None:
+    """Raises InputError if an output is one of the inputs, under whatever name. "-" is standard input."""
+    existing = {identity: path for path in outputs if (identity := _identity(path))}
+    for path in filter(None, inputs) if existing else ():
+        if output := existing.get(_identity(path) or (0, 0)):
+            raise InputError(f"{output} is an input, and would be overwritten; move it, or write elsewhere")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        status = os.fstat(sys.stdin.fileno()) if str(path) == "-" else path.stat()
+        return status.st_dev, status.st_ino
+    return None
 
 
 def safe_name(identifier: str) -> str:

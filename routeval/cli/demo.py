@@ -24,13 +24,16 @@ def run(args: argparse.Namespace) -> int:
     from routeval.baselines import with_baselines
     from routeval.batch.run import run_batch
     from routeval.grader import Grader
+    from routeval.report.folder import claim_folder
     from routeval.scenarios.catalog import Catalog
     from routeval.transcripts.intake import Intake
 
     choices = report_choices(args)
     grader = Grader(Catalog(), options.cache_of(args))
     answers = list(Intake([ANSWERS], grader.catalog))
-    _spare_real_results(args.out, {answer.scenario for answer in answers})
+    scenario_ids = {answer.scenario for answer in answers}
+    claim_folder(args.out, [args.models], scenario_ids)
+    _spare_real_results(args.out, scenario_ids)
     with progress("Grading (the first run also indexes the map)") as advance:
         summary = run_batch(with_baselines(answers, grader), grader, args.out, jobs=1, advance=advance)
     draw_report(args.out, choices)

@@ -51,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
     intake = Intake(args.transcripts, grader.catalog, args.model, args.scenario)
     choices = report_choices(args)
     rulings = read_overrides(args.overrides) if args.overrides else {}
+    _claim_out(args, grader.catalog.ids)
     if not args.scheduler:
         load_numba_without_blas()
     with progress("Grading", _line_count(args.transcripts)) as advance:
@@ -77,6 +78,17 @@ def run(args: argparse.Namespace) -> int:
     written = args.out / (RESULTS_FILE if args.no_maps else "index.html")
     say(f"Graded {summary.total - summary.errors:,} of {summary.total:,} transcripts{reused}. See {written}")
     return 1 if summary.errors else 0
+
+
+def _claim_out(args: argparse.Namespace, scenario_ids: list[str]) -> None:
+    from routeval.report.folder import claim_folder
+    from routeval.transcripts.sources import file_paths
+
+    # Once it held results, the folder would be read as an earlier run, and its own chats passed over.
+    if args.out.is_dir() and any(path.is_dir() and path.samefile(args.out) for path in args.transcripts):
+        raise InputError(f"{args.out} is an input, so the results cannot go there; choose another folder with --out")
+    inputs = [*file_paths(args.transcripts), args.overrides, args.models]
+    claim_folder(args.out, inputs, scenario_ids, maps=not args.no_maps)
 
 
 def _tell_errors(summary: "Summary", results: Path) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from routeval.cli import options
 from routeval.cli.output import console, one_line, print_json, say
 from routeval.errors import InputError, ScenarioError
-from routeval.files import safe_name, suggestion, write_text
+from routeval.files import safe_name, spare_inputs, suggestion, write_text
 
 if TYPE_CHECKING:
     from routeval.loops.orders import Objective, Order, Ranking
@@ -201,6 +201,7 @@ def _export(solved: _Solved, reference: "Reference", out: Path, args: argparse.N
         "gpx": to_gpx(scenario.title, visits, route),
     }
     paths = [out / f"{safe_name(scenario.id)}.best.{suffix}" for suffix in texts]
+    spare_inputs([scenario.map], paths)
     for path, text in zip(paths, texts.values(), strict=True):
         write_text(path, text)
     return paths

@@ -67,13 +67,15 @@ def draw_report(out: Path, choices: dict[str, Any], maps: bool = True, total: in
 
 
 def run(args: argparse.Namespace) -> int:
+    from routeval.report.folder import claim_folder
     from routeval.results.overrides import apply_to_folder
-    from routeval.results.store import RESULTS_FILE
+    from routeval.results.store import RESULTS_FILE, read_results
 
     out = args.results_dir.parent if args.results_dir.name == RESULTS_FILE else args.results_dir
     if not (out / RESULTS_FILE).is_file():
         raise InputError(f"{out}: no {RESULTS_FILE} here; give the folder that `routeval grade --out` wrote")
     choices = report_choices(args)
+    claim_folder(out, [args.overrides, args.models], {result.scenario for result in read_results(out)})
     for words in apply_to_folder(out, args.overrides) if args.overrides else ():
         warn(one_line(words))
     draw_report(out, choices)

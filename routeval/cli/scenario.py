@@ -11,7 +11,7 @@ from routeval.cli import options
 from routeval.cli.map import add_servers
 from routeval.cli.output import console, one_line, print_json, say, warn
 from routeval.errors import InputError, MapError, ScenarioError
-from routeval.files import safe_name, write_text
+from routeval.files import safe_name, spare_inputs, write_text
 
 PLACES = """A PLACE is a name, "Elm St & 3rd Ave", "40 Elm St", "LAT,LON", "Elm St from 1st to 3rd" or "the nearest
 Albertsons". "Home = 40 Elm St" calls it by a name of your own."""
@@ -164,6 +164,7 @@ def run_generate(args: argparse.Namespace) -> int:
     earlier = [path for path in folder.glob(f"{prefix}-*.toml") if path.stem.removeprefix(f"{prefix}-").isdecimal()]
     if (earlier or manifest_path.exists()) and not args.force:
         raise InputError(f'{folder} already has a set called "{prefix}": choose another --prefix, or add --force')
+    spare_inputs([chosen.path], [manifest_path, *earlier])
 
     seed = secrets.token_hex(16) if args.seed is None else args.seed
     generated = generate(chosen.network, args.count, seed, chosen.city, prefix, args.mode, chosen.path)

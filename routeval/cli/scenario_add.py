@@ -11,7 +11,7 @@ from routeval.cli.map import servers_of, town_area
 from routeval.cli.output import one_line, say, warn
 from routeval.cli.scenario_map import ChosenMap, cached, chosen_map
 from routeval.errors import InputError, MapError, ScenarioError
-from routeval.files import safe_name, write_text
+from routeval.files import safe_name, spare_inputs, write_text
 from routeval.geo import length_words
 from routeval.network.closures import closed_segments
 from routeval.routers.protocol import NoRouteError
@@ -171,6 +171,7 @@ def _save(scenario: Scenario, chosen: ChosenMap, args: argparse.Namespace, cache
     path, preview = folder / f"{scenario.id}.toml", args.out / f"{scenario.id}.preview.html"
     if path.exists() and not args.force:
         raise InputError(f"{path} exists: choose another --id, or add --force to replace it")
+    spare_inputs([chosen.path], [path, preview])
     problems = check_scenario(scenario, chosen.network)
     if errors := [problem.message for problem in problems if problem.level == "error"]:
         raise ScenarioError(f"nothing was written, because {'; and '.join(errors)}")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from routeval.files import write_text
 from routeval.report.bundle import load_scenery
+from routeval.report.folder import EXPORTS, is_our_page
 from routeval.report.saved import Shelf
 from routeval.report.scoreboard import Scoreboard, baselines_last, tally
 from routeval.report.settings import Settings, load_settings, save_settings
@@ -70,13 +71,13 @@ def _site_files(
 
 
 def _write_exports(out: Path, board: Scoreboard, settings: Settings) -> list[str]:
-    from routeval.report.geodata import GEO_FILES, write_geodata
+    from routeval.report.geodata import write_geodata
 
     exports = out / "exports"
     write_results_csv(exports / "results.csv", read_results(out / RESULTS_FILE))
     write_markdown(exports / "scoreboard.md", board, settings.title)
     write_geodata(exports, read_results(out / RESULTS_FILE))
-    return [f"exports/{name}" for name in ("results.csv", "scoreboard.md", *GEO_FILES)]
+    return list(EXPORTS)
 
 
 def _remove_stale(out: Path, names: set[str]) -> None:
@@ -87,5 +88,5 @@ def _remove_stale(out: Path, names: set[str]) -> None:
         path = home / name
         folder = path.parent.resolve()
         ours = path.suffix == ".html" if folder == home else folder in (home / each for each in _DRAWN_FOLDERS)
-        if ours and path.is_file():
+        if ours and path.is_file() and (folder != home or is_our_page(path)):
             path.unlink()

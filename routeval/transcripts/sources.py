@@ -84,6 +84,12 @@ def files_under(paths: Sequence[Path]) -> Iterator[list[Source]]:
         yield found
 
 
+def file_paths(paths: Sequence[Path]) -> Iterator[Path]:
+    """The paths, with each folder replaced by the files that are read from it."""
+    for path in paths:
+        yield from _walk(path) if path.is_dir() else [path]
+
+
 def _file(path: Path, name: str, short_name: str, named: bool) -> Source:
     return Source(name, _stem(short_name), partial(open_binary, path), named, path.stat().st_size)
 

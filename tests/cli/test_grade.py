@@ -77,7 +77,7 @@ def test_a_bug_is_an_error_and_not_a_score(workspace, monkeypatch):
         (["absent.jsonl"], "no such file"),
         (["answers.jsonl", "absent.jsonl"], "no such file"),
         (["empty.jsonl"], "no transcripts"),
-        (["out/results.jsonl"], "a result, not a transcript"),
+        (["out/results.jsonl", "--out", "other"], "a result, not a transcript"),
         (["other.jsonl"], "skipped 1 chat"),
         (["answers.jsonl", "--scenario", "musem"], "did you mean"),
         (["answers.jsonl", "--router", "google"], "unknown router"),
