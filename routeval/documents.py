@@ -16,6 +16,7 @@ MAX_VALUE_BYTES = 256 * MEGABYTE
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,\x00\x1e]*")
 _NO_RECORDS = re.compile(r"\[\s*[^\s{\[\]]")  # such as a log's "[INFO]" among the lines
+_CUT_LINE = re.compile(r"\{[ \t]*\S.*\n+(\{|\Z)")
 _LONGEST_TOKEN = 12  # a decoder that fails this near the end may only need more text
 
 
@@ -75,6 +76,8 @@ class _Window:
 
     def _describe(self, error: json.JSONDecodeError) -> str:
         lines_on, character = self.text.count("\n", self.at, error.pos), self.text[error.pos : error.pos + 1]
+        if lines_on and _CUT_LINE.match(self.text, self.at):  # the decoder has run on into the next record
+            return "not valid JSON: the line ends before its record does; is it cut short?"
         place = f"line {self.line + lines_on}" if lines_on else f"character {error.pos - self.at + 1}"
         hint = "; JSON needs straight double quotes" if character and character in "“”„‘’'" else ""
         hint = "; is it cut short?" if character in ("", "\n") else hint

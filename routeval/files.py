@@ -11,10 +11,11 @@ import re
 import secrets
 import sys
 import unicodedata
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import orjson
 from rapidfuzz import fuzz, process
@@ -36,6 +37,14 @@ _BOMS = (
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _SEPARATORS = ",;\t|"
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+
+
+class ScannedRow(NamedTuple):
+    line: int
+    cells: list[str]
+    text: str  # as written
+    separator: str
+    problem: str = ""  # why it is not valid CSV
 
 
 def size_words(size: int) -> str:
@@ -196,31 +205,60 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 
 def csv_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
+    return sound_rows(scan_csv(lines, name), name)
+
+
+def sound_rows(rows: Iterable[ScannedRow], name: str) -> Iterator[Row]:
+    """Raises InputError at a broken row."""
+    for row in rows:
+        if row.problem:
+            raise InputError(f"{name}:{row.line}: {row.problem}")
+        yield row.line, row.cells
+
+
+def scan_csv(lines: Iterable[str], name: str) -> Iterator[ScannedRow]:
+    """A row whose quotes do not match is cut to its first line, and the lines that it swallowed are read again."""
     lines = unfenced(lines)
-    head = list(itertools.islice(lines, 200))
-    if head and (declared := re.fullmatch(r'"?sep=(.)"?[ \n]*', head[0], re.IGNORECASE)):
-        separator, head[0] = declared[1], "\n"
+    ahead = deque(itertools.islice(lines, 200))
+    if ahead and (declared := re.fullmatch(r'"?sep=(.)"?[ \n]*', ahead[0], re.IGNORECASE)):
+        separator, ahead[0] = declared[1], "\n"
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _regularity(head, candidate))
+        separator = max(_SEPARATORS, key=lambda candidate: _regularity(ahead, candidate))
     csv.field_size_limit(MAX_LINE_BYTES)
-    start = 1
-    try:
-        # Strict, since a quote left open would silently swallow every row after it.
-        padded = (_PADDING.sub("", line) for line in itertools.chain(head, lines))
-        reader = csv.reader(padded, delimiter=separator, skipinitialspace=True, strict=True)
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                yield start, cells
-            start = reader.line_num + 1
-    except (csv.Error, ValueError) as error:
-        raise InputError(f"{name}:{start}: not valid CSV ({error}); is a quotation mark missing?") from error
+    taken: list[str] = []
+
+    def take() -> str | None:
+        if (line := ahead.popleft() if ahead else next(lines, None)) is None:
+            return None
+        taken.append(line)
+        return _PADDING.sub("", line)
+
+    start, read_again = 1, 0
+    while True:
+        try:
+            # Strict, since a quote left open would silently swallow every row after it.
+            for row in csv.reader(iter(take, None), delimiter=separator, skipinitialspace=True, strict=True):
+                if any(cells := [cell.strip() for cell in row]):
+                    yield ScannedRow(start, cells, "".join(taken), separator)
+                start += len(taken)
+                taken.clear()
+            return
+        except (csv.Error, ValueError) as error:
+            problem = f"not valid CSV ({error}); is a quotation mark missing?"
+            if not taken or read_again > 100 * start + 1_000_000:  # each row must not cost a pass over the whole file
+                raise InputError(f"{name}:{start}: {problem} The rest of the file was not read") from error
+        yield ScannedRow(
+            start, [cell.strip('" \t\n') for cell in taken[0].split(separator)], taken[0], separator, problem
+        )
+        ahead.extendleft(reversed(taken[1:]))
+        start, read_again = start + 1, read_again + len(taken)
+        taken.clear()
 
 
 _PADDING = re.compile(r'(?<=[^"]") +(?=[,;\t|]|$)')  # between a closing quote and its separator
 
 
-def _regularity(lines: list[str], separator: str) -> tuple[int, int]:
+def _regularity(lines: Iterable[str], separator: str) -> tuple[int, int]:
     """How many rows share one width of two cells or more, and that width."""
     widths = []
     with suppress(csv.Error):

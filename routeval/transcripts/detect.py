@@ -9,11 +9,11 @@ from typing import Any
 
 from routeval.documents import json_values
 from routeval.errors import InputError
-from routeval.files import MAX_LINE_BYTES, MAX_TEXT_BYTES, csv_rows, plain_key, size_words
+from routeval.files import MAX_LINE_BYTES, MAX_TEXT_BYTES, plain_key, scan_csv, size_words
 from routeval.transcripts.chat import Chat, Record, table
 from routeval.transcripts.formats import evals, exports, plain, responses
 from routeval.transcripts.formats.pasted import read_pasted
-from routeval.transcripts.formats.table import KNOWN_COLUMNS, read_table
+from routeval.transcripts.formats.table import KNOWN_COLUMNS, BrokenRow, read_table
 from routeval.transcripts.sources import Source
 
 Value = tuple[int, int, Any]  # as json_values yields them
@@ -97,9 +97,9 @@ def _inspect_header(source: Source) -> Record:
 
 
 def _read_csv(source: Source, pieces: Iterable[str]) -> Iterator[Found]:
-    for line, record in read_table(csv_rows(_whole_lines(pieces, source.name), source.name), source.name):
+    for line, record in read_table(scan_csv(_whole_lines(pieces, source.name), source.name), source.name):
         if isinstance(record, InputError):
-            yield Found(line, record)
+            yield Found(line, record, record.record if isinstance(record, BrokenRow) else None)
         else:
             reader = plain.read_plain if "messages" in record else plain.read_flat
             yield from _attempt(line, record, partial(reader, record))

@@ -132,7 +132,8 @@ def test_encodings_line_endings_and_letter_case(workspace, encoding):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ('{"id": "x", "messages": [', "not valid JSON"),
+        ('{"id": "x", "messages": [', "the line ends before its record"),
+        ('{"id": "x", "messages"', "the line ends before its record"),
         ('{"id": "x", "messages": [{"role": "user", "content": "cut', "cut short"),
         ("{“id”: “x”}", "straight double quotes"),
         ("just words", "not valid JSON"),
@@ -167,7 +168,7 @@ def test_a_bad_line_is_named_and_costs_only_itself(workspace, line, cause):
     [
         ("id,scenario,respons\na,museum,Go\n", 'did you mean "response"'),
         ("id,scenario,response\na,museum,Go north, then left\n", "a.csv:2: 4 cells under 3 headings"),
-        ('id,scenario,response\na,museum,"Go north\nb,museum,Go\n', "a.csv:2: not valid CSV"),
+        ('id,scenario,response\na,museum,"Go north\n', "a.csv:2: not valid CSV"),
         ("id,scenario,response\nthen turn left\n", "a.csv:2: 1 cells under 3 headings"),
         ("id,response,response\na,b,c\n", "two columns"),
         ("id,scenario,answer,text\na,museum,b,c\n", "could be the reply"),
@@ -179,6 +180,41 @@ def test_a_table_that_could_be_misread_is_refused(workspace, text, cause):
     [bad] = read(workspace, path)
 
     assert cause in str(bad.error)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ('"Go north', "quotation mark missing"),
+        ('"Go north\nTurn left', "runs on to line 4: not valid CSV"),
+        ('Go north\nTurn left"', "runs on to line 4"),
+        ("Go north\n\n## Then\nTurn left\nStop", "runs on to line 7: its text has line breaks"),
+        ("Go north\nAt the light, turn left, and stop", "runs on to line 4"),
+        ("Go north, then left", "4 cells"),
+    ],
+)
+@pytest.mark.parametrize("later", ['"Go\neast"', "Go east"])
+def test_a_row_with_wrong_quotes_is_one_error_and_the_others_are_read(workspace, reply, cause, later):
+    rows = ["id,scenario,response", "a,museum,Go", f"b,museum,{reply}", f"c,errands,{later}", f"run 2,museum,{later}"]
+    (path := workspace.root / "a.csv").write_text("\n".join(rows))
+
+    first, bad, *rest = read(workspace, path)
+
+    assert (bad.id, bad.scenario) == ("b", "museum")
+    assert str(bad.error).startswith(f"{path}:3: ")
+    assert cause in str(bad.error)
+    found = [(each.id, each.messages[-1].content) for each in (first, *rest)]
+    assert found == [("a", "Go"), ("c", later.strip('"')), ("run 2", later.strip('"'))]
+
+
+@pytest.mark.parametrize("rows", ['a,museum,"Go"\nExported today', "a,museum,Go\nb,museum"])
+def test_a_stray_line_does_not_spoil_a_whole_row_above_it(workspace, rows):
+    (path := workspace.root / "a.csv").write_text(f"id,scenario,response\n{rows}\n")
+
+    whole, stray = read(workspace, path)
+
+    assert whole.messages[-1].content == "Go"
+    assert isinstance(stray, Unreadable)
 
 
 def test_archives_that_are_damaged_or_huge_are_refused(workspace, monkeypatch):
