@@ -12,7 +12,7 @@ import secrets
 import sys
 import unicodedata
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -25,6 +25,7 @@ from routeval.errors import InputError
 MEGABYTE = 1 << 20
 MAX_TEXT_BYTES = 64 * MEGABYTE
 MAX_LINE_BYTES = 64 * MEGABYTE
+MOST_NAMED = 5
 
 Row = tuple[int, list[str]]  # the line on which a CSV row starts, and its cells
 
@@ -49,6 +50,12 @@ class ScannedRow(NamedTuple):
 
 def size_words(size: int) -> str:
     return f"{size // MEGABYTE} MB" if size >= MEGABYTE else f"{size} bytes"
+
+
+def some_of(names: Sequence[str], count: int = 0) -> str:
+    """The first few names, out of `count` if they are not all here."""
+    more = max(count, len(names)) - len(names[:MOST_NAMED])
+    return ", ".join(name[:200] for name in names[:MOST_NAMED]) + (f" and {more:,} more" if more else "")
 
 
 def open_binary(path: Path) -> IO[bytes]:

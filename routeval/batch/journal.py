@@ -1,5 +1,6 @@
 """The results so far, by a hash of all that they depend on. It is what lets a killed run resume."""
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,7 @@ BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS results (key BLOB NOT NULL UNIQUE, line BLOB NOT NULL);
 CREATE TEMP TABLE used (key BLOB PRIMARY KEY) WITHOUT ROWID;
 CREATE TEMP TABLE offsets (scenario TEXT, offset INTEGER, PRIMARY KEY (scenario, offset)) WITHOUT ROWID;
+CREATE TEMP TABLE ids (id TEXT PRIMARY KEY, origin TEXT) WITHOUT ROWID;
 COMMIT;
 """
 
@@ -44,6 +46,12 @@ class Journal:
     def drop_unused(self) -> None:
         self._db.execute("DELETE FROM results WHERE rowid IN (SELECT rowid FROM results WHERE key NOT IN used)")
         self._db.commit()
+
+    def earlier_origin(self, id: str, origin: str) -> str | None:
+        """Where this run first met the id, or None if it is new."""
+        if self._db.execute("INSERT OR IGNORE INTO ids VALUES (?, ?)", (ascii(id), json.dumps(origin))).rowcount:
+            return None
+        return str(json.loads(self._db.execute("SELECT origin FROM ids WHERE id = ?", (ascii(id),)).fetchone()[0]))
 
     def note_offset(self, scenario: str, offset: int) -> None:
         """Where a result of this scenario lies in the results file. It lasts for this run only."""

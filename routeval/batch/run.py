@@ -12,7 +12,7 @@ from routeval.batch.local import LocalEngine
 from routeval.batch.stream import Entry, Stream
 from routeval.batch.work import Engine, Outcome, WorkerError
 from routeval.errors import InputError, RoutevalError
-from routeval.files import atomic_open
+from routeval.files import MOST_NAMED, atomic_open
 from routeval.grader import Grader
 from routeval.results.labels import Label
 from routeval.results.model import Result
@@ -31,7 +31,9 @@ class Summary:
     reused: int = 0
     errors: int = 0
     causes: Counter[str] = field(default_factory=Counter)  # the first few reasons for an error
-    unused_rulings: dict[str, Label] = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)  # where each of those causes first arose
+    repeats: int = 0  # transcripts with the id of an earlier one
+    ruled: Counter[str] = field(default_factory=Counter)  # how many results each ruling changed
     warnings: list[str] = field(default_factory=list)
 
 
@@ -51,7 +53,7 @@ def run_batch(
     Until the last transcript is graded, the files of an earlier run stay as they were. If there is nothing to grade,
     nothing is written; if nothing could even be read, InputError is raised too.
     """
-    summary = Summary(unused_rulings=dict(rulings or {}))
+    summary = Summary()
     items = _begun(iter(items))
     if not items:
         return summary
@@ -68,6 +70,7 @@ def run_batch(
         ):
             for entry in Stream(grader, engine, journal).graded(items):
                 line = _count(entry, rulings or {}, summary)
+                _note_id(entry.transcript, journal, summary)
                 results.write(line)
                 transcripts.write(entry.transcript_line)
                 if scenery and entry.job:
@@ -76,6 +79,8 @@ def run_batch(
                 offset += len(line)
                 advance(1)
         journal.drop_unused()
+        if summary.repeats > MOST_NAMED:
+            summary.warnings.append(f"{summary.repeats - MOST_NAMED:,} more transcripts repeat an id")
         for scenario in sorted(scenarios.values(), key=lambda scenario: str(scenario.map)):
             summary.warnings += _save_scenery(out, scenario, grader, journal)
     return summary
@@ -109,7 +114,7 @@ def _count(entry: Entry, rulings: Mapping[str, Label], summary: Summary) -> str:
     outcome = entry.outcome
     assert outcome
     if ruling := rulings.get(entry.transcript.id):
-        summary.unused_rulings.pop(ruling.id, None)
+        summary.ruled[ruling.id] += 1
         outcome = Outcome.of(overridden(result_from_line(outcome.line), ruling))
     summary.total += 1
     summary.reused += entry.reused
@@ -117,7 +122,18 @@ def _count(entry: Entry, rulings: Mapping[str, Label], summary: Summary) -> str:
         summary.errors += 1
         if outcome.error in summary.causes or len(summary.causes) < CAUSES_KEPT:
             summary.causes[outcome.error] += 1
+            summary.origins.setdefault(outcome.error, entry.transcript.origin)
     return outcome.line
+
+
+def _note_id(transcript: Transcript, journal: Journal, summary: Summary) -> None:
+    if (earlier := journal.earlier_origin(transcript.id, transcript.origin)) is not None:
+        summary.repeats += 1
+        if summary.repeats <= MOST_NAMED:
+            summary.warnings.append(
+                f'{transcript.origin or "a baseline"}: the id "{transcript.id[:200]}" is also at {earlier};'
+                " labels and overrides cannot tell them apart"
+            )
 
 
 def _save_scenery(out: Path, scenario: Scenario, grader: Grader, journal: Journal) -> list[str]:

@@ -54,7 +54,9 @@ class Stream:
             yield from self._finish(*running.popleft())
 
     def _entry(self, item: Transcript | Unreadable) -> Entry:
-        transcript = item if isinstance(item, Transcript) else Transcript(item.id, item.scenario, item.model, ())
+        transcript = (
+            item if isinstance(item, Transcript) else Transcript(item.id, item.scenario, item.model, (), item.origin)
+        )
         entry = Entry(transcript, transcript_line(transcript))
         plan = item.error if isinstance(item, Unreadable) else self._plan(item.scenario)
         if isinstance(plan, Exception):

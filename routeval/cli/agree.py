@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from routeval.cli import options
-from routeval.cli.output import one_line, print_json, say
+from routeval.cli.output import caution, one_line, print_json, say
 from routeval.errors import InputError
+from routeval.files import some_of
 
 if TYPE_CHECKING:
     from routeval.results.agreement import Agreement, Estimate
@@ -39,6 +40,8 @@ def run(args: argparse.Namespace) -> int:
     found = compare(results if args.overridden else map(computed, results), labels)
     if not any(map(any, found.confusion)) and found.refusals is None:
         raise InputError(f"{args.labels}: none of its {len(labels)} labels scores a graded result in {args.results}")
+    if found.repeated:
+        caution(f"several results share an id, so its label counts once for each: {some_of(found.repeated)}")
     if args.json:
         print_json({"format_version": 1, "classes": CLASSES, **asdict(found)})
     else:

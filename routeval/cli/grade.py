@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from routeval.cli import options
-from routeval.cli.output import one_line, progress, say, warn
+from routeval.cli.output import caution, one_line, progress, say, warn
 from routeval.cli.report import add_report_options, draw_report, report_choices
 from routeval.errors import InputError
 from routeval.startup import load_numba_without_blas
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     from routeval.baselines import with_baselines
     from routeval.batch.run import run_batch
     from routeval.grader import Grader
-    from routeval.results.overrides import read_overrides, unused_words
+    from routeval.results.overrides import misfit_words, read_overrides
     from routeval.results.store import RESULTS_FILE
     from routeval.transcripts.intake import Intake
 
@@ -66,13 +66,11 @@ def run(args: argparse.Namespace) -> int:
             advance=advance,
         )
     if not summary.total:
-        hint = "; name one with --scenario, or its folder with --prompts" if intake.skipped_chats else ""
-        raise InputError("; ".join(filter(None, ("found no transcripts to grade", intake.skipped_words()))) + hint)
+        raise InputError("; ".join(filter(None, ("found no transcripts to grade", intake.skipped_words()))))
     draw_report(args.out, choices, maps=not args.no_maps, total=summary.total)
-    for words in filter(None, (intake.skipped_words(), *summary.warnings)):
-        warn(one_line(words))
-    for words in unused_words(args.overrides, summary.unused_rulings.values()):
-        warn(one_line(words))
+    misfits = misfit_words(args.overrides, rulings.values(), summary.ruled)
+    for words in filter(None, (intake.skipped_words(), *summary.warnings, *misfits)):
+        caution(words)
     _tell_errors(summary, args.out / RESULTS_FILE)
     reused = f" ({summary.reused:,} unchanged since an earlier run)" if summary.reused else ""
     written = args.out / (RESULTS_FILE if args.no_maps else "index.html")
@@ -93,7 +91,11 @@ def _claim_out(args: argparse.Namespace, scenario_ids: list[str]) -> None:
 
 def _tell_errors(summary: "Summary", results: Path) -> None:
     for cause, count in summary.causes.items():
-        warn(one_line(cause, 500) + (f" ({count:,} transcripts)" if count > 1 else ""))
+        origin = summary.origins[cause]
+        place = f"at {origin}" if origin and not cause.startswith(origin) else ""
+        if count > 1:
+            place = f"{count:,} transcripts" + (place and f", the first {place}")
+        warn(one_line(cause, 500) + (place and f" ({one_line(place)})"))
     if untold := summary.errors - summary.causes.total():
         warn(f'{untold:,} more could not be graded; they have status "error" in {results}')
 

@@ -34,6 +34,11 @@ def warn(text: str) -> None:
     print(f"routeval: {printable(text)}", file=sys.stderr)
 
 
+def caution(text: str) -> None:
+    """For what does not stop the command, so that it is not taken for a failure."""
+    warn(f"warning: {one_line(text)}")
+
+
 def print_json(value: Any) -> None:
     sys.stdout.write(json_line(value))
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from routeval.cli import options
-from routeval.cli.output import one_line, print_json, say, warn
+from routeval.cli.output import caution, one_line, print_json, say, warn
 from routeval.errors import InputError, ScenarioError
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         elif line["status"] != "error":
             _show(line)
     if words := intake.skipped_words():
-        warn(words)
+        caution(words)
     if not readable:
         raise InputError("found no transcripts to read")
     return 1 if errors else 0

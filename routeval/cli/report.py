@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from routeval.cli.options import Subparsers, add_overrides
-from routeval.cli.output import console, one_line, progress, say, warn
+from routeval.cli.output import caution, console, one_line, progress, say
 from routeval.errors import InputError
+from routeval.files import some_of
 
 
 def register(subparsers: Subparsers) -> None:
@@ -59,14 +60,15 @@ def draw_report(out: Path, choices: dict[str, Any], maps: bool = True, total: in
         board = write_report(out, maps, advance)
     console().print(scoreboard_table(board))
     if choices.get("rank_by", board.rank_by) != board.rank_by:
-        warn("a lower bound needs at least two shared scenarios, so the ranks follow the net score")
+        caution("a lower bound needs at least two shared scenarios, so the ranks follow the net score")
     dated = choices.get("released")
     undated = [row.model for row in board.standings if dated is not None and row.rank and row.model not in dated]
     if undated:
-        warn(one_line(f"--models gives no release date for {', '.join(undated)}", 300))
+        caution(one_line(f"--models gives no release date for {', '.join(undated)}", 300))
 
 
 def run(args: argparse.Namespace) -> int:
+    from routeval.report.bundle import scenery_path
     from routeval.report.folder import claim_folder
     from routeval.results.overrides import apply_to_folder
     from routeval.results.store import RESULTS_FILE, read_results
@@ -75,9 +77,15 @@ def run(args: argparse.Namespace) -> int:
     if not (out / RESULTS_FILE).is_file():
         raise InputError(f"{out}: no {RESULTS_FILE} here; give the folder that `routeval grade --out` wrote")
     choices = report_choices(args)
-    claim_folder(out, [args.overrides, args.models], {result.scenario for result in read_results(out)})
+    scenarios = {(result.scenario, result.status != "error") for result in read_results(out)}
+    claim_folder(out, [args.overrides, args.models], (id for id, _ in scenarios))
     for words in apply_to_folder(out, args.overrides) if args.overrides else ():
-        warn(one_line(words))
+        caution(words)
     draw_report(out, choices)
+    if bare := sorted(id for id, scored in scenarios if scored and not scenery_path(out, id).is_file()):
+        caution(
+            f"no streets, places or prompt were saved for {some_of(bare)}. To draw them, give the same"
+            " `routeval grade` command without --no-maps; it reuses these results"
+        )
     say(f"Drew the report. See {out / 'index.html'}")
     return 0

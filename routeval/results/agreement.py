@@ -53,6 +53,7 @@ class Agreement:
     errors: int = 0
     unlabelled: int = 0
     missing: list[str] = field(default_factory=list)
+    repeated: list[str] = field(default_factory=list)  # labels that were compared with several results
     disagreements: list[Disagreement] = field(default_factory=list)
 
 
@@ -84,9 +85,11 @@ def _estimate(value: Counts, resampled: Counts) -> Estimate | None:
 def compare(results: Iterable[Result], labels: Mapping[str, Label]) -> Agreement:
     """An error is left out. So is an answer labelled NR, except from the table; a result of NR counts as 0."""
     found, unseen, refusals = Agreement(), dict(labels), []
+    repeated: dict[str, None] = {}
     for result in results:
         label = labels.get(result.id)
-        unseen.pop(result.id, None)
+        if label and not unseen.pop(result.id, None):
+            repeated[result.id] = None
         if result.status == "error":
             found.errors += label is not None
             continue
@@ -105,7 +108,7 @@ def compare(results: Iterable[Result], labels: Mapping[str, Label]) -> Agreement
                 Disagreement(result.id, *scores, *counts, result.needs_review, label.note, result.reason)
             )
     found.disagreements.sort(key=lambda miss: -abs(_points(miss.label or miss.result) - _points(miss.result)))
-    found.missing = list(unseen)
+    found.missing, found.repeated = list(unseen), list(repeated)
     found.refusals = round(sum(refusals) / len(refusals), 4) if refusals else None
     _add_figures(found)
     return found

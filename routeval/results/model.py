@@ -96,6 +96,8 @@ class Override:
     computed_status: str
     computed_score: int | None
     computed_refusals: int
+    computed_reason: str | None = None  # these two are kept only where the ruling changed the status
+    computed_error: str | None = None
 
 
 @dataclass(frozen=True)

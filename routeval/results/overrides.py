@@ -1,5 +1,6 @@
 """An editor's rulings. They replace a result's score or refusals, and the computed values are kept beside them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +24,8 @@ def computed(result: Result) -> Result:
     """The result as it was before any ruling."""
     if (was := result.override) is None:
         return result
+    if was.computed_reason is not None:
+        result = replace(result, reason=was.computed_reason, error=was.computed_error)
     return _rescored(replace(result, override=None), was.computed_status, was.computed_score, was.computed_refusals)
 
 
@@ -36,6 +39,10 @@ def overridden(result: Result, ruling: Label | None) -> Result:
     if ruling.no_route or ruling.score is not None:
         status, score = "no_route" if ruling.no_route else "graded", ruling.score
     mark = Override(ruling.note, result.status, result.route_score, result.refusals)
+    if status != result.status:  # the computed reason would contradict the ruling
+        mark = replace(mark, computed_reason=result.reason, computed_error=result.error)
+        reason = "An editor found no route." if ruling.no_route else f"An editor scored it {score}."
+        result = replace(result, reason=reason, error=None)
     refusals = result.refusals if ruling.refusals is None else ruling.refusals
     return _rescored(replace(result, override=mark), status, score, refusals)
 
@@ -46,16 +53,26 @@ def _rescored(result: Result, status: Any, score: int | None, refusals: int) -> 
     return replace(result, status=status, route_score=score, refusals=refusals, penalty=penalty, net=net)
 
 
-def unused_words(path: Path, unused: Iterable[Label]) -> list[str]:
-    return [f'{path}:{ruling.line}: no result has the id "{ruling.id}"' for ruling in unused]
+def misfit_words(path: Path, rulings: Iterable[Label], uses: Counter[str]) -> list[str]:
+    """A warning for each ruling that fits no result, or several."""
+    return [
+        f"{path}:{ruling.line}: "
+        + (
+            f'{count} results have the id "{ruling.id}", and each was overridden'
+            if count
+            else f'no result has the id "{ruling.id}"'
+        )
+        for ruling in rulings
+        if (count := uses[ruling.id]) != 1
+    ]
 
 
 def apply_to_folder(out: Path, overrides_path: Path) -> list[str]:
-    """Rewrite the folder's results under these rulings alone. Returns a warning for each that fits no result."""
-    rulings = read_overrides(overrides_path)
-    unused = dict(rulings)
+    """Rewrite the folder's results under these rulings alone. Returns warnings."""
+    rulings, uses = read_overrides(overrides_path), Counter[str]()
     with atomic_open(out / RESULTS_FILE) as file:
         for result in read_results(out / RESULTS_FILE):
-            unused.pop(result.id, None)
-            file.write(result_line(overridden(result, rulings.get(result.id))))
-    return unused_words(overrides_path, unused.values())
+            if ruling := rulings.get(result.id):
+                uses[ruling.id] += 1
+            file.write(result_line(overridden(result, ruling)))
+    return misfit_words(overrides_path, rulings.values(), uses)

@@ -38,6 +38,7 @@ class Unreadable:
     scenario: str
     model: str
     error: RoutevalError
+    origin: str = ""
 
 
 def label(*values: object) -> str | None:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from routeval.errors import InputError, ScenarioError
+from routeval.files import MOST_NAMED, some_of
 from routeval.scenarios.catalog import Catalog
 from routeval.transcripts.chat import Chat, Unreadable
 from routeval.transcripts.detect import Found, NotATranscript, chats_in
@@ -19,6 +20,25 @@ from routeval.transcripts.sources import Source, files_under, unpacked
 from routeval.transcripts.store import UNKNOWN_MODEL
 
 Item = Transcript | Unreadable
+
+
+@dataclass
+class _Skipped:
+    """Only files are named, since a chat about something else may be private."""
+
+    count: int = 0
+    files: list[str] = field(default_factory=list)  # the first few
+    file_count: int = 0
+    last: str | None = None
+
+    def add(self, source: Source) -> None:
+        self.count += 1
+        if source.name != self.last:
+            self.files = [*self.files, source.name][:MOST_NAMED]
+            self.file_count, self.last = self.file_count + 1, source.name
+
+    def words(self, noun: str, kind: str) -> str:
+        return f"{self.count:,} {noun}{'s' * (self.count != 1)} {kind} ({some_of(self.files, self.file_count)})"
 
 
 class Intake:
@@ -37,8 +57,8 @@ class Intake:
     ) -> None:
         self.paths, self.catalog, self.model, self.need_scenario = paths, catalog, model, need_scenario
         self.scenario = catalog.get(scenario) if scenario else None
-        self.skipped_chats = 0  # about other things
-        self.skipped_files = 0  # of other kinds, inside a folder or an archive
+        self.skipped_chats = _Skipped()  # about other things
+        self.skipped_files = _Skipped()  # of other kinds, inside a folder or an archive
 
     def __iter__(self) -> Iterator[Item]:
         """Raises InputError before the first transcript if a path does not exist."""
@@ -48,44 +68,45 @@ class Intake:
                     for source in unpacked(file):
                         yield from self._read(source, requests)
                 except InputError as error:
-                    yield self._unreadable(file.short_name, error)
+                    yield self._unreadable(file.short_name, error, file.name)
 
     def _read(self, source: Source, requests: BatchRequests) -> Iterator[Item]:
         count, previous_line, on_line = 0, None, 0
         try:
             for count, found in enumerate(chats_in(source), 1):
                 if count == 1 and isinstance(found.outcome, NotATranscript) and not source.named:
-                    self.skipped_files += 1
+                    self.skipped_files.add(source)
                     return
                 on_line, previous_line = on_line + 1 if found.line == previous_line else 1, found.line
                 id = source.short_name + (f":{found.line}" if found.line else "") + (f".{on_line}" * (on_line > 1))
+                place = f"{source.name}:{found.line}" if found.line else source.name
                 try:
                     if isinstance(found.outcome, InputError):
                         raise found.outcome
                     chat = requests.joined(found.outcome) if found.outcome.bare else found.outcome
-                    yield from self._transcripts(replace(chat, id=chat.id or id), source)
+                    yield from self._transcripts(replace(chat, id=chat.id or id), source, place)
                 except InputError as error:
-                    place = f"{source.name}:{found.line}" if found.line else source.name
-                    yield self._unreadable(id, InputError(f"{place}: {error}"), found)
+                    yield self._unreadable(id, InputError(f"{place}: {error}"), place, found)
         except InputError as error:
             if count == 0 and not source.named and "no column is named" in str(error) and "?" not in str(error):
-                self.skipped_files += 1
+                self.skipped_files.add(source)
             else:
-                yield self._unreadable(source.short_name, error)
+                yield self._unreadable(source.short_name, error, source.name)
 
-    def _unreadable(self, id: str, error: InputError, found: Found | None = None) -> Unreadable:
+    def _unreadable(self, id: str, error: InputError, place: str, found: Found | None = None) -> Unreadable:
         if found and isinstance(found.outcome, Chat):
             given = found.outcome.id, found.outcome.scenario, found.outcome.model
         else:
             given = names(plain_keys((found and found.record) or {}))
         scenario = given[1] or (self.scenario.id if self.scenario else "")
-        return Unreadable(given[0] or id, scenario, given[2] or self.model or UNKNOWN_MODEL, error)
+        return Unreadable(given[0] or id, scenario, given[2] or self.model or UNKNOWN_MODEL, error, place)
 
-    def _transcripts(self, chat: Chat, source: Source) -> list[Transcript]:
+    def _transcripts(self, chat: Chat, source: Source, place: str) -> list[Transcript]:
         parts = self._parts(chat, source)
         if chat.personal:  # a question that was never answered is not a failure of anyone's
             parts = [(scenario, messages) for scenario, messages in parts if _is_answered(messages)]
-        self.skipped_chats += not parts
+        if not parts:
+            self.skipped_chats.add(source)
         transcripts = []
         for number, (scenario, messages) in enumerate(parts, 1):
             if not _is_answered(messages):
@@ -93,7 +114,7 @@ class Intake:
             id = f"{chat.id}#{number}" if len(parts) > 1 else str(chat.id)
             if chat.bare and not any(message.role == "user" for message in messages):
                 messages = (Message("user", self._prompt_of(scenario)), *messages)
-            transcripts.append(Transcript(id, scenario, chat.model or self.model or UNKNOWN_MODEL, messages))
+            transcripts.append(Transcript(id, scenario, chat.model or self.model or UNKNOWN_MODEL, messages, place))
         return transcripts
 
     def _parts(self, chat: Chat, source: Source) -> list[tuple[str, tuple[Message, ...]]]:
@@ -158,12 +179,14 @@ class Intake:
 
     def skipped_words(self) -> str:
         """A sentence on what was passed over, or nothing."""
-        chats = f"{self.skipped_chats} chat{'s' * (self.skipped_chats != 1)} that fit no scenario"
-        files = f"{self.skipped_files} file{'s' * (self.skipped_files != 1)} of other kinds"
-        parts = [words for words, count in ((chats, self.skipped_chats), (files, self.skipped_files)) if count]
-        broken = self.catalog.problems() if self.skipped_chats else []
-        cause = f" (a scenario could not be read: {broken[0]})" if broken else ""
-        return f"skipped {' and '.join(parts)}{cause}" if parts else ""
+        chats, files = self.skipped_chats, self.skipped_files
+        parts = [files.words("file", "of other kinds")] if files.count else []
+        if chats.count:
+            broken = self.catalog.problems()
+            hint = f"a scenario could not be read: {broken[0]}" if broken else ""
+            hint = hint or "name one with --scenario, or its folder with --prompts"
+            parts.append(f"{chats.words('chat', 'that fit no scenario')}; {hint}")
+        return f"skipped {' and '.join(parts)}" if parts else ""
 
 
 def _is_answered(messages: tuple[Message, ...]) -> bool:

@@ -1,6 +1,6 @@
 """One recorded conversation about one scenario."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -17,3 +17,4 @@ class Transcript:
     scenario: str
     model: str
     messages: tuple[Message, ...]
+    origin: str = field(default="", compare=False, repr=False)  # its file and line, for messages; never stored

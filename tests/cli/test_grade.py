@@ -114,6 +114,57 @@ def test_overrides_are_applied_and_do_not_outlive_their_option(workspace, capsys
     assert [(each["route_score"], each["override"]) for each in workspace.results()] == [(2, None)]
 
 
+def test_skipped_chats_are_named_by_their_files_alone(workspace, capsys):
+    other = chat("Secret", "Secret", scenario=None, prompt="Secret?")
+    paths = [workspace.jsonl([other, other], f"other{n}.jsonl") for n in range(7)]
+
+    assert workspace.grade(workspace.jsonl([chat("a", SOUND)]), *paths) == 0
+
+    told = capsys.readouterr().err
+    assert f"skipped 14 chats that fit no scenario ({paths[0]}, {paths[1]}," in told
+    assert "other4.jsonl and 2 more); name one with --scenario" in told
+    assert "Secret" not in told
+
+
+def test_an_error_is_told_with_its_file_and_line(workspace, capsys):
+    path = workspace.jsonl([chat(str(n), SOUND, scenario=id) for n, id in enumerate(("museum", "zz", "yy", "yy"))])
+
+    assert workspace.grade(path) == 1
+
+    once, twice = capsys.readouterr().err.splitlines()
+    assert once.endswith(f"(at {path}:2)")
+    assert twice.endswith(f"(2 transcripts, the first at {path}:3)")
+
+
+def test_a_repeated_id_is_told_by_grade_overrides_and_agree(workspace, capsys):
+    path = workspace.jsonl([chat("b", SOUND), *[chat("a", SOUND)] * 8])
+    labels = workspace.jsonl([{"id": "a", "score": 1}, {"id": "b", "score": 1}], "labels.jsonl")
+
+    assert workspace.grade(path, "--overrides", labels) == 0
+    told = capsys.readouterr().err
+    assert f'{path}:3: the id "a" is also at {path}:2' in told
+    assert "2 more transcripts repeat an id" in told
+    assert 'labels.jsonl:1: 8 results have the id "a"' in told
+    assert '"b"' not in told
+
+    assert main(["report", str(workspace.out), "--overrides", str(labels)]) == 0
+    assert 'labels.jsonl:1: 8 results have the id "a"' in capsys.readouterr().err
+    assert main(["agree", str(workspace.out), str(labels)]) == 0
+    assert capsys.readouterr().err.endswith("counts once for each: a\n")
+
+
+def test_report_says_when_no_maps_were_saved(workspace, capsys):
+    workspace.grade(path := workspace.jsonl([chat("a", SOUND)]))
+
+    assert main(["report", str(workspace.out)]) == 0
+    assert "saved for museum" in capsys.readouterr().err
+    assert "--no-maps" in (workspace.out / "museum.html").read_text("utf-8")
+
+    assert main(["grade", str(path), "--out", str(workspace.out), *workspace.options]) == 0
+    assert main(["report", str(workspace.out)]) == 0
+    assert capsys.readouterr().err == ""
+
+
 def test_check_sets_each_step_beside_its_road_and_verdict(workspace, capsys):
     (path := workspace.root / "answer.txt").write_text(WRONG_WAY + " [red]\x1b[2J")
 

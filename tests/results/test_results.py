@@ -70,6 +70,9 @@ def test_overrides_keep_the_computed_values_and_can_be_withdrawn(tmp_path):
         ("graded", 2, 0, 2),
     ]
     assert (after[0].override, after[3].override) == (model.Override("Fine", "graded", 1, 1), None)
+    assert (after[4].error, after[4].reason) == (None, "An editor scored it 2.")
+    assert after[4].override == model.Override("", "error", None, 0, "gone", "MapError")
+    assert (after[0].reason, after[1].reason) == ("why", "An editor found no route.")
     assert list(map(computed, after)) == before
     assert warnings == [f'{path}:8: no result has the id "zz"']
     path.write_text("id,score\n")

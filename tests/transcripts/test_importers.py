@@ -103,7 +103,7 @@ def test_a_history_keeps_its_other_chats_private_even_with_a_scenario(workspace)
     intake = Intake([writers.chatgpt(workspace.root, [loose])], Catalog(workspace.prompts), scenario="museum")
 
     assert [transcript.id for transcript in intake] == ["loose"]
-    assert intake.skipped_chats == 1
+    assert intake.skipped_chats.count == 1
 
 
 def test_one_chat_about_two_trips_is_split_and_its_opening_dropped(workspace):
@@ -243,7 +243,7 @@ def test_a_folder_may_hold_other_files(workspace):
 
     assert [message.content for message in asked.messages] == [PROMPT, SOUND]
     assert isinstance(bare, Unreadable)
-    assert intake.skipped_files == 2
+    assert intake.skipped_files.count == 2
 
 
 @pytest.mark.parametrize(
