@@ -59,7 +59,11 @@ def run(args: argparse.Namespace) -> int:
     if args.matrix:
         solved, other = _solve_file(args), None
     else:
-        scenario = options.catalog_of(args).get(args.scenario)
+        catalog, path = options.catalog_of(args), Path(args.scenario)
+        is_table = path.suffix.lower() in (".csv", ".tsv") or (path.suffix.lower() != ".toml" and path.is_file())
+        if is_table and args.scenario not in catalog:
+            raise InputError(f"{path} is not a scenario; for a table of distances, use --matrix {path}")
+        scenario = catalog.get(args.scenario)
         if not scenario.is_loop:
             raise ScenarioError(f"{scenario.id} is a single trip: a loop has [[stops]] in place of a [destination]")
         solved = _solve_scenario(scenario, args.router, args)
@@ -193,6 +197,7 @@ def _export(solved: _Solved, reference: "Reference", out: Path, args: argparse.N
     route = reference.route_through([*visits, scenario.start] if solved.end is None else visits)
     order = f"The {args.by} order" if solved.ranking.proven else "A near-optimal order"
     caption = f"{order}: {_length(solved.best.distance_m, args.units)}, by the {reference.engine} router."
+    caption += " Stops are numbered in the order of visiting."
     pins = [(str(number or "A"), place) for number, place in enumerate(visits)]
     closed = closed_segments(network, scenario.closures) if network else frozenset()
     texts = {

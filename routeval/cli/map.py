@@ -197,7 +197,7 @@ def _describe(record: "MapRecord", verb: str) -> None:
     date = f"dated {record.date}" if record.date else "undated (--date sets one)"
     say(f'{verb} "{record.name}" ({record.hash[:12]}): {record.road_km:,.0f} km of road and path, {date}.')
     if record.lacks:
-        say(f"  It has no {', '.join(record.lacks)}, so answers cannot be checked against those.")
+        say(f"  Answers cannot be checked against what it lacks: {', '.join(record.lacks)}.")
 
 
 def _box(text: str) -> "Area":

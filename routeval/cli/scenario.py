@@ -9,7 +9,7 @@ from pathlib import Path
 
 from routeval.cli import options
 from routeval.cli.map import add_servers
-from routeval.cli.output import console, one_line, print_json, say, warn
+from routeval.cli.output import caution, console, one_line, print_json, say, warn
 from routeval.errors import InputError, MapError, ScenarioError
 from routeval.files import safe_name, spare_inputs, write_text
 
@@ -182,7 +182,7 @@ def run_generate(args: argparse.Namespace) -> int:
     )
     say("  " + ", ".join(f"{trait}: {count}" for trait, count in sorted(traits.items())))
     if stale := {path.stem for path in earlier} - {each.scenario.id for each in generated}:
-        warn(
+        caution(
             f"{len(stale)} files of the earlier set, from {min(stale)}.toml on, are still there and are not in this one"
         )
     say(

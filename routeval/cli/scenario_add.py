@@ -1,23 +1,26 @@
 """`routeval scenario add`: find the places, say what was chosen, and write the file and its preview."""
 
 import argparse
+import itertools
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from routeval.cli import options
 from routeval.cli.map import servers_of, town_area
-from routeval.cli.output import one_line, say, warn
+from routeval.cli.output import caution, one_line, say
 from routeval.cli.scenario_map import ChosenMap, cached, chosen_map
 from routeval.errors import InputError, MapError, ScenarioError
 from routeval.files import safe_name, spare_inputs, write_text
-from routeval.geo import length_words
+from routeval.geo import great_circle_m, length_words
 from routeval.network.closures import closed_segments
 from routeval.routers.protocol import NoRouteError
 from routeval.routers.reference import Reference
 from routeval.scenarios import wording
-from routeval.scenarios.candidates import Candidate, likeliest
+from routeval.scenarios.candidates import Candidate
+from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.checks import check_scenario
 from routeval.scenarios.files import dump_scenario
 from routeval.scenarios.landmarks import PART_OF_NAME, STREET
@@ -25,9 +28,12 @@ from routeval.scenarios.model import Mode, Place, Scenario
 from routeval.scenarios.places import (
     Finder,
     UnknownPlaceError,
+    as_asked,
     asks_for_nearest,
     closure_of,
     coordinates_in,
+    is_doubtful,
+    is_inexact,
     split_label,
 )
 from routeval.scenarios.sketch import sketch_page
@@ -37,6 +43,7 @@ from routeval.sources.library import list_maps
 from routeval.sources.locate import area_for, covering_map
 
 MOST_LISTED = 15
+SAME_SPOT_M = 25.0
 
 
 def add(args: argparse.Namespace) -> int:
@@ -68,8 +75,27 @@ def add(args: argparse.Namespace) -> int:
         map=chosen.path,
         closures=closures,
     )
+    if not args.id:
+        scenario = replace(scenario, id=_free_id(scenario, Catalog(options.prompts_of(args))))
     _save(scenario, chosen, args, cache)
     return 0
+
+
+def _free_id(scenario: Scenario, catalog: Catalog) -> str:
+    """The plainest id that no other trip has, so that --force replaces only this trip."""
+    longer = scenario.id if scenario.is_loop else wording.slug(scenario.id, "from", scenario.start.name)
+    ids = itertools.chain([scenario.id, longer], (f"{longer}-{number}" for number in itertools.count(2)))
+    return next(id for id in ids if id not in catalog or _is_same_trip(scenario, catalog, id))
+
+
+def _is_same_trip(new: Scenario, catalog: Catalog, id: str) -> bool:
+    try:
+        old = catalog.by_id(id)
+    except ScenarioError:
+        return False
+    if (old.mode, old.closures, old.is_loop, len(old.stops)) != (new.mode, new.closures, new.is_loop, len(new.stops)):
+        return False
+    return all(great_circle_m(a.lonlat, b.lonlat) < SAME_SPOT_M for a, b in zip(old.places, new.places, strict=True))
 
 
 def _unnamed_map(args: argparse.Namespace, texts: list[str], cache: Path) -> ChosenMap:
@@ -104,9 +130,10 @@ class _Chooser:
 
     def choose(self, role: str, text: str, start: Place | None) -> Place:
         candidates = self._candidates(text, start)
-        is_ambiguous = len(likeliest(candidates)) > 1
+        is_ambiguous = is_doubtful(candidates)
         names = {text.strip().casefold(), *(part.casefold() for part in split_label(text) if part)}
         number = self._take(names) or (self._take({""}) if is_ambiguous else None)
+        is_guess = number is None and not is_ambiguous
         if number is None:
             number = self._ask(text, candidates) if is_ambiguous else 1
         if number > len(candidates):
@@ -117,13 +144,15 @@ class _Chooser:
                 if candidate.rank >= (PART_OF_NAME, STREET):
                     break  # too unlike to be worth a line
                 say("  " + one_line(f'not {self._finder.describe(candidate)}: that is --pick "{text}={other}"'))
-        return self._finder.within_reach(candidates[number - 1].place)
+        if is_guess and is_inexact(best := candidates[0]):
+            caution(f'no place on this map is called exactly "{best.asked}"; check that the match above is the one')
+        return self._finder.within_reach(as_asked(candidates[number - 1]))
 
     def finish(self) -> None:
         for name, number in self._picks:
             if name:
                 raise InputError(f'--pick "{name}={number}": no place was given in those words')
-            warn(f"--pick {number} was not needed: no further place was ambiguous")
+            caution(f"--pick {number} was not needed: no further place was ambiguous")
 
     def _candidates(self, text: str, start: Place | None) -> list[Candidate]:
         try:
@@ -176,7 +205,7 @@ def _save(scenario: Scenario, chosen: ChosenMap, args: argparse.Namespace, cache
     if errors := [problem.message for problem in problems if problem.level == "error"]:
         raise ScenarioError(f"nothing was written, because {'; and '.join(errors)}")
     for problem in problems:
-        warn(problem.message)
+        caution(problem.message)
     try:
         route = Reference(scenario, chosen.network, cache).route
         line = route.line
@@ -192,4 +221,6 @@ def _save(scenario: Scenario, chosen: ChosenMap, args: argparse.Namespace, cache
     write_text(path, dump_scenario(scenario, folder))
     write_text(preview, sketch_page(scenario.title, scenario.prompt, pins, line, chosen.network, closed))
     say(f"Wrote {path} and a preview, {preview}. Its prompt:\n\n{scenario.prompt}\n")
+    if scenario.mode == "any":
+        say("Mode is any: one-ways bind only answers that state or imply driving. With --mode drive they always bind.")
     say(f"Grade an answer with: routeval check {path if args.prompts else scenario.id} ANSWER.txt")

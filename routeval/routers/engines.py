@@ -39,7 +39,7 @@ def _server(engine: str, url: str, mode: Mode, closed: list[LonLat]) -> Router:
     if engine == "valhalla":
         return valhalla.ValhallaRouter(valhalla.over_http(url), mode, closed)
     if closed:
-        raise RouterError("an OSRM server cannot close a street: use --router builtin, osrm or valhalla")
+        raise RouterError("an OSRM server cannot close a street: choose builtin, osrm or valhalla")
     return osrm.OsrmRouter(osrm.OverHttp(url, mode), mode)
 
 

@@ -16,6 +16,7 @@ class Candidate:
     place: Place
     what: str
     rank: tuple[int, ...] = ()
+    asked: str = ""  # the words that found it, where they are a name
 
 
 def place_at(network: Network, name: str, point: Point, radius_m: float = Place.radius_m) -> Place:

@@ -10,13 +10,13 @@ from rapidfuzz import fuzz, process
 from routeval.errors import ScenarioError
 from routeval.geo import LonLat, great_circle_m, length_words
 from routeval.network.index import Network
-from routeval.network.spelling import fold
+from routeval.network.spelling import fold, plain_words
 from routeval.routers.anchors import anchors_of
 from routeval.routers.builtin import BuiltinRouter
 from routeval.routers.protocol import SNAP_SLACK_M, NoRouteError
 from routeval.scenarios import streets
-from routeval.scenarios.candidates import Candidate, street_near
-from routeval.scenarios.landmarks import WHOLE_NAME, Gazetteer
+from routeval.scenarios.candidates import Candidate, likeliest, street_near
+from routeval.scenarios.landmarks import MISSPELT, PART_OF_NAME, WHOLE_NAME, Gazetteer
 from routeval.scenarios.model import Closure, Mode, Place
 
 MAX_DESCRIPTION = 300
@@ -70,8 +70,8 @@ class Finder:
         if not description or len(description) > MAX_DESCRIPTION:
             raise ScenarioError(f"a place needs a description of 1 to {MAX_DESCRIPTION} characters")
         candidates = self._candidates(description, start)
-        if not candidates and "," in description:  # "Science World, Vancouver"
-            candidates = self._candidates(description.partition(",")[0], start)
+        if "," in description and (not candidates or candidates[0].rank >= (MISSPELT,)):  # "Science World, Vancouver"
+            candidates = self._candidates(description.partition(",")[0], start) or candidates
         if not candidates:
             raise UnknownPlaceError(self._unknown(description))
         return [replace(each, place=_called(each.place, label)) for each in candidates]
@@ -103,9 +103,8 @@ class Finder:
                 if candidates:
                     return candidates
         is_address = re.match(r"\d+[a-z]?[\s,]+\S+\s+\S", text, re.IGNORECASE)  # never settle for the whole street
-        return sorted(
-            named + ([] if is_address else streets.whole_streets(self.network, text)), key=lambda each: each.rank
-        )
+        named += [] if is_address else streets.whole_streets(self.network, text)
+        return [replace(each, asked=text) for each in sorted(named, key=lambda each: each.rank)]
 
     def _by_streets(self, text: str) -> Iterator[list[Candidate]]:
         yield self.gazetteer.at_address(text)
@@ -159,6 +158,33 @@ class Finder:
         if "places" in self.network.lacks:
             hint += " This map has streets but no named places."
         return f'nothing on the map fits "{text}".{hint} An intersection ("Elm St & 3rd Ave") or "LAT,LON" works too.'
+
+
+def is_inexact(candidate: Candidate) -> bool:
+    """Whether it was found by a part of its name, or by a near spelling."""
+    return candidate.rank >= (PART_OF_NAME,) and plain_words(candidate.asked) not in _spellings(candidate.place)
+
+
+def is_doubtful(candidates: list[Candidate]) -> bool:
+    """Whether a person must choose: the best are equal, or the name has rivals and holds the words only apart."""
+    best, *others = candidates
+    words = " ".join(plain_words(best.asked))
+    apart = not any(f" {words} " in f" {' '.join(name)} " for name in _spellings(best.place))
+    rivals = [each for each in others if each.rank[:1] == best.rank[:1] == (PART_OF_NAME,)]
+    return len(likeliest(candidates)) > 1 or (apart and bool(rivals))
+
+
+def as_asked(candidate: Candidate) -> Place:
+    """The place, known also by the name that was typed for it, unless that was misspelt."""
+    place = candidate.place
+    known = {name.casefold() for name in ("", place.name, *place.aliases)}
+    if candidate.rank >= (MISSPELT,) or candidate.asked.casefold() in known:
+        return place
+    return replace(place, aliases=(*place.aliases, candidate.asked))
+
+
+def _spellings(place: Place) -> list[tuple[str, ...]]:
+    return [plain_words(name) for name in (place.name, *place.aliases)]
 
 
 def _called(place: Place, label: str | None) -> Place:

@@ -64,11 +64,13 @@ def test_the_best_loop_is_drawn_and_exported_with_its_stops_numbered(capsys, tmp
     page = (tmp_path / "maps" / "errands.best.html").read_text("utf-8")
     assert '>3</text><text class="name" y="-18">&lt;b&gt;Café' in page
     assert "<b>Café" not in page
+    assert "numbered in the order of visiting" in page
 
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
+        (["m.csv"], "use --matrix m.csv"),
         (["trip.toml"], "single trip"),
         (["--matrix", "m.csv", "--end", "Shopp"], 'did you mean "Shop"'),
         (["--matrix", "m.csv", "--by", "fastest"], "no travel times"),
@@ -80,3 +82,13 @@ def test_the_best_loop_is_drawn_and_exported_with_its_stops_numbered(capsys, tmp
 def test_wrong_usage_is_explained(arguments, words, capsys):
     assert main(["loop", *arguments]) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_missing_second_router_is_not_blamed_on_another_option(capsys, monkeypatch):
+    monkeypatch.setattr("routeval.routers.engine_data.find_spec", lambda name: None)
+
+    assert main(["loop", "errands.toml", "--compare", "osrm"]) == 2
+
+    told = capsys.readouterr().err
+    assert "routeval[osrm]" in told
+    assert "--router" not in told

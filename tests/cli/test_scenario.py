@@ -5,6 +5,7 @@ import pytest
 from routeval.cli import main
 from routeval.geo import great_circle_m
 from routeval.scenarios.files import load_scenario
+from tests.drawn import draw, street
 from tests.scenarios.test_places import town
 from tests.shared import SHARED, needs_shared
 
@@ -45,6 +46,51 @@ def test_add_replaces_a_file_only_when_forced():
     assert is_at(load_scenario("prompts/new.toml").destination, "t")
 
 
+def test_another_trip_to_the_same_place_gets_an_id_of_its_own(tmp_path):
+    def add_from(*start):
+        return main(
+            ["scenario", "add", "--map", str(town().path), "--city", "X", "--to", "Wonder Hall", "--from", *start]
+        )
+
+    trips = [
+        ["40 Elm St"],
+        ["Harbour Point"],
+        ["Harbour Point", "--close", "Oak Street from Congress to Harbour Point"],
+    ]
+    assert [add_from(*trip) for trip in trips * 2] == [0, 0, 0, 2, 2, 2]
+    assert add_from("Harbour Point", "--force") == 0
+
+    ids = ["x-wonder-hall", "x-wonder-hall-from-harbour-point", "x-wonder-hall-from-harbour-point-2"]
+    assert sorted(path.stem for path in (tmp_path / "prompts").iterdir()) == ids
+    assert load_scenario("prompts/x-wonder-hall.toml").start.name == "40 Elm Street"
+
+
+def test_a_partial_name_is_pointed_out_and_kept_as_an_alias(capsys):
+    assert add("--from", "Harbour Point", "--stop", "World of Wonders", "--stop", "40 Elm St") == 0
+
+    [warning] = [line for line in capsys.readouterr().err.splitlines() if "exactly" in line]
+    assert warning.startswith('routeval: warning: no place on this map is called exactly "World of Wonders"')
+    assert [place.aliases[-1:] for place in load_scenario("prompts/new.toml").places] == [(), ("World of Wonders",), ()]
+    assert main(["loop", "new", "--end", "World of Wonders", "--json"]) == 0
+
+
+def test_words_that_stand_apart_in_a_name_are_asked_about(capsys):
+    nodes = {
+        "a": {"aeroway": "aerodrome", "name": "Gridton Harbour Water Airport"},
+        "b": {"tourism": "hotel", "name": "Gridton Airport Hotel"},
+    }
+    drawn = draw("A----a--------b--------B", {"AabB": street("Long Road")}, nodes=nodes, cell_m=100)
+
+    assert add("--map", str(drawn.path), "--from", "Airport Hotel", "--to", "Gridton Airport") == 2
+    assert '"Gridton Airport" may be any of these' in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("mode", "is_told"), [([], True), (["--mode", "drive"], False)])
+def test_add_says_when_one_ways_may_not_bind(capsys, mode, is_told):
+    assert add("--from", "40 Elm St", "--to", "Wonder Hall", *mode) == 0
+    assert ("With --mode drive they always bind" in capsys.readouterr().out) == is_told
+
+
 def test_an_ambiguous_place_is_listed_then_picked_or_asked_about(tmp_path, capsys, monkeypatch):
     trip = "--from", "Green Park", "--to", "Town Library", "--force"
     assert add(*trip) == 2
@@ -77,8 +123,9 @@ def test_a_closure_that_cuts_the_trip_off_writes_nothing(tmp_path, capsys):
     assert not (tmp_path / "prompts").exists()
 
 
-def test_an_imported_map_is_found_by_its_city():
+def test_an_imported_map_is_found_by_its_city(capsys):
     assert main(["map", "import", str(town().path), "--name", "gridton"]) == 0
+    assert "against what it lacks: one-ways, turn bans" in capsys.readouterr().out
     assert main(["scenario", "add", "--city", "Gridton, Ohio", "--from", "40 Elm St", "--to", "Wonder Hall"]) == 0
     assert load_scenario("prompts/gridton-wonder-hall.toml").map is None
 

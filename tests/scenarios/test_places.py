@@ -73,6 +73,7 @@ def found(text, start=None):
         ("World of Wonders", "m"),
         ("Acme Wrold of Wonders", "m"),
         ("Harbor Point", "s"),
+        ("Harbour Point, Townsville", "s"),
         ("Oak & Third", "b"),
         ("Oak St & 3rd Ave", "H"),
         ("the corner of Sixth and Congress", "A"),
