@@ -41,6 +41,7 @@ class Scenery:
     orders: list[RankedOrder]  # the shortest few; a result carries the price of its own order
     streets: list[dict[str, Any]]
     map_date: str | None
+    closed: list[Line]
 
 
 def scenery_path(out: Path, scenario_id: str) -> Path:
@@ -51,7 +52,7 @@ def save_scenery(
     out: Path, scenario: Scenario, network: Network, reference: "Reference | None", results: Iterable[Result]
 ) -> None:
     """If the router fails, the page goes without a reference route."""
-    from routeval.report.streets import streets_near
+    from routeval.report.streets import closed_lines, streets_near
 
     route, orders = _ask_router(scenario, reference)
     data = {
@@ -60,6 +61,7 @@ def save_scenery(
         "reference": route and vars(route),
         "orders": [vars(order) for order in orders],
         "map_date": network.date,
+        "closed": closed_lines(network, scenario),
         "streets": streets_near(network, _lines(scenario, route, results)),
     }
     write_text(scenery_path(out, scenario.id), json_line(data))
@@ -106,6 +108,7 @@ def load_scenery(out: Path, scenario_id: str) -> Scenery | None:
             [RankedOrder(**order) for order in data["orders"]],
             data["streets"],
             data["map_date"],
+            data.get("closed", []),  # optional within this version
         )
     except (KeyError, TypeError, ScenarioError) as error:
         raise InputError(f"{path}: damaged ({error}); grade again, or delete it") from error

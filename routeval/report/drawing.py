@@ -22,6 +22,7 @@ from routeval.scenarios.model import Place
 MIN_FAR_M = 1500.0
 MIN_MARGIN_M = 500.0
 INK = "#1f2429"
+CLOSED = "#c1121f"
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,10 @@ def folium_script(scenery: Scenery | None, view: list[list[float]]) -> Markup:
     if scenery and scenery.reference and scenery.reference.line:
         line = _band(scenery.reference.line, opacity=0.13, weight=17)
         layers.append(line.add_to(reference))
+    if scenery and scenery.closed:  # wider than a route, so that it shows beneath one
+        style: dict[str, Any] = {"color": CLOSED, "weight": 14, "dash_array": "3 5", "line_cap": "butt"}
+        closed = folium.PolyLine([_latlons(line) for line in scenery.closed], **style)  # type: ignore[no-untyped-call]
+        layers.append(closed.add_to(chart))
     for place in scenery.scenario.places if scenery else ():
         layers.append(_extent(place).add_to(chart))
     figure: Any = chart.get_root()

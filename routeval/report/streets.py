@@ -9,7 +9,10 @@ import shapely
 from numpy.typing import ArrayLike
 
 from routeval.geo import Points
+from routeval.network.closures import closed_segments
 from routeval.network.index import Flag, Network, RoadClass
+from routeval.results.model import Line
+from routeval.scenarios.model import Scenario
 
 SAMPLE_M = 60.0
 MAX_SEGMENTS = 14_000
@@ -53,6 +56,13 @@ def streets_near(network: Network, lines: Iterable[ArrayLike]) -> list[dict[str,
         packed = [pack_line(network.projection.lonlats(part)) for part in parts if len(part) > 1]
         streets.append({"kind": kind, "name": name, "lines": packed})
     return streets
+
+
+def closed_lines(network: Network, scenario: Scenario) -> list[Line]:
+    """The stretches that the scenario closes."""
+    pieces = [network.shape(2 * segment) for segment in sorted(closed_segments(network, scenario.closures))]
+    parts = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(pieces)))
+    return [network.projection.lonlats(shapely.get_coordinates(part)).round(6).tolist() for part in parts]
 
 
 def _kind(network: Network, segment: int) -> str:

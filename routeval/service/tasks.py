@@ -22,7 +22,7 @@ def grade(grader: Grader, scenario: Scenario, transcript: Transcript) -> tuple[s
 
 def trace(grader: Grader, scenario: Scenario, transcript: Transcript) -> tuple[str, str | None]:
     """The result with what the page draws behind it."""
-    from routeval.report.streets import streets_near
+    from routeval.report.streets import closed_lines, streets_near
 
     result = grader.grade(transcript, scenario)
     if result.error:
@@ -38,6 +38,7 @@ def trace(grader: Grader, scenario: Scenario, transcript: Transcript) -> tuple[s
         "result": result_to_dict(result),
         "scenario": public_scenario(setting.scenario),
         "reference": reference,
+        "closed": closed_lines(setting.ground.network, setting.scenario),
         "streets": streets_near(setting.ground.network, lines),
     }
     return json_line(page), None

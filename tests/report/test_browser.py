@@ -1,8 +1,11 @@
+import json
+
 import pytest
 
 from routeval.files import safe_name
 from routeval.report.pages import ANSWERS_PER_PAGE
 from routeval.report.site import write_report
+from routeval.scenarios.model import Closure
 from tests.report.saved_run import EAST, HOSTILE, NORTH, hostile_run, save_run, scored, traced, trip
 
 expect = pytest.importorskip("playwright.sync_api", reason="browser tests need Playwright").expect
@@ -34,6 +37,35 @@ def test_with_no_network_the_page_draws_routes_marks_and_named_streets(page, var
     expect(card(page, "refuser")).to_contain_text("2 refusals")
     expect(card(page, "unlucky")).to_contain_text("timed out")
     assert all("maplibre" in url for url in blocked)
+
+
+def test_a_closed_stretch_is_drawn_and_a_folder_saved_without_it_still_opens(page, tmp_path):
+    closed = page.locator("#routeMap path[stroke='#c1121f']")
+    write_report(save_run(tmp_path, [traced("sound", [EAST, NORTH])], [trip(closures=(Closure("Chapel Lane"),))]))
+    visit(page, tmp_path)
+    assert closed.bounding_box()["height"] > 3 * closed.bounding_box()["width"]
+    expect(page.locator(".legend")).to_contain_text("Closed")
+
+    saved = tmp_path / "scenery" / "trip.json"
+    saved.write_text(
+        json.dumps({key: value for key, value in json.loads(saved.read_text()).items() if key != "closed"})
+    )
+    write_report(tmp_path)
+    visit(page, tmp_path)
+    expect(page.locator(ROUTES)).to_have_count(1)
+    expect(closed).to_have_count(0)
+
+
+@pytest.mark.parametrize(("width", "height"), [(1350, 560), (1900, 600)])
+def test_the_key_covers_no_place(page, varied, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+
+    visit(page, varied)
+
+    key = page.locator(".legend").bounding_box()
+    boxes = [each.bounding_box() for each in page.locator("#routeMap .pin, .place-name").all()]
+    assert len(boxes) == 4
+    assert all(box["x"] + box["width"] < key["x"] or box["y"] > key["y"] + key["height"] for box in boxes)
 
 
 def test_layers_toggle(page, varied):
@@ -140,6 +172,7 @@ def test_a_loop_numbers_its_stops_and_lists_who_chose_each_order(page, varied):
     visit(page, varied, "loop.html")
 
     expect(page.locator("#routeMap .pin")).to_have_text(["A", "1", "2", "3"])
+    expect(page.locator(".orders")).to_contain_text("numbered as the scenario lists them")
     expect(page.locator(".orders tbody tr")).to_have_count(6)
     page.locator(".orders tr", has_text="2 1 3").get_by_role("link").click()
     expect(page.locator(".chosen h3")).to_have_text("broken")

@@ -3,6 +3,8 @@
 
 const WIDE = matchMedia("(min-width: 52.01rem)");
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+// How far a place's name may reach from its pin.
+const NAME_REACH = { x: 116, y: 36 };
 
 class Stage {
   constructor(map, data, events) {
@@ -13,6 +15,8 @@ class Stage {
       answer.gaps = answer.gaps.map(unpackLine);
       for (const step of answer.steps) step.line = unpackLine(step.line);
     }
+    this.legend = document.querySelector(".legend");
+    this.legend.open = WIDE.matches;
     this.frame(this.view, false);
     addBackdrop(map, data.style);
     addPlaces(map, data.places);
@@ -27,14 +31,25 @@ class Stage {
       this.frameAnswer(answer);
     });
     this.replay = new Replay(events.onStep);
-    document.querySelector(".legend").open = WIDE.matches;
     new ResizeObserver(() => map.invalidateSize({ pan: false })).observe(map.getContainer());
   }
 
   frame(bounds, animate = true) {
     const margin = WIDE.matches ? 64 : 40;
     this.map.invalidateSize({ pan: false });
-    this.map.fitBounds(bounds, { padding: [margin, margin], maxZoom: 17.5, animate: animate && !CALM.matches });
+    const [top, right] = this.roomForKey(bounds, margin);
+    const padding = { paddingTopLeft: [margin, top], paddingBottomRight: [right, margin] };
+    this.map.fitBounds(bounds, { ...padding, maxZoom: 17.5, animate: animate && !CALM.matches });
+  }
+
+  /** The top and right margins that keep the view below the open key or beside it, whichever shrinks it less. */
+  roomForKey(bounds, margin) {
+    if (!this.legend.open) return [margin, margin];
+    const [key, frame] = [this.legend, this.map.getContainer()].map((each) => each.getBoundingClientRect());
+    const below = [key.bottom - frame.top + NAME_REACH.y, margin];
+    const beside = [margin, frame.right - key.left + NAME_REACH.x];
+    const zoom = ([top, right]) => this.map.getBoundsZoom(bounds, false, L.point(margin + right, margin + top));
+    return zoom(beside) > zoom(below) ? beside : below;
   }
 
   frameAnswer(answer, animate = true) {

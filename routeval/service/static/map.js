@@ -24,10 +24,11 @@ export class StreetMap {
     this.svg.replaceChildren();
   }
 
-  draw({ result, scenario, reference, streets }) {
+  draw({ result, scenario, reference, closed, streets }) {
     this.origin = scenario.start;
     this.clear();
     for (const street of streets) this.line(street.lines.map(unpack), `street ${street.kind}`, street.name);
+    if (closed.length) this.line(closed, "closed", "Closed");
     this.line([reference], "reference");
     this.steps = result.steps.map((step) => this.line([step.line], `step ${step.verdict}`, step.road));
     for (const [road, line] of longestStretches(result.steps)) this.label(line[line.length >> 1], road, "name", 1.2);
