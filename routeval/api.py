@@ -74,7 +74,7 @@ def as_transcript(answer: Answer, scenario: Scenario) -> Transcript:
     if isinstance(answer, str):
         return answer_transcript(answer, scenario.id, scenario.prompt)
     if isinstance(answer, Mapping):
-        return transcript_from_dict({**answer, "scenario": scenario.id})
+        return transcript_from_dict({**answer, "scenario": scenario.id}, lambda id: scenario.prompt)
     if not isinstance(answer, Sequence):
         raise InputError(f"an answer is text, a list of messages or a transcript, not {type(answer).__name__}")
     messages = tuple(message if isinstance(message, Message) else read_message(message) for message in answer)

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,8 +24,9 @@ from routeval.score.judge import judge
 from routeval.sources.library import dated
 from routeval.sources.locate import map_path_for
 from routeval.trace.ground import Ground, prepare
+from routeval.transcripts.formats.plain import names, plain_keys
 from routeval.transcripts.model import Transcript
-from routeval.transcripts.store import answer_transcript
+from routeval.transcripts.store import UNKNOWN_MODEL, answer_transcript, transcript_from_dict
 
 MAX_MAPS = 12
 MAX_SCENARIOS = 256
@@ -68,8 +69,12 @@ class Grader:
         """Another process gets the settings, and opens the maps for itself."""
         return Grader, (self.catalog, self.cache, self.router, self.max_maps)
 
-    def grade(self, transcript: Transcript, scenario: Scenario | None = None) -> Result:
+    def grade(self, transcript: Transcript | Mapping[str, Any], scenario: Scenario | None = None) -> Result:
         """Any failure comes back as a result with status "error". `scenario` stands in for the catalog's."""
+        if isinstance(transcript, Mapping):
+            return self._grade_record(transcript, scenario)
+        if not isinstance(transcript, Transcript):
+            raise TypeError("Grader.grade takes a Transcript or its dict; for an answer's text, use routeval.grade")
         try:
             with self._lock:
                 setting = self.setting(scenario or self.catalog.by_id(transcript.scenario))
@@ -80,6 +85,15 @@ class Grader:
             if not isinstance(error, RoutevalError):
                 log.debug("grading %r failed", transcript.id, exc_info=True)
             return error_result(transcript.id, transcript.scenario, transcript.model, error)
+
+    def _grade_record(self, record: Mapping[str, Any], scenario: Scenario | None) -> Result:
+        record = {**record, "scenario": scenario.id} if scenario else dict(record)
+        try:
+            transcript = transcript_from_dict(record, lambda id: (scenario or self.catalog.by_id(id)).prompt)
+        except RoutevalError as error:
+            id, scenario_id, model = names(plain_keys(record))
+            return error_result(id or "answer", scenario_id or "", model or UNKNOWN_MODEL, error)
+        return self.grade(transcript, scenario)
 
     def setting(self, scenario: Scenario) -> Setting:
         """Raises MapError or ScenarioError."""

@@ -77,8 +77,10 @@ def transcript_schema() -> Schema:
         "scenario": _NAME | {"description": "An id. In a file it may be left to --scenario or to the prompt."},
         "model": _TEXT,
         "messages": _list(_object(message, "role"), minItems=1),
+        "response": {"type": ["string", "array", "object", "null"], "description": "One reply, in place of messages."},
     }
-    return {"title": "routeval transcript", **_object(properties, "messages")}
+    either = [{"required": ["messages"]}, {"required": ["response"]}]
+    return {"title": "routeval transcript", **_object(properties), "anyOf": either}
 
 
 def result_schema() -> Schema:

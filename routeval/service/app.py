@@ -67,7 +67,7 @@ class _Service:
     async def run(self, task: Task, body: Any) -> Reply:
         """Every failure is told as a result, so that a batch keeps one result for each transcript."""
         try:
-            transcript = transcript_from_dict(body)
+            transcript = transcript_from_dict(body, lambda id: self.scenario(id).prompt)
             if not any(message.role == "assistant" for message in transcript.messages):
                 raise InputError("no message is from the assistant")
             return await self.workers.run(task, self.scenario(transcript.scenario), transcript)

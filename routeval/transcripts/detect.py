@@ -144,6 +144,16 @@ def _read_json(values: Iterator[Value]) -> Iterator[Found]:
         current = current or next(values, None)
 
 
+def only_chat(record: Record) -> Chat:
+    """The one chat in a record of any format. Raises InputError."""
+    outcomes = [found.outcome for found in _attempt(None, record, partial(_read_record, record))]
+    if len(outcomes) != 1:
+        raise InputError(f"expected one transcript, but the record holds {len(outcomes)}")
+    if isinstance(outcomes[0], InputError):
+        raise InputError(str(outcomes[0]))
+    return outcomes[0]
+
+
 def _is_message(record: Record) -> bool:
     return "role" in record and "content" in record and "messages" not in record and not responses.is_response(record)
 

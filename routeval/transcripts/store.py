@@ -1,11 +1,11 @@
 """Transcripts in routeval's own format."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from routeval.errors import InputError
 from routeval.files import json_line
-from routeval.transcripts.formats.plain import read_plain
+from routeval.transcripts.formats.plain import ANSWER_KEYS, plain_keys, read_plain
 from routeval.transcripts.model import Message, Transcript
 
 FORMAT_VERSION = 1
@@ -35,14 +35,21 @@ def transcript_line(transcript: Transcript) -> str:
     return json_line(transcript_to_dict(transcript))
 
 
-def transcript_from_dict(data: Mapping[str, Any]) -> Transcript:
-    """Raises InputError."""
+def transcript_from_dict(data: Mapping[str, Any], prompt_of: Callable[[str], str] = lambda id: "") -> Transcript:
+    """A record with "messages", or with a "response", before which its scenario's prompt is put. Raises InputError."""
     if not isinstance(data, Mapping):
         raise InputError("a transcript must be a JSON object")
-    chat = read_plain(dict(data))
+    keys = plain_keys(dict(data))
+    if "messages" not in keys and keys.keys() & set(ANSWER_KEYS):
+        from routeval.transcripts.detect import only_chat  # it loads every importer
+
+        chat = only_chat(dict(data))
+    else:
+        chat = read_plain(dict(data))
     if chat.scenario is None:
         raise InputError('the transcript has no "scenario"')
-    return Transcript(chat.id or "answer", chat.scenario, chat.model or UNKNOWN_MODEL, chat.messages)
+    prompt = (Message("user", prompt_of(chat.scenario)),) if chat.bare else ()
+    return Transcript(chat.id or "answer", chat.scenario, chat.model or UNKNOWN_MODEL, prompt + chat.messages)
 
 
 def answer_transcript(

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from routeval.cli import main
+from routeval.scenarios.model import Closure
 from tests.service.running import serving
 from tests.workspace import REFUSAL, SOUND, WRONG_WAY, Workspace, chat
 
@@ -19,6 +20,7 @@ CHATS = [chat("a", SOUND), chat("b", WRONG_WAY), chat("c", REFUSAL), chat("ä\ud
 def folder(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("served"))
     workspace.save(replace(workspace.trip, id="no-map", map=workspace.root / "absent.osm"))
+    workspace.save(replace(workspace.trip, id="closed", closures=(Closure("Cedar Avenue"),)))
     workspace.grade(workspace.jsonl(CHATS))
     return workspace
 
@@ -42,6 +44,15 @@ def test_it_listens_on_loopback_and_gives_the_results_of_grade(client, folder):
     assert client.base_url.host == "127.0.0.1"
     assert client.get("/health").json()["status"] == "ok"
     assert [post(client, "/v1/grade", each).json() for each in CHATS] == folder.results()
+
+
+def test_a_record_with_a_response_is_graded_as_in_a_file(client, folder):
+    record = {"id": "b", "scenario": "museum", "model": "sample"}
+
+    for response in (WRONG_WAY, {"type": "message", "role": "assistant", "content": WRONG_WAY}):
+        assert post(client, "/v1/grade", record | {"response": response}).json() == folder.results()[1]
+    assert post(client, "/v1/grade", record | {"response": 3}).status_code == 422
+    assert post(client, "/v1/grade", {"scenario": "?", "response": SOUND}).status_code == 404
 
 
 def test_a_batch_keeps_its_order_and_a_failure_costs_only_itself(client, folder):
@@ -164,4 +175,8 @@ def test_pasted_directions_are_traced_in_a_browser(client):
         assert page.locator("#steps li", has_text="wrong_way").inner_text().lstrip("2. ").startswith("Turn right onto")
         assert page.locator("#map .step").count() == page.locator("#steps li").count() >= 4
         assert page.locator("#map .street").count() >= 7
+        assert page.locator("#map .closed").count() == 0
+        page.select_option("#scenario", "closed")
+        page.click("#submit")
+        page.wait_for_selector("#map .closed", state="attached")
         assert (page.locator("img").count(), problems) == (0, [])
