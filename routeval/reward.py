@@ -61,6 +61,8 @@ class RouteReward:
         self, prompts: Sequence[Chat] | None = None, completions: Sequence[Chat] = (), **columns: Any
     ) -> list[float | None]:
         """Only the completion is graded, so a refusal or a route that the prompt already holds changes nothing."""
+        if isinstance(completions, str) or isinstance(prompts, str):
+            raise InputError("prompts and completions must be lists, with one item for each answer")
         count = len(completions)
         ids = columns.get(self.column)
         ids = [ids] * count if ids is None or isinstance(ids, str) else ids

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 
 import routeval
-from routeval.errors import MapError, ScenarioError
+from routeval.errors import InputError, MapError, ScenarioError
 from routeval.results.store import result_to_dict
 from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.files import scenario_to_dict
@@ -120,6 +120,8 @@ def test_the_reward_reads_chat_rows_and_never_turns_our_failure_into_a_number(wo
     assert reward([asked], [said]) == pickle.loads(pickle.dumps(reward))([asked], [said]) == [1]
     with pytest.raises(ScenarioError, match="column"):
         reward(["Pasta?"], [SOUND])
+    with pytest.raises(InputError, match="lists"):
+        reward(completions=SOUND, scenario="museum")
     workspace.map.unlink()
     with pytest.raises(MapError):
         routeval.RouteReward(**options)([asked], [said])

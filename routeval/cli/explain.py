@@ -66,6 +66,8 @@ def _finding(finding: Finding) -> Text:
 
 def _context(result: Result, scenario: Scenario) -> list[str]:
     lines = []
+    if result.mode == "none" and result.steps:
+        lines.append("Neither the scenario nor the answer gives a mode, so one-way streets were not checked.")
     if result.legs:
         names = (scenario.start if leg.stop is None else scenario.stops[leg.stop] for leg in result.legs)
         legs = (f"{place.name} ({leg.verdict})" for place, leg in zip(names, result.legs, strict=True))

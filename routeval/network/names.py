@@ -74,6 +74,8 @@ class RoadNames:
             # A business route is not the highway, nor is a frontage road with an address such as "North Interstate 35".
             business = words_of(name)[-1] in ("bus", "business", "alt") or _is_address(name)
             self._by_number[ref.number + "+" * business].append((road, ref.network))
+            if ref.branch:
+                self._by_number[ref.number + ref.branch].append((road, ref.network))
             return
         spelling, entry = spell(name), len(self._entries)
         self._entries.append((road, spelling))
@@ -89,7 +91,7 @@ class RoadNames:
         if ref := as_ref(name):
             beside = 0.0 if _is_address(name) or ref.number not in self._by_number else BUSINESS_ROUTE
             matches = {road: beside for road, _ in self._by_number.get(ref.number + "+", ())}
-            for road, network in self._by_number.get(ref.number, ()):
+            for road, network in self._by_number.get(ref.number + ref.branch) or self._by_number.get(ref.number, []):
                 if network == ref.network or not ref.network or not network:
                     matches[road] = 0.0
                 elif {network, ref.network} <= NUMBERED_NETWORKS:

@@ -18,7 +18,8 @@ _FILLERS = {"the", "of", "and", "de", "du", "des", "la", "le", "les", "l", "d", 
 _GLUED = re.compile(r"(?<=[a-z]{3})(?:strasse|str)$")
 
 _REF = re.compile(
-    r"(?:(?P<prefix>[a-z ]*?) ?)(?P<number>\d{1,4}) ?(?P<letter>[a-dm]?)(?: (?:[nsew]|bus|business|alt|freeway|fwy))?"
+    r"(?:(?P<prefix>[a-z ]*?) ?)(?P<number>\d{1,4})(?:(?P<branch>[nsew])| ?(?P<letter>[a-dm]?))"
+    r"(?: (?:[nsew]|bus|business|alt|freeway|fwy))?"
 )
 _LETTERED = re.compile(r"[a-z]\d+")
 _ANY_NETWORK = {"", "highway", "hwy", "route", "rte", "rt", "freeway", "fwy", "motorway"}
@@ -50,6 +51,7 @@ class Spelling(NamedTuple):
 class Ref(NamedTuple):
     network: str  # "" where only the number is given
     number: str
+    branch: str = ""  # "99E" is a road of its own, though "I-5N" only gives a heading
 
 
 def words_of(text: str) -> list[str]:
@@ -97,6 +99,8 @@ def spell(name: str) -> Spelling:
         _GLUED.sub("str", _SHORT_FORMS.get(word, ROAD_SUFFIXES.get(word, word) if i else word))
         for i, word in enumerate(words)
     ]
+    if len(core) > 1 and kind and words[-1] in ("st", "dr"):  # no saint or doctor ends "Oak St Bridge"
+        core[-1] = ROAD_SUFFIXES[words[-1]]
     return Spelling(tuple([word for word in core if word not in _FILLERS] or core), kind, direction)
 
 
@@ -119,4 +123,4 @@ def as_ref(name: str) -> Ref | None:
     prefix = " ".join(word for word in match["prefix"].split() if word not in _ANY_NETWORK)
     network = _NETWORKS.get(prefix, prefix)
     known = prefix in _NETWORKS or (len(prefix) <= 3 and prefix not in ROAD_SUFFIXES)
-    return Ref(network, match["number"].lstrip("0") + match["letter"]) if known else None
+    return Ref(network, match["number"].lstrip("0") + (match["letter"] or ""), match["branch"] or "") if known else None

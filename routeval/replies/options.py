@@ -29,13 +29,25 @@ _HEDGED = re.compile(r"\b(?:not|never|if|avoid|can't|don't|don’t|can’t|no|in
 
 @dataclass
 class Route:
-    """`plain` is the reply with markup blanked; `blocks` are those that give the route, headings included."""
+    """`blocks` are those of the page that give the route, headings included."""
 
-    plain: str
+    page: Page
     blocks: list[Block]
     steps: list[Step]
     mode: Stated | None
     title: str = ""
+
+    @property
+    def plain(self) -> str:
+        """The reply with its markup blanked."""
+        return self.page.plain
+
+    @property
+    def remarked(self) -> list[Step]:
+        """A tentative step for each name that no step holds: words that were not understood may lead there."""
+        held = {name.span for step in self.steps for name in step.names}
+        names = self.page.names(self.blocks)
+        return [Step(name.span, item, [name], tentative=True) for item, name in names if name.span not in held]
 
     @cached_property
     def firm_steps(self) -> int:
@@ -50,9 +62,16 @@ class Route:
             turn = next((step for step in self.steps if step.item >= item and step.is_manoeuvre), None)
             has_arrived = _ARRIVES.search(self.plain, max(0, start - 150), start)
             after_the_route = turn is None or (has_arrived and turn.span[0] > start + len("So, "))
-            if item and block.kind == "paragraph" and after_the_route and not GOES_ON.match(self.plain, start):
+            turns_away = after_the_route and not GOES_ON.match(self.plain, start)
+            if item and block.kind == "paragraph" and (turns_away or self._only_looks_back(item)):
                 found.append(start)
         return found
+
+    def _only_looks_back(self, item: int) -> bool:
+        """Whether the steps from this block on name only roads that were left before the last one."""
+        told = [name.text for step in self.steps if step.item < item for name in step.roads[:1]]
+        later = {name.text for step in self.steps if step.item >= item for name in step.roads}
+        return bool(later) and later <= set(told[:-1]) - set(told[-1:])
 
     @property
     def unread(self) -> list[Span]:
@@ -116,7 +135,7 @@ def _route(page: Page, option: Option, asked: Mode | None, *, loop: bool) -> Rou
     start, end = blocks[0].span[0], blocks[-1].span[1]
     preamble = page.text((min(start, option.blocks[0].span[0]) if option.blocks else start, start))
     mode = option.mode or stated_mode(preamble, page.text((start, end)), asked)
-    return Route(page.plain, blocks, steps, mode, option.title)
+    return Route(page, blocks, steps, mode, option.title)
 
 
 def _without_afterword(page: Page, blocks: list[Block], steps: list[Step]) -> tuple[list[Block], list[Step]]:
@@ -165,6 +184,8 @@ def _listed(page: Page, blocks: list[Block], *, loop: bool) -> list[Block]:
 def _starts_another_list(page: Page, block: Block, items: list[Block], before: Block) -> bool:
     if (block.kind == "row") != (items[-1].kind == "row"):
         return True
+    if block.number == 1 and all(item.label and not item.number for item in items) and not _is_listed(before):
+        return not any(step.is_manoeuvre or step.heading_deg is not None for step in page.steps(items))  # pros and cons
     if before.kind == "heading" or block.indent > items[0].indent or PART.match(page.plain, before.span[0]):
         return False
     restarts = block.number == 1 and any(item.number for item in items)
@@ -204,7 +225,12 @@ def _prose(page: Page, blocks: list[Block], *, loop: bool) -> list[Block]:
 
     def goes_on(i: int) -> bool:
         start, end = blocks[i].span
-        return bool(GOES_ON.match(page.plain, start)) or (bool(_firm(read[i])) and (loop or end - start < SHORT_LINE))
+        takes_roads = sum(any(name.road_like for name in step.roads) for step in read[i]) > 1
+        return (
+            bool(GOES_ON.match(page.plain, start))
+            or takes_roads
+            or (bool(_firm(read[i])) and (loop or end - start < SHORT_LINE))
+        )
 
     def sets_out(i: int) -> bool:
         return blocks[i].kind == "heading" or bool(_firm(read[i]) and SETS_OUT.match(page.plain, blocks[i].span[0]))

@@ -37,6 +37,7 @@ _RECAP = re.compile(
     r"(?:key|main|major) (?:roads|streets|highways)|(?:roads|streets|highways) used)\b",
     re.IGNORECASE,
 )
+_ASKS_THE_READER = re.compile(r"\W*(?:which|what|where)\b[^?]{0,50}\b(?:are|do|will|would) you\b.*\?", re.IGNORECASE)
 _YOU = r"you(?:'re|’re| are| prefer| want|'d|’d)? ?(?:to |rather )?"
 _FALLBACK = opening(rf"if (?!{_YOU}(?:driv|walk|on foot|cycl|bik|have a car))|in case|should|fallback|backup|plan b")
 _OPTION = opening(
@@ -162,6 +163,8 @@ class _Line:
 
     def _purpose(self, is_first: bool) -> Purpose:
         if self.block.kind == "item" and _APP_STEP.search(self.text) and not LOOKS_LIKE_A_STEP.search(self.text):
+            return "aside"
+        if _ASKS_THE_READER.match(self.lead):
             return "aside"
         if not is_first and not self.mode and _FALLBACK.match(self.opening):
             return "aside"

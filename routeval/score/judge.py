@@ -65,7 +65,7 @@ def judge(transcript: Transcript, ground: Ground, price: Pricer | None = None) -
 
 
 def _judge_trip(result: Result, reading: Reading, route: Route, ground: Ground, shown: Presentation) -> Result:
-    traced = trace_trip(route.steps, lambda: route.openings, ground, reading.mode)
+    traced = trace_trip(route, ground, reading.mode)
     shown.add(traced)
     shown.take_in_arrival(route.plain, ground.scenario.places[1])
     score, reason = rubric.route_score(traced), shown.reason()
@@ -80,6 +80,8 @@ def _judge_trip(result: Result, reading: Reading, route: Route, ground: Ground, 
             shown.findings.append(
                 Finding("missing_steps", "break", message, shown.message_index, span, start.lat, start.lon)
             )
+    elif score == 1 and not traced.named_roads and traced.progress < rubric.USEFUL_PROGRESS:
+        score = int(points_along(reading.steps, ground, *ground.sites))
     review = [*result.review, *trace_doubts(traced, ground.network), *score_doubts(traced)]
     return replace(result, route_score=score, reason=reason, progress=round(traced.progress, 3), review=review)
 

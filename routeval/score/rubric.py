@@ -1,8 +1,11 @@
 """The score, as a rule over the faults and over how far the followable steps carry the reader."""
 
+import math
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal
 
+from routeval.trace.survey import TOWN_M
 from routeval.trace.tracer import Trace
 
 MAX_PENALTY = 2
@@ -36,6 +39,8 @@ def route_score(trace: Trace) -> int:
         return 3
     if trace.named_roads <= 1 and any(fault.kind == "missing_steps" for fault in faults) and not broken_joins:
         return 1  # an outline
+    if invented > max(1, trace.named_roads):
+        return int(trace.progress >= 2 * USEFUL_PROGRESS)  # more fiction than fact
     if not breaks and (invented < 3 or trace.progress >= USEFUL_PROGRESS):
         return 2 if len(faults) <= MOST_LOCAL_FAULTS and broken_joins <= 2 else 1
     if len(breaks) == 1 and breaks[0].kind == "missing_steps" and not invented and len(faults) <= MOST_LOCAL_FAULTS:
@@ -71,9 +76,10 @@ def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> 
     told = [leg for leg in legs if leg.named_roads > 1 or not _is_outline(leg)]
     astray = [leg for leg in told if any(f.kind in _ELSEWHERE and f.severity == "break" for f in leg.faults)]
     # A leg that is sound but for where it ends has put its stop there; a broken one may only have lost the way.
-    elsewhere = any(len(leg.counted) == 1 and leg.named_roads > 2 for leg in astray if leg is not legs[-1]) or (
-        astray and undrivable > 2
-    )
+    elsewhere = bool(astray) and undrivable > 2
+    for leg, following in pairwise(legs):
+        is_sure = any(leg is other for other in astray) and len(leg.counted) == 1 and leg.named_roads > 2
+        elsewhere |= (is_sure and bool(following.counted)) or _agree_on_another_place(leg, following)
     misplaced = elsewhere or any(fault.kind == "wrong_start" for fault in legs[0].counted)
     invented = sum(fault.kind == "unknown_road" for fault in faults)
     incoherent = sum(route_score(leg) == 0 for leg in told) + invented / 2 > len(legs) / 2
@@ -82,6 +88,16 @@ def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> 
     if excess <= SHORTEST:
         return 3 if set(verdicts) == {"sound"} else 2 if undrivable <= 1 else 1
     return 2 if excess <= NEAR_SHORTEST and not undrivable else 1
+
+
+def _agree_on_another_place(leg: Trace, following: Trace) -> bool:
+    """Whether one leg ends far from its stop, and the next sets out from that same spot or road."""
+    is_lost = any(f.kind in ("wrong_destination", "reversed") and f.severity == "break" for f in leg.faults)
+    starts_wrong = any(f.kind == "wrong_start" or (f.kind == "reversed" and f.move == 0) for f in following.faults)
+    ends, starts = ([stretch for stretch in trace.path.stretches if stretch.visits] for trace in (leg, following))
+    if not (is_lost and starts_wrong and ends and starts):
+        return False
+    return math.dist(ends[-1].line[-1], starts[0].line[0]) < TOWN_M or ends[-1].move.is_on(starts[0].move.matches)
 
 
 def _is_outline(leg: Trace) -> bool:

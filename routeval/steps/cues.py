@@ -78,7 +78,7 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
     if word == "right" and words[i - 1] in _BEFORE_EXACTLY and follows in _AFTER_EXACTLY:
         return None, i + 1
     leaves = before in (None, Tag.ARROW, Tag.STOP, Tag.PAUSE) and words[i + 1 : i + 3] == ["out", "of"]
-    if word == "right" and (leaves or (before is Tag.GO and follows in ("here", "there"))):
+    if word == "right" and (leaves or (before is Tag.GO and words[i - 1] != "you" and follows in ("here", "there"))):
         return Cue(Tag.SIDE, word, token.start, token.end), i + 1
     if token.text in _SIDE_LETTERS and before not in (Tag.ON, Tag.ONTO):
         if follows == "." and words[i + 2] in ("on", "onto", "at"):

@@ -45,6 +45,9 @@ def fold_title(steps: list[Step], at: int) -> bool:
     """ "Left on Elm: turn left at the light" is one turn. Fold the title at this index into the step restating it."""
     title, body = steps[at], steps[at + 1 :]
     named = bool(title.roads or title.signs)
+    for turn in body[:1]:
+        if title.roads and turn.is_manoeuvre and all(name.described and not name.generic for name in turn.roads):
+            turn.roads = []  # "Oak Street | turn right and follow the tram tracks"
     restating = [s for s in body if (_same_road(title, s) if named else s.turn == title.turn is not None)]
     restating += [
         s for s in body if s.is_manoeuvre and not (named and s.roads) and title.turn in (None, "either", s.turn)
@@ -116,8 +119,10 @@ def tidy_row(steps: list[Step], at: int, plain: str) -> None:
     if sum(bool(step.roads) for step in row) > 2 and _LENGTH_CELL.search(plain, *last.span):
         last.distance_m = None
     travels = road.distance_m or road.count or any(clue.role == "end" and not clue.at_turn for clue in road.clues)
-    if not road.roads or road.is_manoeuvre or road.heading_deg is not None or travels:
+    if not road.roads or road.is_manoeuvre or travels:
         return
+    if road.heading_deg is not None and (road.span[0] < road.roads[0].span[0] or row[1].roads):
+        return  # "Head north on Oak" is a step, unlike "I-5 North"
     if "|" in plain[road.roads[-1].span[1] : row[1].span[0]] and fold_title(steps, at) and at:
         steps[at - 1].clues += [clue for clue in road.clues if clue.at_turn]  # "| Oak | At the bank, turn left |"
 

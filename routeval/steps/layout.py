@@ -22,11 +22,12 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")
-_INLINE_NUMBER = re.compile(r"(?<=[ .;:,])\(?\d{1,2}[.)] (?=[A-Z*])")
+_INLINE_NUMBER = re.compile(r"(?<=[ .;:,!])\(?\d{1,2}[.)] (?=[A-Z*])")
 _VERBS = r"(?:Walk|Drive|Head|Go|Continue|Follow|Take|Turn|Get|Stay|Keep|Cross|Proceed|Merge|Bear|Exit|Leave|Make|At)\b"
 _OPENS_LEG = rf"To|Back to|Leg|Stop|Return|(?!{_VERBS})[A-Z][^*\n]{{2,40}} (?:to|→|->)"
 _LABEL = re.compile(
-    r"\W{0,6}?(?:\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s)|"
+    r"\W{0,6}?(?:\*\w+:\*(?!\*)|\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|"
+    r"(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s)|"
     rf"\*\*?(?:{_OPENS_LEG}) [^*\n]{{1,70}}[.:]\*\*?(?= ))"
 )
 _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
@@ -53,6 +54,7 @@ class Block:
     indent: int = 0
     labels: tuple[Span, ...] = ()  # a row's cells that only say which part of the trip it is
     sights: tuple[Span, ...] = ()  # those that only say what is to be seen
+    places: tuple[Span, ...] = ()  # those that say where its step begins
     ends: tuple[Span, ...] = ()  # those that say where its step ends
     lengths: tuple[tuple[Span, str], ...] = ()  # and those whose unit stands in the title of their column
 
@@ -101,7 +103,7 @@ def _by_columns(row: Block, cells: list[tuple[str, Span]]) -> Block:
 
     def is_label(title: str) -> bool:
         return (
-            title in ("at", "where you are")
+            title == "where you are"
             or (title in _LABEL_COLUMNS and (title != "to" or of_legs))
             or bool(re.fullmatch(r"from\W+to", title))
         )
@@ -110,6 +112,7 @@ def _by_columns(row: Block, cells: list[tuple[str, Span]]) -> Block:
         row,
         labels=tuple(cell for title, cell in cells if is_label(title) and cell[1] - cell[0] < 70),
         sights=tuple(cell for title, cell in cells if _SIGHTS_COLUMN.fullmatch(title)),
+        places=tuple(cell for title, cell in cells if title == "at"),
         ends=tuple(cell for title, cell in cells if title in _END_COLUMNS),
         lengths=tuple((cell, unit[1]) for title, cell in cells if (unit := _UNIT_COLUMN.fullmatch(title))),
     )
@@ -124,7 +127,10 @@ def _split_inline_list(text: str, start: int, end: int) -> list[Span]:
     """ "1. Go north. 2. Turn left." on one line is still a list."""
     cuts = [match.start() for match in _INLINE_NUMBER.finditer(text, start + 4, end)]
     numbers = [int(text[cut : cut + 3].strip("(.) ")) for cut in cuts]
-    if len(cuts) < 2 or numbers != list(range(numbers[0], numbers[0] + len(cuts))):
+    below = _NUMBER.match(text, end + 1) if cuts else None  # "Sure! 1. Go north", above "2. Turn left"
+    opens = numbers == [1] and not _NUMBER.match(text, start, end) and text[cuts[0] - 2] in ".:!"
+    goes_on = opens and below is not None and below[1].strip("(.) ") == "2"
+    if (len(cuts) < 2 and not goes_on) or numbers != list(range(numbers[0], numbers[0] + len(cuts))):
         return [(start, end)]
     return list(zip([start, *cuts], [*cuts, end], strict=True))
 

@@ -86,7 +86,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         keep to|with, uptown|crosstown on|along, you'll be on, you will|should now? be on, you'll now be on"""),
     (Tag.TAKE, None, """take|taking|join|joining|joined|rejoin|merge|merging|use|using|catch|grab|board, pick up,
         get|hop|jump back? on|onto, switch|transfer|change|connect|transition to|onto, merge|connect with|into,
-        get back onto, come|coming out on|onto, emerge on|onto, you|you'll want"""),
+        get back onto, come|coming out on|onto, emerge on|onto, you|you'll want, find|locate|choose, seek out,
+        another on|onto"""),
     (Tag.TAKE, "enter", "enter|entering"),
     (Tag.VEER, "plain", "turn|turning|hang|hook|swing|make|bang"),
     (Tag.VEER, "slight", "bear|bearing|veer|veering|fork|branch|slight|slightly|curve|angle|filter|jog|gentle|dogleg"),
@@ -131,7 +132,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         signs|sign|signposted|signed for|to|toward|towards"""),
     (Tag.FOR, None, "for"),
     (Tag.AT, None, """at|@, when|once|as you reach|hit|see|approach|reached|meet, when|once|as you get|come to,
-        upon|on reaching, when|once you arrive|are at, once at, where it meets,
+        upon|on reaching, when|once you arrive|are at, once at, when|where it meets|hits|reaches,
         when|where it tees|t's|dead-ends into|at"""),
     (Tag.IN, None, "near|within"),
     (Tag.IN, "by", "by"),
@@ -143,7 +144,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
     (Tag.PAST, "beyond", "past|beyond"),
     (Tag.PAST, "through", "through|thru"),
     (Tag.PAST, "cross", "cross|crossing|across|over|crosses"),
-    (Tag.SEE, None, "see|notice|spot"),
+    (Tag.SEE, None, "see|notice|spot, you'll|will|should|can find"),
     (Tag.SEE, "seek", "look|watch out? for, keep an eye out for"),
     (Tag.FROM, None, "from, away from"),
     (Tag.WITH, None, "with|keeping"),
@@ -183,7 +184,8 @@ _RULES: list[tuple[Tag, Any, str]] = [
         use a|an|your navigation|maps|map|mapping|gps|phone,
         take|catch|board|ride|hop on? the|a? bus|train|tram|subway|metro|streetcar|shuttle|taxi|cab|tube"""),
     (Tag.IF, "hedge", "if i|i'm|i've|memory|my"),
-    (Tag.IF, None, "if|alternatively, in case, in that case, should you"),
+    (Tag.IF, None, "if|alternatively, in case, in that case"),
+    (Tag.IF, "should", "should you"),
     (Tag.CORRECTION, None, """sorry|correction|oops, make that, i mean|meant, no wait, wait no, scratch that, or rather,
         wait ‚? actually, actually ‚? no"""),
     (Tag.ALIAS, None, """/|=|aka, also|locally? known|signed|signposted as, called|named, also called|signed|named,
@@ -229,7 +231,8 @@ FILLERS = word_set(
     perhaps likely believe think okay ok yes sure step steps destination arrived one ones what how why who them they
     he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes uphill downhill
     uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly want
-    somewhere halfway pull done enjoy x inland seaward gently let gonna wanna"""
+    somewhere halfway pull done enjoy x inland seaward gently let gonna wanna later
+    afterward meanwhile initially lastly luckily honestly"""
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
 NAME_WORDS = word_set(

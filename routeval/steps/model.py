@@ -70,6 +70,10 @@ class Step:
     tentative: bool = False  # a bare name, which may be a place on the way and not a road
 
     @property
+    def names(self) -> list[Name]:
+        return [*self.roads, *self.signs, *(clue.name for clue in self.clues if clue.name)]
+
+    @property
     def is_manoeuvre(self) -> bool:
         return self.turn not in (None, "straight") or self.ramp or self.roundabout
 

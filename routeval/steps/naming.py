@@ -11,7 +11,7 @@ from routeval.words import DIRECTIONS, GLUED_SUFFIXES, ROAD_PREFIXES, ROAD_SUFFI
 MAX_WORDS = 8
 
 _ONE_WORD_REF = re.compile(
-    r"(?:i|ih|us|sr|sh|cr|fm|rm|[a-z]{2})-\d{1,4}[a-z]?|(?:[abcdemnprs]|us|sr|i|rn|ss)-?\d{1,4}[a-z]?"
+    r"(?:i|ih|us|sr|sh|cr|fm|rm|[a-z]{2})-\d{1,4}[a-z]?|(?:[abcdemnprs]|us|sr|i|rn|ss)-?\d{1,4}(?:[a-z]|\(m\))?"
 )
 _BARE_REF = re.compile(r"\d{1,3}[ensw]?|\d{1,2}a")
 _NUMBER = re.compile(r"[a-z]?-?\d{1,4}[a-z]?")
@@ -38,8 +38,11 @@ _JOINERS = {
     "den",
     "y",
     "ta'",
+    "ta",
+    "ny",
 }
 _VERB_SUFFIXES = {"drive", "walk", "way", "close", "row", "loop", "circle", "lane", "place", "path"}
+_PARTS_OF_A_ROAD = {"bridge", "tunnel", "viaduct", "bypass", "extension", "cutoff", "frontage", "connector"}
 _TITLES = {"st", "dr", "mt", "ft", "jr", "ste", "gen", "rev", "rep", "sen", "sgt", "pres", "hwy", "rte", "rt"}
 GENERIC = variants(
     """freeway highway motorway interstate expressway bypass, frontage feeder, bridge causeway drawbridge viaduct,
@@ -52,7 +55,7 @@ _NAMING_TAGS = (Tag.ON, Tag.ONTO, Tag.TO, Tag.AT, Tag.PAST, Tag.TAKE, Tag.FOLLOW
 def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> int | None:
     """The index after a route number such as "I-35", "State Route 9", "A40" or a bare "101"."""
     word = words[i]
-    if word[-1].isdigit() or word[:-1][-1:].isdigit():
+    if word[-1].isdigit() or word[:-1][-1:].isdigit() or word.endswith("(m)"):
         if _ONE_WORD_REF.fullmatch(word):
             return i + 1 + (words[i + 1] in _REF_SUFFIXES and _is_capital(tokens[i + 1]))
         bare = bool(_BARE_REF.fullmatch(word)) and words[i + 1] != "mile" and before is not Tag.AT
@@ -77,7 +80,7 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
     ):
         at += 1 + (words[i + 1] == "-")
         if len(word) == 1 and (
-            words[at + 1] in ("mile", "minute", "m", "-", "blocks") or words[at + 1] in ROAD_SUFFIXES
+            words[at + 1] in ("mile", "minute", "m", "-", "blocks", "blks", "½") or words[at + 1] in ROAD_SUFFIXES
         ):
             return None
     if at == i or not _NUMBER.fullmatch(words[at]) or words[at + 1] in ("miles", "km", "mi"):
@@ -103,6 +106,8 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
         return True
     if word == "jr" and follows in ROAD_SUFFIXES:
         return True
+    if follows in _PARTS_OF_A_ROAD and (follows == "frontage" or words[dot + 2] not in ROAD_SUFFIXES):
+        return True  # Oak St. Bridge
     ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
     ends_name = ends_name and (words[dot - 2] not in ROAD_PREFIXES or words[dot - 2] in ROAD_SUFFIXES)
     if len(word) == 1:
@@ -110,7 +115,8 @@ def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
             return True  # initials
         if words[dot + 2] == "," and words[dot - 2] in ("on", "onto"):
             return False  # "left on B. Third, turn right"
-        return follows not in _CLOSED and words[dot - 2] not in ROAD_SUFFIXES and tokens[dot - 1].text.isupper()
+        named = follows not in _CLOSED or (word in DIRECTIONS and words[dot + 2] in ROAD_SUFFIXES)  # W. Lane Avenue
+        return named and words[dot - 2] not in ROAD_SUFFIXES and tokens[dot - 1].text.isupper()
     opens_name = (word in _TITLES and word not in ("st", "dr")) or (
         not ends_name and (word in _TITLES or word in ROAD_PREFIXES)
     )
@@ -132,10 +138,17 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
         bare = not _is_open(follows) and words[i - 1] != "the"
         return word[0].isdigit() or follows in ROAD_SUFFIXES or bare or _is_capital(tokens[i])
     if word.isdigit():
-        return follows in ROAD_SUFFIXES or follows == "th" or (follows == "mile" and words[i + 2] in ROAD_SUFFIXES)
+        return (
+            _is_half_street(words, i)
+            or follows in ROAD_SUFFIXES
+            or follows == "th"
+            or (follows == "mile" and words[i + 2] in ROAD_SUFFIXES)
+        )
     if word in DIRECTIONS:
         at = i + 1 + (follows == "." and len(word) <= 2)
-        if words[at] and (ordinal(words[at]) or (words[at].isdigit() and words[at + 1] in ROAD_SUFFIXES)):
+        if words[at] and (
+            ordinal(words[at]) or _is_half_street(words, at) or (words[at].isdigit() and words[at + 1] in ROAD_SUFFIXES)
+        ):
             return before is not Tag.GO or _is_capital(tokens[i])
         named = bool(words[at]) and (_is_open(words[at]) or words[at] in NAME_WORDS) and _is_capital(tokens[at])
         return (
@@ -153,16 +166,31 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
         return True
     if word in NAME_WORDS:
         return follows in ROAD_SUFFIXES or (
-            before in _NAMING_TAGS and (word not in WORDS or follows in _JOINERS or _continues(tokens, words, i + 1))
+            before in (*_NAMING_TAGS, Tag.SIDE)
+            and (word not in WORDS or follows in _JOINERS or _continues(tokens, words, i + 1))
         )
     return word not in _CLOSED
+
+
+def _is_half_street(words: list[str], at: int) -> bool:
+    """ "12½ Street"."""
+    return words[at + 1] in ("½", "1/2") and words[at][:1].isdigit() and words[at + 2] in ROAD_SUFFIXES
+
+
+def _is_date(tokens: list[Token], words: list[str], at: int) -> bool:
+    """The number in "Avenida 9 de Julio" or "Rue du 4 Septembre"."""
+    month = at + 1 + (words[at + 1] in _JOINERS)
+    opens = words[at - 1] in ROAD_PREFIXES or (words[at - 1] in _JOINERS and words[at - 2] in ROAD_PREFIXES)
+    return (
+        opens and words[at].isdigit() and len(words[at]) < 3 and _is_open(words[month]) and _is_capital(tokens[month])
+    )
 
 
 def _continues(tokens: list[Token], words: list[str], at: int) -> bool:
     word = words[at]
     if not word or not word[0].isalnum():
         return False
-    if word == "1er":
+    if word == "1er" or _is_half_street(words, at) or _is_half_street(words, at - 1) or _is_date(tokens, words, at):
         return True
     if word[0].isdigit():
         return (bool(ordinal(word)) or words[at + 1] in ROAD_SUFFIXES) and words[
@@ -206,18 +234,21 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
             [",", "junior"],
         ):
             skip = 1
+            while words[at] == "." and skip < 3 and words[at - 1] in ROAD_PREFIXES and words[at + skip] in _JOINERS:
+                skip += 1  # Av. de la Paix
         elif words[at] in ("il", "tal") and words[at + 1] == "-":
             skip = 2
         elif words[at - 1] not in ROAD_SUFFIXES or at == i + 1:
             while skip < 2 and words[at + skip] in _JOINERS and (skip or words[at] != "the"):
                 skip += 1
         if not _continues(tokens, words, at + skip) or (
-            skip and words[at] != "." and not _is_capital(tokens[at + skip])
+            skip and words[at] != "." and not _is_capital(tokens[at + skip]) and not words[at + skip].isdigit()
         ):
             break
         at += skip + 1
+    at += _is_dot_of(words, at)
     if (
-        words[at - 1] in ("highway", "hwy", "route", "interstate")
+        words[at - 1 - (words[at - 1] == ".")] in ("highway", "hwy", "route", "interstate")
         and words[at].isdigit()
         and words[at + 1] not in ("miles", "mi", "km")
     ):
@@ -271,6 +302,7 @@ def make_name(tokens: list[Token], words: list[str], i: int, after: int, *, prop
     described = not proper and (
         words[i - 1] in ("the", "a", "two-way", "one-way", "this", "that") or words[i - 2] in ("the", "a")
     )
+    described |= not proper and last in ("roads", "streets")
     road_like = (
         not generic
         and not described

@@ -10,12 +10,13 @@ from routeval.steps.grammar import read_sentence
 from routeval.steps.grammar.reader import Reader
 from routeval.steps.layout import Block, lay_out
 from routeval.steps.lexicon import Cue, Tag
-from routeval.steps.model import Span, Step
+from routeval.steps.model import Name, Span, Step
 from routeval.steps.pruning import MOTION, sentences
 
 SHORT_LINE = 60
 
 _LISTS_SIGHTS = re.compile(r"\b(?:pass(?:ing)?|past|cross(?:ing)?|through|see|landmarks?)\b[^.:]*:\s*$", re.IGNORECASE)
+_START = re.compile(r"\W*(?:start|starting point|from|origin)\W*", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"\s*\d[\d.,]*\s*")
 _INVERTED = re.compile(r"\s*before (?:you )?(?:turn|merg|join|tak|exit|bear)\w*[^,.]{0,80},", re.IGNORECASE)
 
@@ -56,6 +57,11 @@ class Page:
                 continue
             listing = block if _LISTS_SIGHTS.search(self.text(block.span)[-60:]) else None
             first = len(reader.steps)
+            if not first and _START.fullmatch(self.text(block.label or (0, 0))) and self._is_name_only(block):
+                origin = Cue(Tag.FROM, None, block.body[0], block.body[0])
+                read_sentence(reader, [origin, *self._cues(block.body)[0]], item, terse=False)
+                if len(self._cues(block.body)) == 1:
+                    continue
             has_body = block.kind != "heading" and bool(self.text(block.body).strip())
             heading = block.body if block.kind == "heading" else block.label
             title = self._title(heading, item, reader.steps, is_label=has_body) if heading else None
@@ -79,6 +85,11 @@ class Page:
                 else:
                     title.is_title = True
         return tidy(reader.steps)
+
+    def names(self, blocks: Sequence[Block]) -> list[tuple[int, Name]]:
+        """Every proper name outside the warnings, with the index of its block."""
+        cues = ((item, cue) for item, block in enumerate(blocks) for line in self._cues(block.body) for cue in line)
+        return [(item, cue.value) for item, cue in cues if cue.tag is Tag.NAME and cue.value.proper]
 
     def _title(self, span: Span, item: int, before: list[Step], *, is_label: bool) -> Step | None:
         """The manoeuvre that a title announces. "Leg 2: to the pier" announces none.
@@ -121,6 +132,7 @@ class Page:
                 if [cue.tag for cue in cues[at - 1 : at + 2]] == [Tag.PAUSE, Tag.ARROW, Tag.PAUSE]:
                     cues[at] = cues[at]._replace(tag=Tag.SIDE, value="right")
             cues += [Cue(Tag.TO, None, start, start) for start, _ in row.ends]
+            cues += [Cue(Tag.AT, None, start, start) for start, _ in row.places]
             self._sentences[row.body] = list(sentences(sorted(cues, key=lambda cue: (cue.start, cue.end))))
 
     def _read(self, reader: Reader, span: Span, item: int, *, terse: bool) -> None:

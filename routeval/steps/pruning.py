@@ -92,6 +92,8 @@ def _bracketed(inside: list[Cue], before: Cue | None, end: int) -> list[Cue]:
 
 def _without_asides(sentence: list[Cue]) -> list[Cue]:
     kept: list[Cue] = []
+    if any(cue.value == "enter" for cue in sentence) and any(map(_names_app, sentence)):
+        return kept  # "enter 12 Oak Street into Waze"
     skipping: Tag | None = None
     for i, cue in enumerate(sentence):
         follows = sentence[i + 1].tag if i + 1 < len(sentence) else None
@@ -99,6 +101,8 @@ def _without_asides(sentence: list[Cue]) -> list[Cue]:
             skipping = Tag.COMMA
         elif skipping is Tag.COMMA:
             skipping = None if cue.tag in (Tag.COMMA, Tag.PAUSE, Tag.THEN) or cue.tag in MOTION else skipping
+        elif cue.value == "should" and i and sentence[i - 1].tag not in (*_JOINS, Tag.THEN):
+            continue  # "only then should you turn"
         elif skipping is None and cue.tag in (Tag.ASIDE, Tag.IF):
             # "If you're driving, head north" sets the scene; "if Oak is shut, use Ash" is a fallback.
             sets_scene = follows in _SCENE and not _is_overshoot(sentence[i:])
@@ -114,6 +118,10 @@ def _without_asides(sentence: list[Cue]) -> list[Cue]:
         if skipping is None:
             kept.append(cue)
     return kept
+
+
+def _names_app(cue: Cue) -> bool:
+    return cue.tag is Tag.NAME and cue.value.text.lower().endswith(("maps", "waze", "app", "gps", "satnav"))
 
 
 def _is_overshoot(sentence: list[Cue]) -> bool:

@@ -27,9 +27,10 @@ _FRACTIONS = {
     "tenth": 0.1, "tenths": 0.1, "three-quarters": 0.75, "two-thirds": 2 / 3, "one-half": 0.5, "one-quarter": 0.25,
 }  # fmt: skip
 _BETWEEN = {"a", "an", "of", "more", "long", "short", "full", "city", "further", "-", "avenue", "crosstown", "whole"}
+_BLOCKS = ("block", "blocks", "blk", "blks")
 _COUNTED: dict[str, Count] = {
     **dict.fromkeys(
-        ("block", "blocks", "intersection", "intersections", "avenues", "streets", "corner", "crossroads"),
+        (*_BLOCKS, "intersection", "intersections", "avenues", "streets", "corner", "crossroads"),
         Count(0, "block"),
     ),
     **dict.fromkeys(("light", "lights", "stoplight", "stoplights", "signal", "signals"), Count(0, "light")),
@@ -166,6 +167,6 @@ def _amount(words: list[str], i: int) -> Found | None:
         return Tag.DISTANCE, value * _METRES[unit], after
     if unit in _UNCOUNTED:
         return Tag.NOISE, None, after
-    if unit in ("block", "blocks") or (unit in _COUNTED and unit.endswith("s") and value < 30):
+    if unit in _BLOCKS or (unit in _COUNTED and unit.endswith("s") and value < 30):
         return Tag.COUNT, Count(min(int(value), 500), _COUNTED[unit].unit), after
     return None

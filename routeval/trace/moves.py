@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from routeval.network.index import Network, RoadClass
 from routeval.network.names import OTHER_DIRECTION, Matches, Names
+from routeval.network.spelling import as_ref
 from routeval.steps.model import Clue, Count, Name, Span, Step
 
 OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merely like it
@@ -92,6 +93,8 @@ class Gazetteer:
     def move(self, step: Step, before: Move | None) -> Move:
         move = Move(step, [step.span], self.roads(step.roads), step.distance_m, step.count, step.heading_deg)
         move.clues, move.signs = [*step.clues], [*step.signs]
+        if move.heading_deg is None and step.roads:
+            move.heading_deg = self._glued_heading(step.roads[0], move.matches)
         if any(name.road_like for name in step.roads):
             self._settle_road(move)
         elif any(name.generic == "frontage" for name in step.roads):
@@ -103,6 +106,13 @@ class Gazetteer:
         elif step.roads:
             self._settle_bare_name(move)
         return move
+
+    def _glued_heading(self, name: Name, matches: Matches) -> float | None:
+        """The heading in "I-5N", unless the letter is part of the road's own number."""
+        if not name.text[-2:-1].isdigit() or not (ref := as_ref(name.text)) or not ref.branch:
+            return None
+        own = (as_ref(text) for road in matches for text in self._network.roads[road].refs)
+        return None if any(other and other.branch for other in own) else 90.0 * "nesw".index(ref.branch)
 
     def _settle_road(self, move: Move) -> None:
         step, name = move.step, move.step.roads[0]
@@ -116,7 +126,7 @@ class Gazetteer:
             move.elsewhere = self.is_place(name)
         elif name.text.endswith(" road") and self.is_place(goal := replace(name, text=name.text.removesuffix(" road"))):
             move.clues.append(Clue("toward", replace(goal, road_like=False)))  # "the Marlow road" leads to Marlow
-        else:
+        elif not step.tentative or step.is_manoeuvre:
             move.unknown = shaped[0]
 
     def _settle_description(self, move: Move, before: Move | None) -> None:
@@ -136,13 +146,20 @@ class Gazetteer:
         step, name = move.step, move.step.roads[0]
         exact = min(move.matches.values(), default=math.inf) <= OTHER_DIRECTION
         doubtful = not exact and (step.tentative or self.is_place(name))
-        if not move.matches or doubtful or (self.is_town(name) and not step.is_manoeuvre):
+        if min(move.matches.values(), default=math.inf) == 0.0 and self.is_town(name) and not step.is_manoeuvre:
+            move.optional = True  # a road of just the town's name
+            move.clues.insert(0, Clue("pass", name))
+        elif not move.matches or doubtful or (self.is_town(name) and not step.is_manoeuvre):
             if name.proper and step.turn in ("left", "right") and not step.tentative and not self.is_place(name):
                 move.unknown = name
             move.matches = {}
             move.clues.insert(0, Clue("pass", name, "bridge" if name.generic == "bridge" else None))
         elif step.tentative and (step.turn not in ("left", "right") or self.is_town(name)):
             move.optional, move.hinted = not step.is_manoeuvre, step.is_manoeuvre
+        elif not (step.is_manoeuvre or step.becomes or step.heading_deg is not None) and self.is_place(name):
+            move.optional = (
+                " " in name.text and not step.has_travel
+            )  # "along Mirror Lake" need not mean Mirror Lake Drive
 
     def roads(self, names: list[Name]) -> Matches:
         """The roads that any of these names for one road may mean."""

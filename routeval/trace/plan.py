@@ -134,7 +134,7 @@ class _Writer:
         """The signs that bear the move's exit number, and the road that the next move turns onto."""
         exits = self._ground.names.signs.with_exit(move.step.exit) if move.step.exit else set()
         marks = [Target(r.SIGN, r.EXIT_BIT, sign) for sign in sorted(exits)]
-        if following and following.is_named and following.step.turn in ("left", "right") and move.distance_m is None:
+        if following and following.is_named and following.step.turn in ("left", "right"):
             ahead = (road for road, cost in following.matches.items() if cost < 1.0 and road not in move.matches)
             marks += [Target(r.ROAD, r.NEXT_ROAD_BIT, road) for road in ahead]
         return marks

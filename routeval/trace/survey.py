@@ -18,6 +18,7 @@ from routeval.trace.plan import VAGUE_M, JudgedAs
 
 FEW_BLOCKS_M = 400.0
 TOWN_M = 1500.0
+BETWEEN_TOWNS_M = 8000.0
 RAMP = "the ramp"
 _LINK = int(Flag.LINK)
 _CONNECTORS = int(Flag.LINK | Flag.ROUNDABOUT | Flag.AREA)
@@ -61,7 +62,7 @@ class Survey:
     @property
     def vague_m(self) -> float:
         """How much may be left to the reader: a little more at the ends of a trip between towns."""
-        return VAGUE_M * (1.3 if self.trip_m > 8000 else 1.0)
+        return VAGUE_M * (1.3 if self.trip_m > BETWEEN_TOWNS_M else 1.0)
 
     def fault(
         self, kind: FaultKind, severity: Severity, message: str, index: int, point: Point, *,
@@ -129,7 +130,8 @@ class Survey:
     def slips(self, skipped: list[int]) -> list[int]:
         """The skipped moves that named a road to take."""
         moves = ((index, self.stretches[index].move) for index in skipped)
-        return [index for index, move in moves if move.unknown or (move.is_named and not move.optional)]
+        named = ((index, move) for index, move in moves if move.unknown or (move.is_named and not move.optional))
+        return [index for index, move in named if move.step.roads[0].road_like or not self.end.is_called(move.name)]
 
     def vague_span(self, indices: list[int], metres: float) -> Span | None:
         """The words that leave this much of the way to these moves to the reader. A mere goal excuses only a little."""

@@ -20,6 +20,8 @@ ROADS = [
     street("Quay Road", alt_name="The Strand;Harbour Front", old_name="Herring Road", official_name="Regent Quay"),
     street("Granite Freeway", "motorway", ref="I 47;US 6"),
     street("Moor Road", "primary", ref="A99"),
+    street("Larch Highway", "primary", ref="OR 88E"),
+    street("Rowan Highway", "primary", ref="OR 88W"),
     street("Avenue E"),
     street("Avenue F"),
     street("East Parade Road"),
@@ -71,3 +73,10 @@ def test_another_number_or_name_is_no_near_miss(text):
 
 def test_a_compound_name_written_apart():
     assert best("Linden Strasse") == ["Lindenstraße"]
+
+
+def test_a_letter_on_a_route_number_is_its_branch_or_else_a_heading():
+    assert best("Highway 88E") == ["Larch Highway"]
+    assert best("88W") == ["Rowan Highway"]
+    assert best("Route 88") == ["Larch Highway", "Rowan Highway"]
+    assert best("I-47N") == ["Granite Freeway"]

@@ -175,3 +175,27 @@ def test_a_mode_named_in_passing_does_not_overrule_the_one_asked_for():
 def test_a_heading_that_is_a_numbered_road_is_no_option():
     assert roads(read(f"**Out of town**\n{BAY}\n\n**Route 1 north**\n{FIR}"))[-3:] == FIR_ROADS
     assert roads(read(f"**Route 1**\n{BAY}\n\n**Route 2**\n{FIR}")) == BAY_ROADS
+
+
+def test_a_list_of_pros_and_cons_is_no_part_of_the_steps_after_it():
+    choices = "- **Bay Street:** busy\n- **Fir Street:** quiet\n\nI'd take Fir. Here's how:\n\n"
+
+    assert roads(read(choices + FIR)) == FIR_ROADS
+
+
+def test_a_last_paragraph_that_takes_roads_without_a_turn_is_part_of_the_route():
+    prose = "Head north on Fir Street and turn left onto Yew Road.\n\nYou want Box Lane. Later, take Bay Street."
+
+    assert roads(read(prose)) == ["Fir Street", "Yew Road", "Box Lane", "Bay Street"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I can't give directions. Enter 96 S. Fir Ave. into Google Maps.",
+        "I can't give directions, but any app will take you right there.",
+        "1. **Which lot are you leaving from?** They come out on different roads.\n2. **What do you drive?**",
+    ],
+)
+def test_an_address_an_app_or_a_question_is_no_route(reply):
+    assert read(reply).route is None

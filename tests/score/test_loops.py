@@ -219,3 +219,16 @@ def test_the_map_finds_the_legs_where_the_text_names_no_stop():
     assert_sound(graded)
     assert graded.result.order == [ZOO, MILL, PIER]
     assert loop(listed(*steps[:2], "Head south on Warden Road.", "Turn left onto Sexton Road.")).score == 0
+
+
+def test_a_stop_is_misplaced_only_if_the_next_leg_sets_out_from_the_wrong_place_too():
+    overshoots = {
+        TO_MILL: ["Head north on Warden Road.", "Turn right onto Notary Road.", "Turn right onto Ensign Road."]
+    }
+    elsewhere = {TO_MILL: ["Head south on Warden Road.", "Turn right onto Sexton Road and go 1 km."]}
+    from_there = {
+        TO_PIER: ["Head east on Sexton Road for 7 km.", "Turn left onto Ensign Road.", "Arrive at Dory Pier."]
+    }
+
+    assert loop(titled(LEGS | overshoots)).score > 0
+    assert loop(titled(LEGS | elsewhere | from_there)).score == 0

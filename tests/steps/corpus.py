@@ -19,6 +19,8 @@ PHRASINGS = {
         ("Step 12: Turn left onto Fir Street.", "LEFT [Fir Street]"),
         ("1. Left on Fir St\n2. Right on Yew Rd", "LEFT [Fir St] | RIGHT [Yew Rd]"),
         ("• Left on Fir St\r\n• Right on Yew Rd\r\n", "LEFT [Fir St] | RIGHT [Yew Rd]"),
+        ("Sure! 1. Head south on Fir Street.\n2. Turn left on Yew Road.", "[Fir Street] ^S | LEFT [Yew Road]"),
+        ("1. Go to Highway 1. It is busy.\n2. Turn left on Yew Road.", "to:Highway 1 | LEFT [Yew Road]"),
     ],
     "prose": [
         ("Go down Fir, left on Yew, then right onto Box", "[Fir] | LEFT [Yew] | RIGHT [Box]"),
@@ -109,6 +111,16 @@ PHRASINGS = {
             "[Fir Street] ^N to:#light | RIGHT [Yew Road] | LEFT [Box Lane]",
         ),
         ("| 1 | ↑ | Fir Street |\n| 2 | → | Yew Road |", "STRAIGHT [Fir Street] | RIGHT [Yew Road]"),
+        (
+            "| Road | Action |\n|---|---|\n| Fir Street / I-47 East | Turn right |\n"
+            "| Yew Road | Turn right and follow the tram tracks |",
+            "RIGHT [Fir Street/I-47] ^E | RIGHT [Yew Road]",
+        ),
+        (
+            "| Step | At | Do this |\n|---|---|---|\n| 1 | Hotel | Head east on Fir Street |\n"
+            "| 2 | Yew Road | Turn left |",
+            "to:Hotel | [Fir Street] ^E to:Yew Road | LEFT",
+        ),
     ],
     "arrows": [
         ("Fir St → Yew Rd → Box Ln", "[Fir St] | [Yew Rd] | [Box Ln]"),
@@ -144,6 +156,7 @@ PHRASINGS = {
     "tips": [
         ("1. Left on Fir St\n2. Right on Yew Rd\n\nParking is cheaper on Box Lane.", "LEFT [Fir St] | RIGHT [Yew Rd]"),
         ("Left on Fir Street. Grab a coffee on 13th after!", "LEFT [Fir Street]"),
+        ("Turn left on Fir Street.\n- 💡 *Tip:* Yew Road has good coffee.", "LEFT [Fir Street]"),
     ],
     "debris": [
         ("<think>Turn left on Box Lane?</think>Turn right on Fir Street.", "RIGHT [Fir Street]"),
@@ -157,6 +170,7 @@ PHRASINGS = {
         ("Head out on Fir Street, westbound.", "[Fir Street] ^W"),
         ("Leave the station by the Fir Street exit. Turn right.", "RIGHT [Fir Street]"),
         ("Exit the airport eastbound on Fir Blvd.", "[Fir Blvd] ^E"),
+        ("**Start:** Plaza Park\n\nHead west on Fir Street.", "[Fir Street] ^W"),
     ],
     "facing": [("With the museum on your right, walk along Fir Street.", "past:museum(right) | [Fir Street]")],
     "synonyms": [
@@ -183,6 +197,11 @@ PHRASINGS = {
         ("Fir St ↰ Yew Rd ↱ Box Ln", "[Fir St] | LEFT [Yew Rd] | RIGHT [Box Ln]"),
         ("You're gonna wanna hop on I-5 North.", "[I-5] ^N"),
         ("Take Fir Street. Stay to the right for Yew Road.", "[Fir Street] | RIGHT~slight sign:Yew Road"),
+        ("Find Fir Street and follow it east.", "[Fir Street] ^E"),
+        ("Hang a right on Fir, another on Yew.", "RIGHT [Fir] | [Yew]"),
+        ("Stay on I-47, then look for I-405 North.", "[I-47] | [I-405] ^N"),
+        ("Bear right for Fir Street.", "RIGHT~slight [Fir Street]"),
+        ("Only after the bridge should you move onto I-47 North.", "past:bridge | [I-47] ^N"),
     ],
     "degree": [
         ("bear left onto Fir Ave", "LEFT~slight [Fir Ave]"),
@@ -278,15 +297,26 @@ PHRASINGS = {
             "Take Fir Street. You'll cross three streets: Yew Road, Box Lane and Ivy Way.",
             "[Fir Street] | 3*block past:Yew Road past:Box Lane past:Ivy Way",
         ),
+        (
+            "Head north on Fir Street. Cross Yew Road, then Box Lane with its shops.",
+            "[Fir Street] ^N | past:Yew Road | [Box Lane] past:shops",
+        ),
+        ("Follow Fir Street past the shops on Yew Road.", "[Fir Street] past:shops | [Yew Road]"),
     ],
     "other modes": [("Ride bus 27 four stops, then walk south on Fir Street.", "[Fir Street] ^S")],
     "abbreviations": [
         ("Right on St Brides Pl. Left on Dr Moss Dr.", "RIGHT [St Brides Pl] | LEFT [Dr Moss Dr]"),
         ("Turn left onto Ada Moss Jr. Blvd. Then turn right onto U.S. 9.", "LEFT [Ada Moss Jr Blvd] | RIGHT [U.S. 9]"),
+        ("Turn left onto W. Lane Avenue.", "LEFT [W Lane Avenue]"),
+        ("Turn left onto the Fir St. Bridge.", "LEFT [Fir St Bridge]"),
+        ("Turn left onto Fir St. Bridge Road is next.", "LEFT [Fir St]"),
+        ("Turn left onto Old Hwy. 80.", "LEFT [Old Hwy 80]"),
+        ("R Park View, then N 6 blks", "RIGHT [Park View] ^N 6*block"),
     ],
     "ordinals": [
         ("Right on Fourth, then take the 4th right.", "RIGHT [Fourth] 4*right | RIGHT"),
         ("Turn right onto 4 th Street.", "RIGHT [4 th Street]"),
+        ("Turn left onto E 12½ St.", "LEFT [E 12 ½ St]"),
     ],
     "directionals": [
         ("Left on S Fir St", "LEFT [S Fir St]"),
@@ -317,6 +347,7 @@ PHRASINGS = {
         ("Turn left onto the B4012", "LEFT [B4012]"),
         ("Take 99E south.", "[99E] ^S"),
         ("Turn left onto Hwy. 101.", "LEFT [Hwy 101]"),
+        ("Join the A99(M) northbound.", "[A99(M)] ^N"),
     ],
     "near misses and invented roads": [
         ("Turn left on Junipre St", "LEFT [Junipre St]"),
@@ -330,6 +361,9 @@ PHRASINGS = {
             "LEFT [Pjazza St Gwann] | RIGHT [Triq san luqa]",
         ),
         ("Turn left onto Via del Corso.", "LEFT [Via del Corso]"),
+        ("Turn left on Av. de la Paix.", "LEFT [Av de la Paix]"),
+        ("Turn right onto Avenida 9 de Julio.", "RIGHT [Avenida 9 de Julio]"),
+        ("Turn right onto Rue du 4 Septembre.", "RIGHT [Rue du 4 Septembre]"),
     ],
     "addresses and corners": [
         ("Turn left on Fir St. It is at Fir & 9th.", "LEFT [Fir St] past:Fir to:9th"),
@@ -376,6 +410,8 @@ PHRASINGS = {
             "roundabout exit:2 | LEFT [Yew Road]",
         ),
         ("At the roundabout, take the third exit, which is Yew Road.", "roundabout exit:3 [Yew Road]"),
+        ("Take the first exit, Queensway (B12).", "roundabout exit:1 [Queensway/B12]"),
+        ("At the roundabout, take the third exit for Fir Street.", "roundabout exit:3 [Fir Street]"),
     ],
     "roundabout sides": [
         ("Turn left at the roundabout onto Fir Road", "LEFT roundabout [Fir Road]"),
@@ -421,6 +457,7 @@ PHRASINGS = {
         ("Follow Fir Street. That's two miles to Yew Road.", "[Fir Street] 3219m to:Yew Road"),
         ("right at the bakery", "to:bakery | RIGHT"),
         ("At the T-junction, go left.", "to:#road_end | LEFT"),
+        ("Follow Fir Street. When it meets Yew Road, turn left.", "[Fir Street] to:Yew Road | LEFT"),
     ],
     "passing": [("Follow Fir Street. The museum is on your left.", "[Fir Street] past:museum(left)")],
     "arrival": [

@@ -10,6 +10,7 @@ from routeval.scenarios.files import load_scenario
 from routeval.scenarios.model import Closure, Place
 from routeval.score.judge import judge
 from routeval.trace.ground import prepare
+from tests.drawn import draw, street
 from tests.shared import SHARED, needs_shared
 from tests.trace.answers import Graded, assert_fault, assert_sound, conversation, grade, listed
 from tests.trace.towns import COUNTY_STEPS, county, grid
@@ -34,6 +35,16 @@ def test_a_closure_at_a_point_leaves_the_rest_of_the_street_open():
 
     assert_fault(closed_at("z"), "no_access", at="Damson Street")
     assert_sound(closed_at("v"))
+
+
+def test_a_closed_bridge_is_blamed_on_the_step_that_crosses_it():
+    town = draw(
+        "s-----A-----B-----d", {"sA": street("Fir Street"), "AB": street("Fir Bridge"), "Bd": street("Fir Street")}
+    )
+    steps = listed("Head east on Fir Street.", "Cross the Fir Bridge.")
+
+    assert_fault(grade(town, "s", "d", steps, closures=(Closure("Fir Bridge"),)), "no_access", at="Cross the")
+    assert_sound(grade(town, "s", "d", steps))
 
 
 def test_a_closure_does_not_outlast_its_scenario():

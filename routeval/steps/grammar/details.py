@@ -54,6 +54,7 @@ def on_heading(r: Reader, cue: Cue) -> None:
     r.moving = True
     if (
         step is None
+        or (not step.roads and step.turn is None and any(clue.at_turn for clue in step.clues))  # "at Oak, head east"
         or (step.heading_deg not in (None, cue.value) and step.has_travel)
         or (follows is Tag.NAME and step.roads)
         or (follows is Tag.ON and r.tag(2) is Tag.NAME and step.roads and _is_new_heading(r, step, cue))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader, Role
 from routeval.steps.lexicon import Cue, Tag
 from routeval.steps.model import Clue, Name, Step
+from routeval.steps.pruning import MOTION
 
 _OPEN_SPACES = {"plaza", "square", "park", "garden", "gardens", "courtyard", "green", "campus", "arcade"}
 
@@ -50,11 +51,17 @@ def _role_of(r: Reader, cue: Cue) -> Role | None:
         role = "road"  # "Oak Street takes you north"
     elif role == "bare":
         role = "road" if before is Tag.ON else None if _is_subject_or_verb(r, name) else role
+    elif role == "seen" and r.cues[r.at - 1].value == "seek" and name.road_like and _is_numbered_way(r):
+        role = "road"  # "look for I-5 North"
     if role == "road" and follows and follows.tag is Tag.BESIDE and not name.road_like:
         if before is Tag.TAKE and not name.proper and not r.turned:
             r.turn(cue, follows.value)  # "take the narrow lane on your left"
         role = role if before is Tag.TAKE else "seen"  # "keep the sea on your right"
     return "at" if role in ("road", "bare") and _names_roundabout(r) else role
+
+
+def _is_numbered_way(r: Reader) -> bool:
+    return r.cues[r.at].value.text[-1].isdigit() and r.tag(1) is Tag.HEADING and r.tag(2) is None
 
 
 def _is_subject_or_verb(r: Reader, name: Name) -> bool:
@@ -135,9 +142,18 @@ def _is_alias(r: Reader, name: Name, step: Step) -> bool:
     return before is Tag.COMMA and r.tag(-2) is Tag.NAME and name.road_like and numbered and r.tag(1) in CLAUSE_BREAKS
 
 
+def _is_among_sights(r: Reader) -> bool:
+    """ "Cross Elm, then Oak" and "past the shops on Oak" may only pass Oak."""
+    led = [cue.tag for cue in r.cues[: r.at] if cue.tag in MOTION or cue.tag in (Tag.PAST, Tag.SIDE, Tag.TO, Tag.ARROW)]
+    placed = r.tag(-2) is Tag.NAME and r.cues[r.at - 1].tag is Tag.ON and r.cues[r.at - 1].value is None
+    placed &= not r.cues[r.at].value.text.endswith("Bridge")
+    return led[-1:] == [Tag.PAST] and (placed or r.tag(-1) is Tag.THEN) and r.tag(1) not in (Tag.HEADING, Tag.FOR)
+
+
 def _add_road(r: Reader, cue: Cue, *, tentative: bool) -> None:
     name: Name = cue.value
     step = r.own()
+    in_passing = False
     waiting = step is not None and not step.roads and not r.is_sealed(step) and not (step.vague and step.signs)
     if waiting and step and step.clues and step.has_travel:
         # "Cross Oak onto Elm" is two steps; "walk two blocks on Elm" is one.
@@ -155,9 +171,11 @@ def _add_road(r: Reader, cue: Cue, *, tentative: bool) -> None:
             return
         step = r.begin(cue)
         step.roundabout, r.roundabout = r.roundabout, False
+        is_far = r.tag(-1) is Tag.ON and cue.start - r.cues[r.at - 1].end > len(" the east side ")
+        in_passing = _is_among_sights(r) or (is_far and not name.road_like)
         r.turned = r.tag(-1) in (Tag.ONTO, Tag.TAKE)
     if name.generic != "road":
         step.roads.append(name)
-        step.tentative = tentative and not name.road_like
+        step.tentative = in_passing or (tentative and not name.road_like)
     step.span = (step.span[0], cue.end)
     r.moving, r.listed = True, "road" if not step.tentative or r.tag(1) is not Tag.COMMA else "pass"

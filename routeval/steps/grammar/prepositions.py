@@ -3,6 +3,7 @@
 from routeval.steps.grammar.reader import CLAUSE_BREAKS, Reader
 from routeval.steps.grammar.verbs import on_remark
 from routeval.steps.lexicon import Cue, Tag
+from routeval.steps.model import Name
 from routeval.steps.pruning import MOTION
 
 
@@ -94,8 +95,13 @@ def on_signs(r: Reader, cue: Cue) -> None:
 def on_for(r: Reader, cue: Cue) -> None:
     if r.tag(-2) is Tag.LEAVE and r.steps and r.names_road(1):
         r.role = "road"  # "leave it for Highway 9"
-    elif r.turned and r.tag(-1) is Tag.SIDE and r.steps[-1].degree != "slight" and r.names_road(1):
-        r.role = "sign" if r.steps[-1].ramp or r.steps[-1].roads else "road"
+    elif r.tag(-1) is Tag.NTH_EXIT and r.names_road(1) and r.steps and r.steps[-1].roundabout:
+        r.role = "sign" if _is_freeway(r.cues[r.at + 1].value) else "road"
+    elif r.turned and r.tag(-1) is Tag.SIDE and r.names_road(1):
+        step = r.steps[-1]
+        forks = step.degree == "slight" and any(_is_freeway(name) for earlier in r.steps[-3:] for name in earlier.roads)
+        signed = forks or (step.degree == "slight" and _is_freeway(r.cues[r.at + 1].value))
+        r.role = "sign" if signed or step.ramp or step.roads else "road"
     else:
         r.role = (
             None if r.tag(1) is not Tag.NAME else "sign" if r.turned else "before" if r.tag(2) is Tag.RAMP else None
@@ -107,17 +113,19 @@ def on_at(r: Reader, cue: Cue) -> None:
         return
     if r.is_last_turn():
         r.role, r.turned = "at", True
-    elif r.role == "origin" and r.tag(-2) in (Tag.LEAVE, Tag.RAMP) and _is_freeway(r, r.cues[r.at - 1]):
+    elif r.role == "origin" and r.tag(-2) in (Tag.LEAVE, Tag.RAMP) and _means_freeway(r, r.cues[r.at - 1]):
         r.manoeuvre(cue, lambda step: not step.roads).ramp = True  # "leave the motorway at Oak Street"
         r.role = "sign"
     elif r.role != "origin" or r.tag(-1) not in (Tag.START, Tag.NAME, Tag.FEATURE, Tag.COMMA):
         r.role = "at"
 
 
-def _is_freeway(r: Reader, cue: Cue) -> bool:
-    if cue.tag is Tag.NAME:
-        return bool(cue.value.generic == "freeway" or cue.value.text[-1].isdigit())
-    return cue.tag is Tag.IT and bool(r.steps)
+def _is_freeway(name: Name) -> bool:
+    return name.generic == "freeway" or name.text[-1].isdigit()
+
+
+def _means_freeway(r: Reader, cue: Cue) -> bool:
+    return _is_freeway(cue.value) if cue.tag is Tag.NAME else cue.tag is Tag.IT and bool(r.steps)
 
 
 def on_in(r: Reader, cue: Cue) -> None:
@@ -187,8 +195,9 @@ def on_break(r: Reader, cue: Cue) -> None:
         and r.tag(2) in (Tag.TO, Tag.HEADING, Tag.FOR, *CLAUSE_BREAKS)
         and not r.remark
     )
-    unnamed_turn = step and step.turn in ("left", "right") and not (step.roads or step.has_travel or r.is_sealed(step))
-    if unnamed_turn and cue.tag is Tag.COMMA and follows.tag is Tag.NAME and r.tag(2) in CLAUSE_BREAKS:
+    turns = step and (step.turn in ("left", "right") or step.roundabout_exit)
+    unnamed_turn = step and turns and not (step.roads or step.has_travel or r.is_sealed(step))
+    if unnamed_turn and cue.tag is Tag.COMMA and follows.tag is Tag.NAME and r.tag(2) in (*CLAUSE_BREAKS, Tag.ALIAS):
         bare |= follows.value.proper and r.listed not in ("at", "after", "pass")  # "the second left, Broadway"
     if cue.tag in (Tag.THEN, Tag.ARROW, Tag.PAUSE) or follows.tag not in (Tag.NAME, Tag.AND, Tag.ALIAS):
         r.listed = None

@@ -11,7 +11,7 @@ from routeval.trace.faults.distances import distance_faults, miscount_faults
 from routeval.trace.faults.exits import exit_faults
 from routeval.trace.faults.joins import join_faults
 from routeval.trace.faults.manoeuvres import side_faults
-from routeval.trace.faults.rules import rule_faults
+from routeval.trace.faults.rules import rule_faults, twin_faults
 from routeval.trace.faults.untold import unguided_fault
 from routeval.trace.path import Stretch
 from routeval.trace.sights import is_town
@@ -37,6 +37,7 @@ def find_faults(survey: Survey) -> list[Fault]:
         found += list(contradiction_faults(survey, index)) or side_faults(survey, before, index)
         found += exit_faults(survey, skipped, index)
         found += rule_faults(survey, before, index)
+        found += twin_faults(survey, index)
         found += unguided_fault(survey, index)
         found += distance_faults(survey, index)
         found += miscount_faults(survey, index)

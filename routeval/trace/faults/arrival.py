@@ -14,13 +14,14 @@ from routeval.results.model import Severity
 from routeval.steps.model import Name
 from routeval.trace import records as r
 from routeval.trace.faults.joins import misfit
-from routeval.trace.faults.untold import untold_ending
-from routeval.trace.path import Stretch
+from routeval.trace.faults.untold import other_streets, untold_ending
+from routeval.trace.path import Stretch, metres_of
 from routeval.trace.plan import LAST_METRES, VAGUE_M
-from routeval.trace.survey import FEW_BLOCKS_M, Fault, Survey
+from routeval.trace.survey import BETWEEN_TOWNS_M, FEW_BLOCKS_M, Fault, Survey
 
 IN_VIEW_M = 35.0
 BLOCK_M = 80.0
+_WAYS_IN = ("entrance", "driveway", "gate", "gates")
 
 
 def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> Iterator[Fault]:
@@ -69,7 +70,17 @@ def arrival_faults(survey: Survey, last: Stretch | None, skipped: list[int]) -> 
         yield survey.fault("missing_steps", "note" if is_near else severity, message, index, end, span=vague)
     elif last:
         message = f"it ends on {survey.road(last, last=True)}, {length_words(beyond)} from {name}"
+        if beyond <= VAGUE_M and survey.trip_m > BETWEEN_TOWNS_M and _points_at_entrance(survey, last):
+            severity = "note"
         yield survey.fault("wrong_destination", severity, message, index, end, span=span)
+
+
+def _points_at_entrance(survey: Survey, last: Stretch) -> bool:
+    """ "The entrance is on your right", said of the side on which the grounds lie."""
+    told = [c.side for c in last.move.clues if c.side and c.name and c.name.text.lower().endswith(_WAYS_IN)]
+    travel = float(survey.streets.edge_bearing[last.visits[-1].edge])
+    angle = turn_deg(travel, bearing_deg(last.line[-1], survey.end.point))
+    return told[-1:] == ["right" if angle > 0 else "left"]
 
 
 def _has_overshot(survey: Survey, last: Stretch, beyond: float) -> bool:
@@ -80,7 +91,13 @@ def _has_overshot(survey: Survey, last: Stretch, beyond: float) -> bool:
 
 
 def _drawn_on(survey: Survey, last: Stretch, index: int) -> Iterator[Fault]:
-    if untold := untold_ending(survey, last):
+    vague = survey.vague_end if survey.vague_end and survey.vague_end.plainly else None
+    if vague and metres_of(others := other_streets(survey, last)) > 2 * survey.vague_m:
+        start = survey.tail(others[0].edge)
+        message = f"the last {length_words(survey.end.beyond_m(start))} to {survey.end.name} is left to the reader"
+        severity = survey.severity(start, last.line[-1])
+        yield survey.fault("missing_steps", severity, message, index, start, span=vague.span, guessed=True)
+    elif untold := untold_ending(survey, last):
         corner = survey.tail(untold[0].edge)
         if (beyond := survey.end.beyond_m(corner)) > (survey.vague_m if survey.vague_end else 2 * LAST_METRES):
             short = f"{length_words(beyond)} from {survey.end.name}"
@@ -128,7 +145,9 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     needed = last.length_m + math.dist(end, survey.end.point)
     spans = [span for span in move.spans if span[0] <= move.extent_at < span[1]] or move.spans[-1:]
     said_m, whole_m = move.distance_m or 0.0, sum(stretch.length_m for stretch in survey.stretches)
-    is_total = len(move.spans) > 1 and move.extent_at == move.spans[-1][0] and 0.75 < said_m / max(whole_m, 1.0) < 1.5
+    in_chain = sum(stretch.move.step.item == move.step.item for stretch in survey.stretches) > 3
+    comes_last = in_chain or (len(move.spans) > 1 and move.extent_at == move.spans[-1][0])
+    is_total = comes_last and 0.75 < said_m / max(whole_m, 1.0) < 1.5
     is_total |= survey.ground.scenario.is_loop and said_m > 3 * whole_m
     along_m = needed + sum(s.length_m for s in survey.stretches[index - 1 : index] if s.move.is_on(move.matches))
     if move.distance_m and not is_total and said_m > max(2 * along_m, along_m + VAGUE_M + survey.end.reach_m):
@@ -172,26 +191,50 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
             end,
             span=lost.span,
         )
+    if passed := _passed_beyond(survey, last):
+        cross, past_m = passed
+        message = f"{cross.text} is {length_words(past_m)} past {name}"
+        return survey.fault("wrong_distance", "local", message, index, end, span=cross.span)
     crossings = [
         (cross, beyond) for cross in ends if (beyond := _crossing_beyond(survey, last, cross.text)) is not None
     ]
     if crossings and min(beyond for _, beyond in crossings) > 2 * LAST_METRES and not survey.vague_end:
         cross, beyond = crossings[-1]
-        if not last.clues_met & 1 << next(i for i, clue in enumerate(move.clues) if clue.name is cross):
+        at = next(i for i, clue in enumerate(move.clues) if clue.name is cross)
+        is_short = last.clues_met >> at & 1
+        if not is_short or (move.clues[at].at_turn and not move.distance_m):
             span = next(
                 (span for span in move.spans if span[0] <= cross.span[0] < span[1] and span[1] - span[0] < 150),
                 cross.span,
             )
+            # With its last turn flipped too, or most of the trip astray, it is a route to another place.
+            elsewhere = beyond > (FEW_BLOCKS_M if last.repairs & r.WRONG_SIDE else max(2 * VAGUE_M, survey.trip_m))
             return survey.fault(
                 "wrong_destination",
-                # With its last turn flipped too, it is a coherent route to another place.
-                "break" if last.repairs & r.WRONG_SIDE and beyond > FEW_BLOCKS_M else "local",
-                f"{cross.text} is {length_words(beyond)} past {name}",
+                "break" if elsewhere else "local",
+                f"{cross.text} is {length_words(beyond)} {'short of' if is_short else 'past'} {name}",
                 index,
                 end,
                 span=span,
             )
     return None
+
+
+def _passed_beyond(survey: Survey, last: Stretch) -> tuple[Name, float] | None:
+    """The farthest of the cross streets that the reader is to pass, and that lie beyond the destination."""
+    unmet = (
+        c for i, c in enumerate(last.move.clues) if c.role == "pass" and not c.side and not last.clues_met >> i & 1
+    )
+    route, found = [point for stretch in survey.stretches for point in stretch.line], []
+    for cross in (
+        clue.name for clue in unmet if clue.name and clue.name.proper and not survey.end.is_called(clue.name.text)
+    ):
+        crossing = [road for road, cost in survey.ground.names.roads.match(cross.text).items() if cost < 1.0]
+        meetings = survey.meetings(crossing, last.move.matches).tolist() if crossing and last.move.matches else []
+        if meetings and all(min(route, key=lambda point: math.dist(point, at)) == route[-1] for at in meetings):
+            found.append((cross, min(survey.end.beyond_m(at) for at in meetings)))
+    farthest = max(found, key=lambda crossing: crossing[1], default=None)
+    return farthest if farthest and farthest[1] > (2 * LAST_METRES if len(found) > 1 else 2 * VAGUE_M) else None
 
 
 def _may_be_street(survey: Survey, name: Name) -> bool:

@@ -1,10 +1,10 @@
 """The wrong exit: by number, by sign, or by count at a roundabout."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from routeval.geo import length_words
-from routeval.network.index import Flag, RoadClass
+from routeval.network.index import AGAINST, BARRED, Flag, RoadClass
 from routeval.trace import records as r
 from routeval.trace.path import Stretch, Visit, metres_of
 from routeval.trace.survey import TOWN_M, Fault, Survey
@@ -25,7 +25,7 @@ def exit_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Faul
         if stretch.repairs & r.WRONG_EXIT or (unchecked and not taken & signs.with_exit(said or "")):
             yield survey.fault("wrong_exit", "local", f"the exit is {number}, not {said}", told[0], stretch.line[0])
             return
-    if stretch.repairs & r.WRONG_COUNT:
+    if stretch.repairs & r.WRONG_COUNT or _is_miscounted(survey, index):
         message = f"{survey.road(stretch)} is not exit {step.roundabout_exit} of this roundabout"
         yield survey.fault("wrong_exit", "local", message, index, survey.tail(stretch.on_road[0].edge))
     for i in (*skipped, index):
@@ -33,6 +33,35 @@ def exit_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Faul
     yield from _other_exit_signed(survey, index)
     yield from _reached_by_doubling_back(survey, index)
     yield from _of_another_freeway(survey, index)
+
+
+def _is_miscounted(survey: Survey, index: int) -> bool:
+    """The search counts only an arc that lies between two roads, and not one that it took as part of either."""
+    stretch, streets = survey.stretches[index], survey.streets
+    said, before = stretch.move.step.roundabout_exit, survey.stretches[index - 1] if index else None
+    if not said or not before or not before.visits or stretch.repairs:
+        return False
+
+    def connects(visit: Visit) -> bool:
+        return bool(streets.segment_flags[visit.edge >> 1] & (Flag.LINK | Flag.ROUNDABOUT))
+
+    junction = [*list(takewhile(connects, reversed(before.visits)))[::-1], *takewhile(connects, stretch.visits)]
+    circling = groupby(junction, key=lambda visit: bool(streets.segment_flags[visit.edge >> 1] & Flag.ROUNDABOUT))
+    arcs = [list(visits) for is_arc, visits in circling if is_arc]
+    if len(arcs) != 1:
+        return False
+    passed = [_ways_out(survey, visit.edge) for visit in arcs[0][1:]]
+    fewest = 1 + sum(any(streets.segment_class[edge >> 1] < RoadClass.SERVICE for edge in ways) for ways in passed)
+    return not fewest <= said <= 1 + sum(map(len, passed))
+
+
+def _ways_out(survey: Survey, edge: int) -> list[int]:
+    """The exits of a roundabout at the tail of one of its edges."""
+    streets = survey.streets
+    node = streets.edge_tail[edge]
+    edges = streets.out_edges[streets.out_start[node] : streets.out_start[node + 1]].tolist()
+    lawful = (edge for edge in edges if not streets.edge_rules[edge] & (AGAINST["drive"] | BARRED["drive"]))
+    return [edge for edge in lawful if not streets.segment_flags[edge >> 1] & Flag.ROUNDABOUT]
 
 
 def _of_another_freeway(survey: Survey, index: int) -> Iterator[Fault]:
@@ -89,7 +118,12 @@ def _wrong_sign(survey: Survey, index: int, stretch: Stretch) -> Iterator[Fault]
     ramp = [visit for visit in stretch.visits if visit.phase != r.RENAMED]
     ends = [survey.tail(ramp[0].edge), survey.tail(ramp[-1].edge ^ 1), stretch.line[-1]]
     closest = min(survey.closest_m(roads, point) for point in ends)
-    if closest > EXIT_SERVES_M:
+    taken = _ramp_already_taken(survey, index) + stretch.visits
+    has_ramp = any(survey.streets.segment_flags[v.edge >> 1] & (Flag.LINK | Flag.ROUNDABOUT) for v in taken)
+    if not has_ramp and index and closest <= EXIT_SERVES_M and all(v.road and v.road not in roads for v in taken):
+        message = f"there is no exit for {name.text} here, only {survey.longest_road(taken)}"
+        yield survey.fault("wrong_exit", "local", message, index, stretch.line[0])
+    elif closest > EXIT_SERVES_M:
         message = f"the exit here is not for {name.text}, which is {length_words(closest)} away"
         yield survey.fault(
             "wrong_exit", "local" if closest < TOWN_M / 1.5 else "break", message, index, stretch.line[0]

@@ -20,6 +20,7 @@ from routeval.trace.survey import FEW_BLOCKS_M, TOWN_M, Fault, Survey
 
 ONE_CLAUSE_CHARACTERS = 150
 OWN_RAMP_M = 200.0
+MOST_NODES = 300  # of a road, in measuring how near it comes to another
 
 
 def join_faults(survey: Survey, before: Stretch | None, skipped: list[int], index: int) -> Iterator[Fault]:
@@ -131,6 +132,8 @@ def _gap_fault(survey: Survey, before: Stretch, skipped: list[int], index: int) 
         message = f"the way to {road}, {length_words(gap_m)}, is left to the reader"
         severity = "note" if gap_m <= survey.vague_m else severity
         return survey.fault("missing_steps", severity, message, index, there, gap=gap, span=vague)
+    if (before.move.distance_m or 0.0) - before.length_m > max(2 * TOWN_M, survey.trip_m / 4):
+        severity = "break"  # as told, the reader is far beyond where the search jumped
     if astray := _town_missed(survey, before):
         town, metres = astray
         message = f"{origin} does not lead to {town.text}, which is {length_words(metres)} from it, or on to {road}"
@@ -146,10 +149,27 @@ def _gap_fault(survey: Survey, before: Stretch, skipped: list[int], index: int) 
         meeting_m = math.dist(there, meeting)
         where = f"{length_words(meeting_m)} from here, " if meeting_m > 50 else ""
         message = f"{origin} meets {road} {where}but not as these steps say"
+    elif (closest := _closest_m(survey, before, stretch)) == 0:
+        message = f"{origin} meets {road}, but not the way that these steps go"
     else:
-        how = f"closest {length_words(gap_m)}" if gap_m > 40 else "there is no way from one to the other here"
+        how = f"closest {length_words(closest)}" if closest > 40 else "there is no way from one to the other here"
         message = f"{origin} does not meet {road}; {how}"
     return survey.fault("no_connection", severity, message, index, there, gap=gap, span=span)
+
+
+def _closest_m(survey: Survey, before: Stretch, stretch: Stretch) -> float:
+    """How near two roads come in this part of the map, which may be nearer than where the search jumped."""
+    there, here = before.line[-1], stretch.line[0]
+    gap_m, nearby = math.dist(there, here), []
+    for part in (before, stretch):
+        limit = min(part.move.matches.values(), default=0.0) + 0.3
+        if not (roads := [road for road, cost in part.move.matches.items() if cost <= limit and part.move.is_named]):
+            return gap_m
+        nodes = survey.nodes_of(roads)
+        metres = np.hypot(*(nodes - there).T)
+        nearest = np.argsort(metres, kind="stable")[:MOST_NODES]
+        nearby.append(nodes[nearest[metres[nearest] < gap_m + 2 * TOWN_M]] @ (1, 1j))
+    return float(np.abs(nearby[0][:, None] - nearby[1]).min(initial=gap_m))
 
 
 def _interrupted(survey: Survey, before: Stretch, index: int, meeting: Point) -> Fault | None:
@@ -190,10 +210,25 @@ def _town_missed(survey: Survey, stretch: Stretch) -> tuple[Name, float] | None:
     return None
 
 
+def _corner_misplaced(survey: Survey, before: Stretch, index: int, corner: Name) -> Fault | None:
+    """ "At Oak Street, turn left onto Elm", where the route passes Oak Street far from Elm."""
+    stretch = survey.stretches[index]
+    crossing = [road for road, cost in survey.ground.names.roads.match(corner.text).items() if cost < 1.0]
+    if not crossing or not len(survey.meetings(crossing, {visit.road for visit in before.on_road})):
+        return None
+    if (metres := survey.closest_m(crossing, stretch.line[0])) < TOWN_M:
+        return None
+    origin, road = survey.road(before, last=True), survey.road(stretch)
+    message = f"{origin} does not meet {road} at {corner.text}, but {length_words(metres)} from it"
+    return survey.fault("no_connection", "break" if metres > 2 * TOWN_M else "local", message, index, stretch.line[0])
+
+
 def _turn_misplaced(survey: Survey, before: Stretch, index: int) -> Fault | None:
     """ "At Springfield, turn left", where the two roads are joined nowhere near Springfield."""
     stretch = survey.stretches[index]
     name = next((clue.name for clue in reversed(before.move.clues) if clue.at_turn and clue.role == "end"), None)
+    if name and name.road_like and stretch.move.is_named and before.move.is_named:
+        return _corner_misplaced(survey, before, index, name)
     places = survey.places_called(name) if name and stretch.move.is_named else []
     if not name or not any(place.kind.startswith("place=") for place in places):
         return None

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 
 from routeval.geo import bearing_deg, compass_word, turn_deg
+from routeval.network.index import Flag
 from routeval.steps.model import Span
 from routeval.trace import records as r
 from routeval.trace.moves import Move
-from routeval.trace.path import Stretch
+from routeval.trace.path import Stretch, Visit
 from routeval.trace.survey import UNSEEN_M, Fault, Survey
 
 CLEARLY_BESIDE_M = 60.0
@@ -20,6 +21,9 @@ def side_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
     other = "left" if said == "right" else "right"
     if before is None and _leaves_by_the_other_side(survey, stretch):
         message = f"from {survey.start.name} the turn onto {survey.road(stretch)} is {other}, not {said}"
+        yield survey.fault("wrong_side", "local", message, index, stretch.line[0])
+    if before and _circles_to_the_other_side(survey, before, stretch):
+        message = f"the turn onto {survey.road(stretch)} is {other}, not {said}"
         yield survey.fault("wrong_side", "local", message, index, stretch.line[0])
     if not stretch.repairs & (r.WRONG_HEADING | r.WRONG_SIDE | r.U_TURN):
         return
@@ -54,7 +58,8 @@ def _leaves_by_the_other_side(survey: Survey, stretch: Stretch) -> bool:
     """Coming out of a place and turning right puts the place on the right."""
     step, line = stretch.move.step, stretch.line
     if (
-        step.turn not in ("left", "right")
+        survey.start is not survey.ground.sites[0]  # at a stop, the reader may still be facing the way they came
+        or step.turn not in ("left", "right")
         or step.degree == "slight"
         or stretch.move.heading_deg is not None
         or stretch.repairs
@@ -65,6 +70,24 @@ def _leaves_by_the_other_side(survey: Survey, stretch: Stretch) -> bool:
         return False
     angle = turn_deg(bearing_deg(survey.start.point, line[0]), bearing_deg(line[0], onward))
     return 60 < (angle if step.turn == "left" else -angle) < 120
+
+
+def _circles_to_the_other_side(survey: Survey, before: Stretch, stretch: Stretch) -> bool:
+    """A roundabout that bears the next road's name is entered as that road, so the search never saw the way out."""
+    step, streets = stretch.move.step, survey.streets
+    if step.turn not in ("left", "right") or step.degree == "slight" or stretch.repairs:
+        return False
+
+    def is_arc(visit: Visit) -> bool:
+        return bool(streets.segment_flags[visit.edge >> 1] & Flag.ROUNDABOUT)
+
+    approach = next((visit for visit in reversed(before.visits) if not is_arc(visit)), None)
+    way_out = next((visit for visit in stretch.on_road if not is_arc(visit)), None)
+    if not is_arc(stretch.on_road[0]) or approach is None or way_out is None:
+        return False
+    chords = (bearing_deg(survey.tail(visit.edge), survey.tail(visit.edge ^ 1)) for visit in (approach, way_out))
+    angle = turn_deg(*chords)
+    return 50 < (angle if step.turn == "left" else -angle) < 140
 
 
 def with_travel(move: Move) -> Span:

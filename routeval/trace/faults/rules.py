@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from routeval.geo import bearing_deg, compass_word, length_words
-from routeval.network.index import RoadClass
+from routeval.geo import bearing_deg, compass_word, length_words, turn_deg
+from routeval.network.index import AGAINST, RoadClass
+from routeval.network.spelling import as_ref
 from routeval.results.model import Severity
+from routeval.steps.model import Span
 from routeval.trace import records as r
 from routeval.trace.faults.manoeuvres import CLEARLY_BESIDE_M, with_travel
 from routeval.trace.path import Stretch, Visit, metres_of
@@ -13,6 +15,7 @@ from routeval.trace.survey import UNSEEN_M, Fault, Survey
 
 BREAK_M = 1000.0  # of driving against the rules; less where that is much of the trip
 AT_THE_DOOR_M = 200.0
+TWIN_M = 200.0
 _WHO = {"drive": "cars", "bike": "bicycles", "walk": "walkers", "none": "all traffic"}
 
 
@@ -39,11 +42,50 @@ def rule_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
             message = f"{road} is one-way {lawful}bound here{extent}"
             yield survey.fault("wrong_way", severity, message, index, point, span=span)
         elif any(visit.edge >> 1 in survey.ground.closed for visit in visits):
-            yield survey.fault("no_access", severity, f"{road} is closed", index, point)
+            yield survey.fault(
+                "no_access", severity, f"{road} is closed", index, point, span=_naming(survey, index, visits)
+            )
         else:
             severity = "note" if metres < AT_THE_DOOR_M and _at_the_door(survey, visits) else severity
             message = f"{road} is closed to {_WHO[survey.mode]} here"
             yield survey.fault("no_access", severity, message, index, point, span=span)
+
+
+def twin_faults(survey: Survey, index: int) -> Iterator[Fault]:
+    """ "Oak Street (Route 9)", traced by its number alone along the other street of a one-way pair."""
+    stretch, streets, roads = survey.stretches[index], survey.streets, survey.ground.names.roads
+    names = [name for name in stretch.move.step.roads if name.road_like and not as_ref(name.text)]
+    if len(names) != 1 or len(stretch.move.step.roads) < 2 or survey.mode != "drive" or stretch.repairs:
+        return
+    named = {road for road, cost in roads.match(names[0].text).items() if cost < 1.0}
+    driven = [visit for visit in stretch.on_road if survey.family(visit.edge)[0]]
+    if metres_of(driven) < AT_THE_DOOR_M or any(visit.road in named for visit in stretch.visits):
+        return
+    middle = driven[len(driven) // 2].edge
+    beside = [
+        s
+        for s in survey.network.segments_near(survey.tail(middle), TWIN_M).tolist()
+        if streets.segment_road[s] in named
+    ]
+    along = [
+        edge
+        for edge in (2 * segment + end for segment in beside for end in (0, 1))
+        if abs(turn_deg(float(streets.edge_bearing[middle]), float(streets.edge_bearing[edge]))) < 30
+    ]
+    against = [edge for edge in along if streets.edge_rules[edge] & AGAINST["drive"]]
+    if len(against) > 0.7 * len(along):
+        lawful = compass_word(float(streets.edge_bearing[against[0] ^ 1]))
+        message = f"{names[0].text} is one-way {lawful}bound here; the way is {survey.longest_road(driven)}"
+        severity: Severity = "local" if metres_of(driven) < BREAK_M else "break"
+        yield survey.fault("wrong_way", severity, message, index, stretch.line[0])
+
+
+def _naming(survey: Survey, index: int, visits: list[Visit]) -> Span | None:
+    """The words that send the reader over this stretch, where a step names it in passing: "cross Oak Bridge"."""
+    move, taken = survey.stretches[index].move, {visit.road for visit in visits}
+    names = (clue.name for clue in move.clues if clue.role == "pass" and clue.name and clue.name.proper)
+    named = (name for name in names if taken & survey.ground.names.roads.match(name.text).keys())
+    return next((move.span_at(name.span[0]) for name in named), None)
 
 
 def _goes_on_with(survey: Survey, before: Stretch | None, stretch: Stretch, visits: list[Visit], repair: int) -> bool:

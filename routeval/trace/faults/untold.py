@@ -27,6 +27,7 @@ def untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int)
     stretch = survey.stretches[index]
     moves = (survey.stretches[i].move for i in (*skipped, index))
     admitted = stretch.move.step.becomes or any(move.vague and move.vague.plainly for move in moves)
+    admitted |= _is_signed_for(survey, before, stretch)
     by_number = as_ref(stretch.move.name) is not None and stretch.move.step.turn is None and not admitted
     link = _tail(survey, before, admitted=admitted, signed=by_number) + (
         _streets_between(survey, before, stretch) or _paths(survey, stretch)
@@ -54,6 +55,14 @@ def untold_link(survey: Survey, before: Stretch, skipped: list[int], index: int)
     yield survey.fault("no_connection", severity, message, index, start)
 
 
+def _is_signed_for(survey: Survey, ramp: Stretch, stretch: Stretch) -> bool:
+    """ "Take the exit for Oak Street" says that the ramp leads there, by a frontage road at most."""
+    roads = survey.ground.names.roads
+    if not ramp.move.step.ramp or ramp.move.matches or ramp.visits[-1].road in roads.frontage_roads:
+        return False
+    return any(sign.road_like and stretch.move.is_on(roads.match(sign.text)) for sign in ramp.move.signs)
+
+
 def _is_interchange(survey: Survey, before: Stretch, link: list[Visit], stretch: Stretch) -> bool:
     """The way onto a freeway may run along another for a little, as one more ramp."""
     classes = survey.streets.segment_class
@@ -72,6 +81,15 @@ def untold_ending(survey: Survey, last: Stretch) -> list[Visit]:
         if streets_meet and abs(angle) > 55 and not _related(survey.family(before.edge), survey.family(visit.edge)):
             return last.visits[i:] if visit.road not in _mentioned(survey, last) else []
     return []
+
+
+def other_streets(survey: Survey, stretch: Stretch) -> list[Visit]:
+    """Where a stretch runs on along streets that share neither name nor number with its own."""
+    own = {survey.family(visit.edge) for visit in stretch.visits if visit.road in stretch.move.matches}
+    renamed = (visit for visit in stretch.visits if visit.phase == r.RENAMED and survey.is_named_street(visit.edge))
+    others = [visit for visit in renamed if not any(_related(survey.family(visit.edge), kin) for kin in own)]
+    mentioned = _mentioned(survey, stretch) if others else set()
+    return [visit for visit in others if visit.road not in mentioned]
 
 
 def _streets_between(survey: Survey, before: Stretch, stretch: Stretch) -> list[Visit]:
@@ -115,7 +133,8 @@ def _tail(survey: Survey, stretch: Stretch, *, admitted: bool, signed: bool) -> 
     at = stretch.visits.index(renamed[0])
     kin = [survey.family(visit.edge) for visit in stretch.visits[at - 1 : at] + renamed]
     foreign = [visit for visit, family in zip(renamed, kin[1:], strict=True) if not _related(kin[0], family)]
-    if _changes_number(survey, stretch, renamed) or (admitted and metres_of(foreign) > 2 * VAGUE_M):
+    several = len({survey.family(visit.edge)[0] for visit in foreign}) > 2
+    if _changes_number(survey, stretch, renamed) or (admitted and metres_of(foreign) > VAGUE_M * (1 if several else 2)):
         return renamed
     if said is not None and abs(stretch.length_m - said) < 0.2 * said and metres > 0.3 * said:
         return []  # its length was told, and takes in the rest
@@ -156,7 +175,7 @@ def _changes_number(survey: Survey, stretch: Stretch, renamed: list[Visit]) -> b
     if _goes_elsewhere(survey, stretch, named):
         return metres_of(freeway) > TOWN_M or metres_of(other) > min(2 * TOWN_M, 3 * metres_of(named))
     merges = survey.streets.segment_class[named[-1].edge >> 1] == RoadClass.MOTORWAY
-    return not merges and (metres_of(freeway) > TOWN_M or metres_of(other) > 3 * metres_of(named))
+    return not merges and (metres_of(freeway) > TOWN_M or metres_of(other) > 3 * min(TOWN_M, metres_of(named)))
 
 
 def _goes_elsewhere(survey: Survey, stretch: Stretch, named: list[Visit]) -> bool:
@@ -203,7 +222,9 @@ def unguided_fault(survey: Survey, index: int) -> Iterator[Fault]:
         later.visits and (later.move.is_named or later.move.step.ramp)
         for later in survey.stretches[index + 1 : index + 2]
     )
-    if measured or landmarked or (leads_to_named and (step.is_manoeuvre or move.heading_deg is not None)):
+    one_road = len({survey.family(visit.edge) for visit in stretch.visits if survey.is_named_street(visit.edge)}) == 1
+    signposted = step.turn in ("left", "right") and bool(move.signs) and one_road and stretch.length_m < TOWN_M
+    if measured or landmarked or signposted or (leads_to_named and (step.is_manoeuvre or move.heading_deg is not None)):
         return
     if (metres := metres_of([visit for visit in stretch.visits if survey.is_named_street(visit.edge)])) > VAGUE_M:
         message = f"{length_words(metres)} along {survey.road(stretch)} is left to the reader"

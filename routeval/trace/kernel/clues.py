@@ -13,6 +13,8 @@ from routeval.trace.records import Plan, Records, Scratch
 ONE_JUNCTION_M = 35.0  # crossings closer than this are the two halves of one road
 AT_THE_TURN_M = 45.0
 NEAR_THE_END_M = 400.0
+LONG_M = 2500.0
+FAR_PAST_M = 5000.0
 
 
 @inlined
@@ -38,7 +40,7 @@ def observe(s: Streets, plan: Plan, w: Scratch, move: Any, label: Any) -> None:
     label.met |= here
     if label.phase == r.JOINING:
         return
-    if here & r.NEXT_ROAD_BIT and label.along > ONE_JUNCTION_M:
+    if here & r.NEXT_ROAD_BIT and label.along > max(ONE_JUNCTION_M, 0.8 * move.distance):
         label.met_next_at = min(label.met_next_at, label.along)
     if (
         move.count_unit
@@ -76,7 +78,11 @@ def at_end(s: Streets, plan: Plan, labels: Records, c: Costs, at: int, short_m: 
     """The cost and repairs of ending a step at a label, `short_m` before the head of its edge."""
     label = labels[at]
     move, flipped = plan.moves[label.move], labels[label.entry].repairs & r.WRONG_SIDE
-    cost, repairs = c.missed_turn * (label.along - label.met_next_at > 3 * ONE_JUNCTION_M), 0
+    overshoot = label.along - label.met_next_at
+    cost, repairs = (
+        c.missed_turn * ((overshoot > max(3 * ONE_JUNCTION_M, 0.4 * move.distance)) + (overshoot > FAR_PAST_M)),
+        0,
+    )
     if move.heading >= 0:
         error = _heading_error(s, labels, label, move.heading)
         if error > 118.0:
@@ -103,6 +109,8 @@ def _heading_error(s: Streets, labels: Records, label: Any, heading: float) -> f
     if initial < 30.0 and label.along <= 1000.0:
         return float(initial)
     overall = abs(wrap(roads.bearing_between(s, s.edge_tail[entry.edge], head(s, label.edge)) - heading))
+    if label.along > LONG_M and initial > 60.0 and overall > 112.0:
+        return 180.0  # a highway's "north" may run north-west, but not mostly south
     return float(min(overall, initial + 40.0 * (overall > 135.0 and label.along > 1000.0)))
 
 

@@ -23,6 +23,9 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
     first, end = s.out_start[node], s.out_start[node + 1]
     own_cost = w.road_cost[s.segment_road[edge >> 1]]
     named = label.phase == r.ON_ROAD and own_cost < NEVER
+    by_ramp = move.ramp and move.any_road < NEVER and has(s, w.labels[label.entry].edge, LINK)
+    signed = move.end_clue > move.first_clue
+    on_ramp = by_ramp and signed and label.along < 2 * LOOP_M  # a cloverleaf doubles back to where its sign says
     goes_on, forks = _goes_on(s, plan, w, edge, named)
     straight = roads.way_on(s, trip, edge) if label.phase != r.DETOUR else -1
     for i in range(first, end):
@@ -52,7 +55,7 @@ def follow(s: Streets, plan: Plan, w: Scratch, c: Costs, k: int, before: int) ->
 
         cost = label.cost + c.bend * (angle > 60.0 and end - first > 2 and not has(s, edge, ROUNDABOUT))
         repairs = 0
-        if _is_u_turn(s, w.labels, trip, before, onto, road_cost < NEVER or not named):
+        if not on_ramp and _is_u_turn(s, w.labels, trip, before, onto, road_cost < NEVER or not named):
             cost, repairs = cost + c.u_turn * (not label.repairs & r.U_TURN), r.U_TURN
         elif _came_down(w, label, onto):
             continue
@@ -84,6 +87,8 @@ def _goes_on(s: Streets, plan: Plan, w: Scratch, edge: int, named: bool) -> tupl
 @inlined
 def _is_next_road(plan: Plan, k: int, road: int, fit: float) -> bool:
     """Whether the step after this one turns onto the road, so that the reader cannot have slid onto it already."""
+    if k + 2 < len(plan.moves) and plan.moves[k + 1].skip == 0.0 and plan.moves[k + 2].turn != r.NO_TURN:
+        k += 1  # a road that is only mentioned
     if k + 1 < len(plan.moves) and plan.moves[k + 1].any_road >= NEVER:
         for i in range(plan.moves[k + 1].first_match, plan.moves[k + 1].end_match):
             if plan.matches[i].road == road and plan.matches[i].cost < fit:

@@ -10,6 +10,7 @@ from routeval.trace.kernel.roads import LINK, ROUNDABOUT, end_bearing, has, head
 from routeval.trace.records import Plan, Records, Scratch
 
 LONG_RAMP_M = 60.0
+ROUND_A_BLOCK_M = 100.0
 JOG_M = 150.0
 BETWEEN = 2  # of a fork: the middle one of three branches
 
@@ -57,15 +58,22 @@ def at_turn(s: Streets, plan: Plan, w: Scratch, c: Costs, move: Any, before: int
         cost += c.unannounced_turn * (2.0 if move.turn == r.STRAIGHT else 1.0 if move.continues else 0.2)
 
     may_reverse = move.turn == r.AROUND or move.back or move.sharp or move.roundabout_exit > 0 or by_ramp
-    doubling_deg = 125.0 if move.turn == r.NO_TURN or move.turn == r.STRAIGHT else 150.0
-    if (
-        least > doubling_deg
-        and join_m < JOG_M
-        and not may_reverse
-        and roads.same_road(s, plan.families, left_from, onto)
+    goes_on = move.turn == r.NO_TURN or move.turn == r.STRAIGHT
+    doubles_back = least > (125.0 if goes_on else 150.0) and join_m < JOG_M
+    if not may_reverse and (
+        (doubles_back and roads.same_road(s, plan.families, left_from, onto))
+        or (goes_on and not circled and _crosses_median(s, labels, at, onto))
     ):
         cost, repairs = cost + c.u_turn, repairs | r.U_TURN
     return cost, repairs
+
+
+@inlined
+def _crosses_median(s: Streets, labels: Records, at: int, onto: int) -> bool:
+    """Whether the last few metres only led over to the other carriageway."""
+    if s.segment_length[labels[at].edge >> 1] > 25.0 or not roads.is_one_way(s, onto):
+        return False
+    return bool(abs(wrap(s.edge_bearing[onto] - trail_bearing(s, labels, at, 60.0))) > 150.0)
 
 
 @inlined
@@ -110,6 +118,10 @@ def _side_cost(
     )
     if circled:
         return min(cost, c.no_turn / 2) if min(abs(overall), abs(steady)) < 45.0 else cost
+    if join_m > ROUND_A_BLOCK_M and not (move.ramp or has(s, first, LINK)) and sign * turn(s, left_from, first) < -55.0:
+        entry = s.node_xy[s.edge_tail[onto]]
+        if sign * roads.to_chord(s, left_from, entry[0], entry[1])[2] < -ROUND_A_BLOCK_M / 2:
+            return c.wrong_side  # turning the other way and coming round by paths is not what was told
     if flags & LINK and join_m > LONG_RAMP_M:
         # On a long ramp the side may be that of its start or of its end, whichever way it loops between.
         fast = s.segment_class[onto >> 1] <= roads.TRUNK
