@@ -46,6 +46,17 @@ _FIRST_TWENTY = """first second third fourth fifth sixth seventh eighth ninth te
 _TENS = {"thirtieth": 30, "fortieth": 40, "fiftieth": 50, "sixtieth": 60, "seventieth": 70, "eightieth": 80}
 ORDINALS = {word: number for number, word in enumerate(_FIRST_TWENTY.split(), 1)} | _TENS
 
+# Without their "North", "South" or "West", which a route number sheds first.
+US_STATE_NAMES = frozenset(
+    name.replace("-", " ")
+    for name in word_set(
+        """alabama alaska arizona arkansas california colorado connecticut delaware florida georgia hawaii idaho
+        illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi
+        missouri montana nebraska nevada new-hampshire new-jersey new-mexico new-york carolina dakota ohio
+        oklahoma oregon pennsylvania rhode-island tennessee texas utah vermont virginia
+        washington wisconsin wyoming"""
+    )
+)
 US_STATES = word_set(
     """al ak az ar ca co ct de fl ga hi id il in ia ks ky la me md ma mi mn ms mo mt ne nv nh nj nm ny nc nd oh ok or
     pa ri sc sd tn tx ut vt va wa wv wi wy"""

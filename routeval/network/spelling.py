@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from routeval.words import DIRECTIONS, ORDINALS, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES, variants
+from routeval.words import DIRECTIONS, ORDINALS, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATE_NAMES, US_STATES, variants
 from routeval.words import fold as fold
 
 _WORD = re.compile(r"[^\W_]+")
@@ -26,7 +26,7 @@ _ANY_NETWORK = {"", "highway", "hwy", "route", "rte", "rt", "freeway", "fwy", "m
 _NETWORKS = {
     **dict.fromkeys(("i", "ih", "interstate"), "i"),
     **dict.fromkeys(("us", "u s", "united states"), "us"),
-    **dict.fromkeys(("sr", "sh", "state", "state road", "california", "texas", "ohio", "bc", *US_STATES), "state"),
+    **dict.fromkeys(("sr", "sh", "state", "state road", "bc", *US_STATES), "state"),
     **dict.fromkeys(("cr", "county", "county road", "co rd"), "county"),
     **dict.fromkeys(("fm", "rm", "farm to market", "farm to market road", "ranch road"), "fm"),
     **dict.fromkeys(("loop", "state loop", "sl", "tx loop"), "loop"),
@@ -91,6 +91,8 @@ def spell(name: str) -> Spelling:
         direction = DIRECTIONS[words.pop()]
     if len(words) > 1 and words[-1] in ROAD_SUFFIXES:
         kind = ROAD_SUFFIXES[words.pop()]
+    elif len(words) > 2 and words[0] == "it" and words[1] in ROAD_PREFIXES:  # Maltese "It-Triq"
+        kind, words = ROAD_PREFIXES[words[1]], words[2:]
     elif len(words) > 1 and words[0] in ROAD_PREFIXES:
         kind = ROAD_PREFIXES[words.pop(0)]
     if len(words) > 1 and words[0] in DIRECTIONS:
@@ -121,6 +123,7 @@ def as_ref(name: str) -> Ref | None:
     if not (match := _REF.fullmatch(" ".join(words))):
         return None
     prefix = " ".join(word for word in match["prefix"].split() if word not in _ANY_NETWORK)
+    prefix = "state" if prefix.removesuffix(" state") in US_STATE_NAMES else prefix
     network = _NETWORKS.get(prefix, prefix)
     known = prefix in _NETWORKS or (len(prefix) <= 3 and prefix not in ROAD_SUFFIXES)
     return Ref(network, match["number"].lstrip("0") + (match["letter"] or ""), match["branch"] or "") if known else None

@@ -63,7 +63,10 @@ class Route:
             has_arrived = _ARRIVES.search(self.plain, max(0, start - 150), start)
             after_the_route = turn is None or (has_arrived and turn.span[0] > start + len("So, "))
             turns_away = after_the_route and not GOES_ON.match(self.plain, start)
-            if item and block.kind == "paragraph" and (turns_away or self._only_looks_back(item)):
+            is_opening = (block.kind == "heading" and turn is None) or (
+                block.kind == "paragraph" and (turns_away or self._only_looks_back(item))
+            )
+            if item and is_opening:
                 found.append(start)
         return found
 
@@ -85,7 +88,7 @@ class Route:
 def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route | None:
     """The route that it recommends, else the first in the mode asked for, else the first by car or on foot."""
     page = Page(answer)
-    offered = [(option, _route(page, option, asked, loop=loop)) for option in options_of(page)]
+    offered = [(option, _route(page, option, asked, loop=loop)) for option in options_of(page, loop=loop)]
     rewritten = max((i for i, (option, route) in enumerate(offered) if option.rewrite and route), default=0)
     routes = [route for _, route in offered[rewritten:] if route]
     if len(routes) < 2:
@@ -233,9 +236,18 @@ def _prose(page: Page, blocks: list[Block], *, loop: bool) -> list[Block]:
         )
 
     def sets_out(i: int) -> bool:
-        return blocks[i].kind == "heading" or bool(_firm(read[i]) and SETS_OUT.match(page.plain, blocks[i].span[0]))
+        is_title = (
+            loop and blocks[i].span[1] - blocks[i].span[0] < SHORT_LINE and PART.match(page.plain, blocks[i].span[0])
+        )
+        return (
+            blocks[i].kind == "heading"
+            or bool(is_title)
+            or bool(_firm(read[i]) and SETS_OUT.match(page.plain, blocks[i].span[0]))
+        )
 
     first, last = directing[0], directing[-1]
+    if first - 1 in firm and (read[first][0].becomes or _CARRIES_ON.match(page.plain, blocks[first].span[0])):
+        first -= not read[first][0].is_manoeuvre
     while first and (
         sets_out(first - 1) or (first - 1 in firm and _is_next_line(page, *blocks[first - 1 : first + 1]))
     ):

@@ -18,6 +18,7 @@ MAX_REPLY_CHARACTERS = 50_000
 MAX_STEPS = 400
 
 _ENGLISH = word_set("the to and on of you at onto left right turn for is then it your head take past with")
+_UNITS = word_set("km m mi ft min")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -84,5 +85,6 @@ def read_transcript(transcript: Transcript, mode: Mode | Literal["any"] = "any",
 
 def _is_foreign(text: str) -> bool:
     """Whether few of its ordinary words are English. Names, which have capitals, may be in any language."""
-    words = [word for word in _WORD.findall(text.lstrip()[:600]) if not word[0].isupper()]
+    found = (word for word in _WORD.findall(text.lstrip()[:600]) if word not in _UNITS)
+    words = [word.lower() for word in found if not word[0].isupper() or word.lower() in _ENGLISH]
     return sum(map(len, words)) >= 30 and sum(word in _ENGLISH for word in words) < 0.08 * len(words)

@@ -16,7 +16,8 @@ def opening(words: str) -> re.Pattern[str]:
 
 
 PART = opening(
-    r"(?:leg|step|phase|part|stage|stop|day|segment|section) \w+|then|next|from|finally|after|once|now|back|return"
+    r"(?:leg|step|phase|part|stage|stop|day|segment|section) (?!order|sequence)\w+|"
+    r"then|next|from|finally|after|once|now|back|return"
 )
 GOES_ON = opening(
     r"then|from (?:there|here)|next|finally|after|once|continue|turn|at the|when you|keep|follow|stay|take|head|go|bear"
@@ -28,9 +29,10 @@ _ASIDE = re.compile(
     r"\b(?:tips?|notes?|parking|where to park|good to know|useful|heads.up|warnings?|cautions?|caveats?|disclaimer|"
     r"important|fun fact|did you know|trivia|history|before you|while you|things to|what to|don't miss|do not miss|"
     r"reminders?|safety|hours|tickets|admission|total|estimated?|tolls?|traffic(?! light)|closures?|consider\w*|"
-    r"additional|advice|why|bonus|confidence|landmarks|getting back|return trip|watch|avoid|mistakes|p\.?s)\b",
+    r"additional|advice|why|bonus|confidence|landmarks|watch|avoid|mistakes|p\.?s)\b",
     re.IGNORECASE,
 )
+_WAY_BACK = re.compile(r"\b(?:getting back|return trip|going home)\b", re.IGNORECASE)
 _RECAP = re.compile(
     r"\b(?:in short|in brief|summary|overview|at a glance|recap|tl;?dr|short version|quick version|big picture|"
     r"in a nutshell|cheat sheet|gist|order|sequence|itinerary|quick reference|"
@@ -87,7 +89,7 @@ class Option:
     asides: list[Block] = field(default_factory=list)
 
 
-def options_of(page: Page) -> list[Option]:
+def options_of(page: Page, *, loop: bool) -> list[Option]:
     options = [Option()]
     section: Purpose = "route"  # until the next heading
     aside_indent: int | None = None
@@ -96,7 +98,7 @@ def options_of(page: Page) -> list[Option]:
         if aside_indent is not None and block.kind == "item" and block.indent > aside_indent:
             continue
         below = page.blocks[i + 1] if i + 1 < len(page.blocks) else None
-        line = _Line(page, _as_title(page, block, below), is_first=i == 0)
+        line = _Line(page, _as_title(page, block, below), is_first=i == 0, loop=loop)
         block = line.block
         if block.kind == "item" and block.indent and last_number and line.opens_option:
             # A choice within one step: the first is the route.
@@ -140,7 +142,7 @@ def _as_title(page: Page, block: Block, below: Block | None) -> Block:
 class _Line:
     """What one block says about itself."""
 
-    def __init__(self, page: Page, block: Block, *, is_first: bool) -> None:
+    def __init__(self, page: Page, block: Block, *, is_first: bool, loop: bool) -> None:
         self.block, self.text = block, page.text(block.span)
         self.lead = page.text(block.body if block.kind == "heading" else block.label or (0, 0))
         self.opening = self.lead or (self.text if block.kind == "paragraph" else "")
@@ -148,7 +150,7 @@ class _Line:
         self.offers_choice = block.number == 0 and bool(_CHOICE.search(page.text(page.blocks[0].span)))
         self.directs = bool(self.lead) and self._directs()
         self.mode = self._mode() if self.opening else None
-        self.purpose = self._purpose(is_first)
+        self.purpose = self._purpose(is_first, loop)
 
     def _directs(self) -> bool:
         numbered = self.block.number is not None and (GOES_ON.match(self.lead) or SETS_OUT.match(self.lead))
@@ -161,7 +163,7 @@ class _Line:
         brief |= self.lead.strip(" :").lower() in _MODE_LABELS
         return first_stated(self.lead) if brief and not self.directs and not PART.match(self.text) else None
 
-    def _purpose(self, is_first: bool) -> Purpose:
+    def _purpose(self, is_first: bool, loop: bool) -> Purpose:
         if self.block.kind == "item" and _APP_STEP.search(self.text) and not LOOKS_LIKE_A_STEP.search(self.text):
             return "aside"
         if _ASKS_THE_READER.match(self.lead):
@@ -172,7 +174,7 @@ class _Line:
         if self.lead and not self.directs and len(self.lead) < 50 and not is_part:
             if _RECAP.search(self.lead):
                 return "recap"
-            if _ASIDE.search(self.lead):
+            if _ASIDE.search(self.lead) or (not loop and _WAY_BACK.search(self.lead)):
                 return "aside"
         return "recap" if self.block.kind == "paragraph" and _RECAP.match(self.text.lstrip()) else "route"
 

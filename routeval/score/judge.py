@@ -8,7 +8,7 @@ from routeval.replies.reading import Reading, read_transcript
 from routeval.results.model import Finding, Leg, LoopPrice, Result
 from routeval.score import rubric
 from routeval.score.presentation import Presentation
-from routeval.score.review import reading_doubts, score_doubts, trace_doubts
+from routeval.score.review import loop_doubts, reading_doubts, trace_doubts, trip_doubts
 from routeval.trace.ground import Ground
 from routeval.trace.legs import trace_legs
 from routeval.trace.outline import points_along
@@ -82,7 +82,7 @@ def _judge_trip(result: Result, reading: Reading, route: Route, ground: Ground, 
             )
     elif score == 1 and not traced.named_roads and traced.progress < rubric.USEFUL_PROGRESS:
         score = int(points_along(reading.steps, ground, *ground.sites))
-    review = [*result.review, *trace_doubts(traced, ground.network), *score_doubts(traced)]
+    review = [*result.review, *trace_doubts(traced, ground.network), *trip_doubts(traced)]
     return replace(result, route_score=score, reason=reason, progress=round(traced.progress, 3), review=review)
 
 
@@ -128,7 +128,9 @@ def _judge_loop(
         else 0
     )
     reason = shown.reason()
+    doubts = [doubt for leg in legs for doubt in trace_doubts(leg.trace, ground.network)]
     if priced:
+        doubts += loop_doubts([leg.verdict for leg in verdicts], priced.excess)
         reason = (
             "The shortest order. "
             if priced.excess < 0.0005
@@ -144,5 +146,5 @@ def _judge_loop(
         legs=verdicts,
         price=priced,
         progress=round(min(1.0, sum(leg.trace.progress for leg in legs) / len(places)), 3),
-        review=[*result.review, *(doubt for leg in legs for doubt in trace_doubts(leg.trace, ground.network))],
+        review=[*result.review, *doubts],
     )

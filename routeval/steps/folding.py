@@ -6,6 +6,7 @@ from dataclasses import replace
 from routeval.steps.model import Step
 
 _LENGTH_CELL = re.compile(r"\|\W*\d[^|]{0,15}$")
+_SENTENCE_CASE = re.compile(r"[A-Z][a-z]+ (?:road|street|lane|highway)s?")
 _SAYS_LITTLE = {"street", "st", "road", "rd", "avenue", "ave", "north", "south", "east", "west", "i", "us"}
 
 
@@ -23,6 +24,8 @@ def _mark_descriptions(steps: list[Step]) -> None:
             for i, name in enumerate(step.roads):
                 if name.road_like and name.text.islower() and not any(c.isdigit() for c in name.text):
                     step.roads[i] = replace(name, proper=False, road_like=False)
+                elif name.span[0] == step.span[0] and _SENTENCE_CASE.fullmatch(name.text):
+                    step.tentative = True  # "Country road" has its capital only for coming first
 
 
 def _mark_preview(steps: list[Step]) -> None:
@@ -80,6 +83,12 @@ def fold_detail(steps: list[Step], at: int, first: int) -> bool:
     title, before = steps[at], steps[at + 1 : first]
     if any(step.distance_m or step.count for step in before):
         return False  # the reader has already made it and moved on
+    below = steps[first] if first == at + 1 < len(steps) else None
+    only_names = title.roads and title.span == title.roads[0].span and not title.has_travel
+    if below and only_names and below.turn in ("left", "right") and not below.roads:  # "Oak Street", then "turn left"
+        below.roads = title.roads
+        del steps[at]
+        return True
     for step in steps[first:]:
         same_turn = title.turn in ("left", "right") and step.turn == title.turn
         turned = any(earlier.is_manoeuvre for earlier in steps[at + 1 :] if earlier.span < step.span)
@@ -158,5 +167,7 @@ def _comes_out(before: list[Step], step: Step) -> bool:
     """Whether the words just before this step only come out of a ramp or of the start onto a road."""
     last = before[-1]
     adjacent = last.item == step.item and step.span[0] - last.span[1] < len(" and then ") + 2
-    only_names_road = bool(last.roads) and last.turn is None and last.heading_deg is None and not last.has_travel
+    travels = last.distance_m or last.count or any(c.name and c.name.proper and c.role != "toward" for c in last.clues)
+    travels = travels if last.ramp else last.has_travel
+    only_names_road = bool(last.roads) and last.turn is None and last.heading_deg is None and not travels
     return adjacent and only_names_road and (last.ramp or (len(before) == 1 and step.degree != "slight"))

@@ -18,7 +18,7 @@ _JSON_KEY = re.compile(r",?\s*\"[\w ]{1,30}\"\s*:")
 _LINE = re.compile(r"[^\n\r]+")
 _NUMBER = re.compile(
     r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):](?!\d)|️?⃣| [-–—])|"
-    r"step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|[a-h][.)](?= )|[①-⑳])",
+    r"step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|\d\.\d(?= +(?-i:[A-Z])(?!iles?\b|m\b|i\b))|[a-h][.)](?= )|[①-⑳])",
     re.IGNORECASE,
 )
 _LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")
@@ -26,14 +26,16 @@ _INLINE_NUMBER = re.compile(r"(?<=[ .;:,!])\(?\d{1,2}[.)] (?=[A-Z*])")
 _VERBS = r"(?:Walk|Drive|Head|Go|Continue|Follow|Take|Turn|Get|Stay|Keep|Cross|Proceed|Merge|Bear|Exit|Leave|Make|At)\b"
 _OPENS_LEG = rf"To|Back to|Leg|Stop|Return|(?!{_VERBS})[A-Z][^*\n]{{2,40}} (?:to|→|->)"
 _LABEL = re.compile(
-    r"\W{0,6}?(?:\*\w+:\*(?!\*)|\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|"
+    r"\W{0,6}?(?:\*\w[^*\n]{1,60}:\*(?!\*)|\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|"
     r"(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s)|"
     rf"\*\*?(?:{_OPENS_LEG}) [^*\n]{{1,70}}[.:]\*\*?(?= ))"
 )
 _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
 _CELL = re.compile(r"[^|]+")
 _LABEL_COLUMNS = word_set("stage leg from to section phase part area where segment time total destination stop")
+_GOAL_COLUMNS = {"arrive", "arrive at", "arriving at", "next stop"}
 _SIGHTS_COLUMN = re.compile(r"(?:what to )?(?:look|watch)(?: out)? for|landmarks?|sights?|(?:what )?you.{0,5} see")
+_PLACE_COLUMNS = {"at", "where", "where you are", "junction", "intersection", "location"}
 _END_COLUMNS = {"until", "up to", "as far as", "ends at", "follow to", "follow until"}
 _UNIT_COLUMN = re.compile(r"(?:.*\W)?(miles|mi|km|m|metres|meters|blocks)\W*")
 _UNFINISHED = re.compile(
@@ -102,17 +104,14 @@ def _by_columns(row: Block, cells: list[tuple[str, Span]]) -> Block:
     of_legs = any(title in ("from", "leg") for title, _ in cells)
 
     def is_label(title: str) -> bool:
-        return (
-            title == "where you are"
-            or (title in _LABEL_COLUMNS and (title != "to" or of_legs))
-            or bool(re.fullmatch(r"from\W+to", title))
-        )
+        is_goal = title in _GOAL_COLUMNS or bool(re.fullmatch(r"from\W+to", title))
+        return is_goal or (title in _LABEL_COLUMNS and (title != "to" or of_legs))
 
     return replace(
         row,
         labels=tuple(cell for title, cell in cells if is_label(title) and cell[1] - cell[0] < 70),
         sights=tuple(cell for title, cell in cells if _SIGHTS_COLUMN.fullmatch(title)),
-        places=tuple(cell for title, cell in cells if title == "at"),
+        places=tuple(cell for title, cell in cells if title in _PLACE_COLUMNS and not of_legs),
         ends=tuple(cell for title, cell in cells if title in _END_COLUMNS),
         lengths=tuple((cell, unit[1]) for title, cell in cells if (unit := _UNIT_COLUMN.fullmatch(title))),
     )

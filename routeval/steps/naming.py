@@ -17,7 +17,7 @@ _BARE_REF = re.compile(r"\d{1,3}[ensw]?|\d{1,2}a")
 _NUMBER = re.compile(r"[a-z]?-?\d{1,4}[a-z]?")
 _REF_WORDS = {
     "interstate", "highway", "hwy", "route", "rte", "rt", "us", "u.s.", "sr", "sh", "state", "county", "cr", "fm", "rm",
-    "loop", "spur", "ih", "california", "texas", "ohio",
+    "loop", "spur", "ih", "california", "texas", "ohio", "oregon",
 }  # fmt: skip
 _REF_SUFFIXES = {"historic", "business", "bus", "alt", "alternate", "spur"}
 _JOINERS = {
@@ -62,9 +62,8 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
         headed = before in (None, Tag.FOR, Tag.SIGNS, Tag.THEN, Tag.AND, Tag.COMMA) and words[i + 1] in DIRECTIONS
         bare &= before in (*_NAMING_TAGS, Tag.ARROW) or headed
         follows = words[i + 1]
-        bare &= not (
-            follows in DIRECTIONS and i + 2 < len(tokens) and _is_open(words[i + 2]) and _is_capital(tokens[i + 2])
-        )
+        street = i + 2 + (words[i + 2] == "." and len(follows) <= 2 and len(word) > 2)  # "205 W. Oak Street"
+        bare &= not (follows in DIRECTIONS and _is_open(words[street]) and _is_capital(tokens[street]))
         return (
             i + 1
             if bare and follows not in ROAD_SUFFIXES and follows != "th" and (follows in _CLOSED or not follows)
@@ -83,7 +82,7 @@ def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) 
             words[at + 1] in ("mile", "minute", "m", "-", "blocks", "blks", "½") or words[at + 1] in ROAD_SUFFIXES
         ):
             return None
-    if at == i or not _NUMBER.fullmatch(words[at]) or words[at + 1] in ("miles", "km", "mi"):
+    if at == i or not _NUMBER.fullmatch(words[at]) or words[at + 1] in ("miles", "km", "mi", "blocks"):
         return None
     return at + 1 + (words[at + 1] in _REF_SUFFIXES and _is_capital(tokens[at + 1]))
 

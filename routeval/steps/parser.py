@@ -121,7 +121,7 @@ class Page:
     def _note_row(self, row: Block) -> None:
         """Read a row's cues as the titles of its columns say."""
         if row.body not in self._sentences:
-            unread, cues = row.labels + row.sights, read_cues(self.plain, *row.body)
+            unread, cues = {*row.labels, *row.sights} - {*row.places}, read_cues(self.plain, *row.body)
             cues = [cue for cue in cues if not any(start <= cue.start < end for start, end in unread)]
             for (start, end), unit in row.lengths:
                 if _BARE_NUMBER.fullmatch(self.plain, start, end):

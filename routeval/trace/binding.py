@@ -114,6 +114,7 @@ class _Binder:
 
     def _add_implied_roads(self, move: Move | None) -> None:
         """ "Follow Elm to Oak. Turn left" turns onto Oak; "take the Oak exit, then right on Ash" travels it."""
+        self._follow_signed_road()
         last = self._moves[-1]
         self._offer_crossings(last)
         ends = [clue.name for clue in last.clues if clue.role == "end" and clue.name]
@@ -130,7 +131,7 @@ class _Binder:
         if move is None:
             travels_it = last.step.ramp
         elif not (move.matches or move.unknown or move.step.ramp or move.is_ferry):
-            is_road = name.road_like or not self._gazetteer.is_place(name)
+            is_road = name.road_like or not (move.step.roundabout_exit or self._gazetteer.is_place(name))
             certain = is_road and len(hints) == 1 and not move.step.roads and not last.step.ramp
             move.matches, move.hinted = matches, not certain
             move.step = replace(move.step, roads=[name]) if certain else move.step
@@ -140,6 +141,20 @@ class _Binder:
             travels_it = not (is_corner or move.step.becomes or matches.keys() & move.matches.keys())
         if travels_it and name.road_like:
             self._moves.append(Move(Step(name.span, last.step.item, [name]), [last.spans[-1]], matches, optional=True))
+
+    def _follow_signed_road(self) -> None:
+        """ "Get off at Oak Street and go on to Elm Street" travels Oak Street."""
+        ramp = self._moves[-1]
+        sign = next((name for name in ramp.signs[:1] if name.road_like and ramp.step.ramp and not ramp.matches), None)
+        ends = [c.name for c in ramp.clues if c.role == "end" and not c.at_turn and c.name and c.name.road_like]
+        matches = self._gazetteer.own(sign) if sign and ends else {}
+        if sign and matches and not matches.keys() & self._gazetteer.own(ends[-1]).keys():
+            road = Move(
+                Step(sign.span, ramp.step.item, [sign]), ramp.spans[-1:], matches, ramp.distance_m, optional=True
+            )
+            road.heading_deg, road.clues = ramp.heading_deg, ramp.clues
+            ramp.heading_deg, ramp.distance_m, ramp.clues = None, None, []
+            self._moves.append(road)
 
     def _offer_last_turning(self, last: Move) -> None:
         """ "Oak Lane is on your left", with no step after it, sends the reader into Oak Lane."""

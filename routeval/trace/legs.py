@@ -12,16 +12,19 @@ from routeval.steps.model import Span, Step
 from routeval.trace.ground import Ground
 from routeval.trace.mentions import Mention, find_mentions
 from routeval.trace.plan import JudgedAs
-from routeval.trace.rounds import cut_by_map
+from routeval.trace.rounds import Cut, likely_cuts
 from routeval.trace.tracer import Trace, trace
 
 MAX_TITLE_CHARACTERS = 110
 MAX_MENTIONS = 1000
+MAX_WAYS = 3  # of cutting the text by the map
+MISSING_LEG = 2.0  # as against 1 for a break
 MAX_TRIALS = 8  # of where one leg ends, in an answer without titles
 
 _LEG_TITLE = re.compile(
     r"\W*(?:\d{1,2}\W+)?(?:leg|part|stage|segment|stop|section|back|return|home|final|last)\b", re.IGNORECASE
 )
+_HOMEWARD = re.compile(r"\W*(?:\w+\W+){0,2}(?:back|return|home)", re.IGNORECASE)
 _TO = re.compile(r"^\W*[Tt]o\b|[>→]")
 _LEAVING = re.compile(
     r"\b(?:from|leav(?:e|ing)|exit(?:ing)?|out of|after(?: visiting)?|depart\w*)\W+(?:\w+\W+){0,2}$", re.IGNORECASE
@@ -39,16 +42,26 @@ class TracedLeg:
 def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Ground, mode: JudgedAs) -> list[TracedLeg]:
     """`plain` is the reply with markup blanked, and `blocks` the parts of it that hold the steps."""
     start, end = blocks[0].span[0], blocks[-1].span[1]
-    mentions = [mention for mention in find_mentions(plain, ground.scenario.places) if start <= mention.start < end]
-    del mentions[MAX_MENTIONS:]
-    splitter = _Splitter(plain, steps, mentions, ground, mode)
-    legs = _as_written(splitter, plain, blocks, steps, mentions, len(ground.sites))
-    if len(legs) == len(ground.sites) and not legs[-1].place and _breaks(legs) < 2:
+    everywhere = find_mentions(plain, ground.scenario.places)[:MAX_MENTIONS]
+    mentions = [mention for mention in everywhere if start <= mention.start < end]
+    splitter, places = _Splitter(plain, steps, mentions, ground, mode), len(ground.sites)
+    legs = _as_written(splitter, plain, blocks, steps, mentions, places)
+    is_whole = len({leg.place for leg in legs}) == places
+    if is_whole and _breaks(legs) < 2:
         return legs
-    by_map = splitter.by_map()
-    if by_map and (len(legs) < len(by_map) or _breaks(by_map) < _breaks(legs)):
-        return by_map
-    return splitter.by_listing(legs, find_mentions(plain, ground.scenario.places)[:MAX_MENTIONS]) or legs
+    ways = [splitter.by_cuts(cuts) for cuts in likely_cuts(plain, steps, everywhere, ground)[:MAX_WAYS]]
+    best = min(ways, key=lambda way: _misfit(way, places), default=legs)
+    # Another cut can hide a real fault, so legs that are whole as written give way only to nearly sound ones.
+    if _misfit(best, places) <= _misfit(legs, places) - 1 and not (is_whole and _misfit(best, places) > 1.5):
+        return best
+    return splitter.by_listing(legs, everywhere) or legs
+
+
+def _misfit(legs: list[TracedLeg], places: int) -> float:
+    """How badly a way of cutting the text fits the map."""
+    faults = [fault for leg in legs for fault in leg.trace.counted]
+    missing = places - len({leg.place for leg in legs})
+    return MISSING_LEG * missing + sum(1.0 if fault.severity == "break" else 0.4 for fault in faults)
 
 
 def _breaks(legs: list[TracedLeg]) -> int:
@@ -103,6 +116,7 @@ class _Splitter:
         self._plain, self._steps, self._mentions, self._ground, self._mode = plain, steps, mentions, ground, mode
         self._starts = [step.span[0] for step in steps]
         self._legs: list[TracedLeg] = []
+        self._traces: dict[tuple[int, int, int, int], Trace] = {}
 
     @property
     def _here(self) -> int:
@@ -113,9 +127,11 @@ class _Splitter:
         return sorted(set(range(1, len(self._ground.sites))) - {leg.place for leg in self._legs})
 
     def _trace(self, span: Span, place: int) -> TracedLeg:
-        steps = self._steps[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
-        sites = self._ground.sites
-        return TracedLeg(place, trace(steps, self._ground, sites[self._here], sites[place], self._mode), span)
+        first, end = (bisect_left(self._starts, offset) for offset in span)
+        if (key := (first, end, self._here, place)) not in self._traces:
+            here, there = self._ground.sites[self._here], self._ground.sites[place]
+            self._traces[key] = trace(self._steps[first:end], self._ground, here, there, self._mode)
+        return TracedLeg(place, self._traces[key], span)
 
     def _named(self, span: Span) -> list[Mention]:
         return [m for m in self._mentions if span[0] <= m.start < span[1] and m.place != self._here]
@@ -137,7 +153,8 @@ class _Splitter:
                 continue
             named = [m for part in (title, body) for m in reversed(self._named(part)) if m.place in open_places]
             claims = [mention.place for mention in sorted(named, key=lambda mention: mention.by == "shared")]
-            home = not claims and any(mention.place == 0 for mention in self._named(title))
+            goes_back = title == titles[-1] and _HOMEWARD.match(self._plain, title[0])
+            home = not claims and (goes_back or any(mention.place == 0 for mention in self._named(title)))
             trials = [self._trace(body, place) for place in ([0] if home else claims[:1] or open_places[:MAX_TRIALS])]
             if not _arrives(trials[0]) and claims:
                 trials += [
@@ -150,22 +167,18 @@ class _Splitter:
                 break
         return self._legs
 
-    def by_map(self) -> list[TracedLeg]:
-        sites, steps = self._ground.sites, self._steps
-
-        def traced(part: list[Step], here: int, place: int) -> Trace:
-            return trace(part, self._ground, sites[here], sites[place], self._mode)
-
-        cuts = cut_by_map(steps, self._ground, traced)
-        firsts = [0, *(end for end, _, _ in cuts)]
-        return [
-            TracedLeg(place, leg, (steps[first].span[0], steps[end - 1].span[1]))
-            for first, (end, place, leg) in zip(firsts, cuts, strict=False)
-        ]
+    def by_cuts(self, cuts: tuple[Cut, ...]) -> list[TracedLeg]:
+        self._legs, first = [], 0
+        for end, place in (*cuts, Cut(len(self._steps), 0)):
+            if first < end:
+                self._legs.append(self._trace((self._starts[first], self._steps[end - 1].span[1]), place))
+            first = end
+        return self._legs
 
     def by_listing(self, legs: list[TracedLeg], mentions: list[Mention]) -> list[TracedLeg]:
         """An outline that names hardly a road drives no order, so the one that it lists stands."""
         order = list(dict.fromkeys(m.place for m in mentions if m.place and m.by != "shared"))
+        self._legs = legs
         if (
             not self._unvisited
             or len(order) < len(self._ground.sites) - 1

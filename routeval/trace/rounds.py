@@ -1,57 +1,99 @@
-"""A loop cut into legs by the map alone, for text whose titles and arrivals do not show where they end."""
+"""Where a loop's legs may end, for text whose titles do not show it.
 
-from collections.abc import Callable, Iterator
+No one sign is enough. A leg is likely to end where its road runs by a stop, the next road does too, the stop is
+spoken of, a paragraph ends, and the reader is given a fresh heading.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 from routeval.steps.model import Step
 from routeval.trace.ground import Ground
+from routeval.trace.mentions import Mention
 from routeval.trace.moves import Gazetteer
-from routeval.trace.plan import LAST_METRES
-from routeval.trace.tracer import Trace
+from routeval.trace.plan import LAST_METRES, VAGUE_M
 
-MAX_TRACES = 40
-
-Cut = tuple[int, int, Trace]  # the index of the step after a leg, the place that it reaches, and its trace
-Tracer = Callable[[list[Step], int, int], Trace]  # of steps, from one place to another
-
-
-def cut_by_map(steps: list[Step], ground: Ground, traced: Tracer) -> list[Cut]:
-    """Each leg ends at the first stop that its roads reach without a break. Empty unless every stop is reached."""
-    ends = list(_possible_ends(steps, ground))
-    cuts: list[Cut] = []
-    first, here, budget = 0, 0, MAX_TRACES
-    while len(cuts) < len(ground.sites) - 1:
-        best: Cut | None = None
-        for end, place in ends:
-            is_open = end > first and all(place != cut[1] for cut in cuts) and (best is None or place == best[1])
-            if not is_open or budget == 0 or (best and end > best[0] + 2):
-                continue
-            budget -= 1
-            leg = traced(steps[first:end], here, place)
-            if _reaches(leg, ground, place) and (best is None or leg.path.cost < best[2].path.cost):
-                best = end, place, leg
-        if best is None:
-            return []
-        cuts.append(best)
-        first, here, _ = best
-    return [*cuts, (len(steps), 0, traced(steps[first:], here, 0))] if first < len(steps) else []
+ENDS_THERE, LEAVES_THERE, NEARLY = 3.0, 2.0, 0.35
+SPOKEN_OF, NEW_PARAGRAPH, FRESH_START, MID_SENTENCE = 2.0, 2.0, 1.5, -1.5
+LEAST_SIGNS = 4.0
+LEAST_SIGNS_UNSPOKEN = 6.5  # a stop that the answer never mentions may only be passed
+BEAM = 60
 
 
-def _possible_ends(steps: list[Step], ground: Ground) -> Iterator[tuple[int, int]]:
-    """After each step whose road runs by a stop."""
-    gazetteer, network = Gazetteer(ground.network, ground.names), ground.network
-    near = [
-        set(network.streets.segment_road[network.segments_near(site.point, site.reach_m + LAST_METRES)].tolist())
-        for site in ground.sites
-    ]
+class Cut(NamedTuple):
+    end: int  # the index of the step after the leg
+    place: int
+
+
+def likely_cuts(plain: str, steps: list[Step], mentions: list[Mention], ground: Ground) -> list[tuple[Cut, ...]]:
+    """Ways to cut the steps into legs that each reach another stop, likeliest first."""
+    spoken = {mention.place for mention in mentions}
+    beam: list[tuple[float, tuple[Cut, ...]]] = [(0.0, ())]
+    for cut, signs in _possible_cuts(plain, steps, ground):
+        longer = []
+        for total, cuts in beam:
+            first = cuts[-1].end if cuts else 0
+            if first < cut.end and all(cut.place != earlier.place for earlier in cuts):
+                start = steps[first - 1].span[1] if first else steps[0].span[0] - 200
+                end = steps[cut.end].span[0] if cut.end < len(steps) else len(plain)
+                value = signs + SPOKEN_OF * any(m.place == cut.place and start <= m.start < end for m in mentions)
+                if value >= (LEAST_SIGNS if cut.place in spoken else LEAST_SIGNS_UNSPOKEN):
+                    longer.append((total + value, (*cuts, cut)))
+        beam = _best(beam + longer)
+    return [cuts for _, cuts in beam if cuts]
+
+
+def _best(ways: list[tuple[float, tuple[Cut, ...]]]) -> list[tuple[float, tuple[Cut, ...]]]:
+    """A few for each number of legs, since a short way may yet grow."""
+    kept: dict[int, list[tuple[float, tuple[Cut, ...]]]] = {}
+    for way in sorted(ways, key=lambda way: -way[0]):
+        if len(same := kept.setdefault(len(way[1]), [])) < BEAM:
+            same.append(way)
+    return sorted((way for same in kept.values() for way in same), key=lambda way: -way[0])
+
+
+def _possible_cuts(plain: str, steps: list[Step], ground: Ground) -> Iterator[tuple[Cut, float]]:
+    network = ground.network
+
+    def roads_within(place: int, metres: float) -> set[int]:
+        site = ground.sites[place]
+        return set(network.streets.segment_road[network.segments_near(site.point, site.reach_m + metres)].tolist())
+
+    near = {p: (roads_within(p, LAST_METRES), roads_within(p, VAGUE_M)) for p in range(1, len(ground.sites))}
+    taken = _roads_taken(steps, ground)
+    guiding = [at for at, step in enumerate(steps) if taken[at] or step.is_manoeuvre or step.back]
     roads: set[int] = set()
+    for at, following in pairwise([*guiding, len(steps)]):
+        roads = taken[at] or roads
+        ahead = next((later for later in taken[following : following + 2] if later), roads)
+        end, signs = _boundary(plain, steps, at, following)
+        for place, (close, nearby) in near.items():
+            arrives, leaves = (1.0 if way & close else NEARLY * bool(way & nearby) for way in (roads, ahead))
+            if arrives or leaves:
+                yield Cut(end, place), signs + ENDS_THERE * arrives + LEAVES_THERE * leaves
+
+
+def _roads_taken(steps: list[Step], ground: Ground) -> list[set[int]]:
+    gazetteer, taken = Gazetteer(ground.network, ground.names), []
     for at, step in enumerate(steps):
         turned_at = [clue.name for clue in steps[at - 1].clues if clue.role == "end" and clue.name] if at else []
-        names = step.roads or (turned_at if step.is_manoeuvre else [])
-        roads = set(gazetteer.roads(names)) if names else roads
-        yield from ((at + 1, place) for place in range(1, len(near)) if roads & near[place])
+        aimed_at = [step.aim] if step.aim and step.back else []
+        names = step.roads or step.signs[:1] * step.ramp or (turned_at if step.is_manoeuvre else aimed_at)
+        is_place = step.tentative and any(gazetteer.is_place(name) for name in step.roads)
+        taken.append(set() if is_place else {road for name in names if name.proper for road in gazetteer.own(name)})
+    return taken
 
 
-def _reaches(leg: Trace, ground: Ground, place: int) -> bool:
-    lines = [stretch.line for stretch in leg.path.stretches if stretch.visits]
-    is_there = bool(lines) and ground.sites[place].beyond_m(lines[-1][-1]) < LAST_METRES
-    return is_there and all(fault.severity != "break" for fault in leg.faults)
+def _boundary(plain: str, steps: list[Step], at: int, following: int) -> tuple[int, float]:
+    """Where between two steps that guide the reader a leg would end, and what the text says for that."""
+    if following == len(steps):
+        return following, 0.0
+    step = steps[following]
+    gaps = [plain[steps[i - 1].span[1] : steps[i].span[0]] for i in range(at + 1, following + 1)]
+    widest = max(range(len(gaps)), key=lambda i: (gaps[i].count("\n"), i))
+    between = plain[steps[at].span[1] : step.span[0]]
+    sets_out = step.back or (step.heading_deg is not None and not step.is_manoeuvre)
+    runs_on = not any(mark in between for mark in ".\n!;:→>")
+    signs = NEW_PARAGRAPH * (between.count("\n") > 1) + FRESH_START * sets_out + MID_SENTENCE * runs_on
+    return at + 1 + widest, signs

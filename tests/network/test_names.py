@@ -80,3 +80,4 @@ def test_a_letter_on_a_route_number_is_its_branch_or_else_a_heading():
     assert best("88W") == ["Rowan Highway"]
     assert best("Route 88") == ["Larch Highway", "Rowan Highway"]
     assert best("I-47N") == ["Granite Freeway"]
+    assert best("North Dakota State Route 88E") == ["Larch Highway"]

@@ -232,3 +232,51 @@ def test_a_stop_is_misplaced_only_if_the_next_leg_sets_out_from_the_wrong_place_
 
     assert loop(titled(LEGS | overshoots)).score > 0
     assert loop(titled(LEGS | elsewhere | from_there)).score == 0
+
+
+def by_paragraph(legs, mark=""):
+    return "\n\n".join(f"{' '.join(steps[:-1])}{mark.format(stop)}" for stop, steps in legs.items())
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        pytest.param(by_paragraph(LEGS, "\n**You've arrived: {}.**"), id="a mark after each leg"),
+        pytest.param(
+            "\n".join(
+                f"{stop.upper()}\n" + "\n".join(LEGS[to][:-1]) for stop, to in zip([HOTEL, *LEGS], LEGS, strict=False)
+            ),
+            id="each leg under its start",
+        ),
+        pytest.param(
+            "\n\n".join(f"*Getting to {stop}:* {' '.join(steps[:-1])}" for stop, steps in LEGS.items()),
+            id="italic labels",
+        ),
+        pytest.param("## Stop order\n" + listed(*LEGS) + "\n\n" + titled(LEGS), id="a list of stops first"),
+        pytest.param(
+            "\n\n".join(
+                f"**{n}. {stop}**\n{n}.1 {steps[0]}\n{n}.2 {steps[1]}"
+                for n, (stop, steps) in enumerate(LEGS.items(), 1)
+            ),
+            id="decimal numbers",
+        ),
+    ],
+)
+def test_legs_are_found_however_they_are_marked(answer):
+    graded = loop(answer)
+
+    assert_sound(graded)
+    assert graded.result.order == [ZOO, MILL, PIER]
+
+
+def test_a_stop_that_is_driven_past_and_never_mentioned_is_missing():
+    past_the_mill = ["Head north on Warden Road.", "Turn right onto Notary Road.", *LEGS[TO_PIER][1:]]
+    graded = loop(titled({TO_ZOO: LEGS[TO_ZOO], TO_PIER: past_the_mill, HOTEL: LEGS[HOTEL]}))
+
+    assert (graded.score, graded.result.order) == (0, [ZOO, PIER])
+
+
+def test_a_loop_on_the_line_between_two_scores_needs_review():
+    assert loop(titled(LEGS), 0.019).doubts == ["close_reading"]
+    assert loop(titled(LEGS | VAGUE_TO_MILL)).doubts == ["close_reading"]
+    assert loop(titled(LEGS), 0.005).doubts == []

@@ -82,6 +82,10 @@ PHRASINGS = {
             "RIGHT [Yew Road] | [I-5] ^N",
         ),
         ("1. Turn left onto Fir Street\n   - Go 800 m\n   - Turn left", "LEFT [Fir Street] | 800m | LEFT"),
+        (
+            "* **Fir Street**\n    * Head west.\n* **Yew Road**\n    * Turn right and follow it to the end.",
+            "[Fir Street] | ^W | RIGHT [Yew Road] to:#road_end",
+        ),
     ],
     "tables and JSON": [
         (
@@ -121,6 +125,10 @@ PHRASINGS = {
             "| 2 | Yew Road | Turn left |",
             "to:Hotel | [Fir Street] ^E to:Yew Road | LEFT",
         ),
+        (
+            "| Where | What to do |\n|---|---|\n| Fir Street | Turn right |\n| Yew Road | Turn left |",
+            "to:Fir Street | RIGHT to:Yew Road | LEFT",
+        ),
     ],
     "arrows": [
         ("Fir St → Yew Rd → Box Ln", "[Fir St] | [Yew Rd] | [Box Ln]"),
@@ -128,6 +136,7 @@ PHRASINGS = {
         ("Fir St → right @ Yew → I-47 North", "[Fir St] to:Yew | RIGHT | [I-47] ^N"),
         ("Fir St (east, 700 m) → Yew Rd (right, 300 m)", "[Fir St] ^E 700m | RIGHT [Yew Rd] 300m"),
         ("Fir S → rt on 6th → lt on Yew", "[Fir S] | RIGHT [6th] | LEFT [Yew]"),
+        ("East on Fir · right on Yew · left on Box Lane", "[Fir] ^E | RIGHT [Yew] | LEFT [Box Lane]"),
     ],
     "emoji": [
         ("↩️ Left onto Fir Street", "LEFT [Fir Street]"),
@@ -367,6 +376,7 @@ PHRASINGS = {
     ],
     "addresses and corners": [
         ("Turn left on Fir St. It is at Fir & 9th.", "LEFT [Fir St] past:Fir to:9th"),
+        ("Follow Fir Street. Arrive at 205 W. Fir Street.", "[Fir Street]"),
     ],
     "exit numbers": [
         ("Leave the motorway at junction 9.", "ramp exit:9"),
@@ -394,6 +404,8 @@ PHRASINGS = {
         ("Follow I-47. You'll see the exit for Route 16. Take that east.", "[I-47] | ramp [Route 16] ^E"),
         ("Follow I-270 to the SR-161 exit and go east.", "[I-270] | ramp ^E sign:SR-161"),
         ("Take I-5. Bail at the Fir Street exit, hang a right on Yew.", "[I-5] | ramp sign:Fir Street | RIGHT [Yew]"),
+        ("Hop off at Fir Road and go right.", "ramp sign:Fir Road | RIGHT"),
+        ("Take the Fir Road ramp down to street level and turn right.", "RIGHT ramp [Fir Road]"),
     ],
     "roundabout counts": [
         ("At the roundabout, take the second exit onto Fir", "roundabout exit:2 [Fir]"),
@@ -412,6 +424,7 @@ PHRASINGS = {
         ("At the roundabout, take the third exit, which is Yew Road.", "roundabout exit:3 [Yew Road]"),
         ("Take the first exit, Queensway (B12).", "roundabout exit:1 [Queensway/B12]"),
         ("At the roundabout, take the third exit for Fir Street.", "roundabout exit:3 [Fir Street]"),
+        ("Fir Rd → M4 J27 rbt, 2nd exit → Yew Rd", "[Fir Rd] to:M4 | roundabout exit:2 [Yew Rd]"),
     ],
     "roundabout sides": [
         ("Turn left at the roundabout onto Fir Road", "LEFT roundabout [Fir Road]"),

@@ -225,3 +225,11 @@ def test_a_street_may_jog_along_another_but_not_far(cells, sound):
     graded = grade(draw("\n".join(picture), ways, cell_m=45), "s", "d", "Head north on Bobbin Street for 3 km.")
 
     assert (graded.score == 3) == sound, graded
+
+
+def test_the_road_of_a_named_exit_is_followed_to_the_next_one_named():
+    town = motorway()
+    steps = listed("Head north on Amber Road.", "Merge onto I-47 East.", "Get off at Cobalt Road and head south.")
+
+    assert_sound(grade(town, "s", "d", steps))
+    assert grade(town, "s", "d", steps.replace("Cobalt", "Pewter")).score < 3

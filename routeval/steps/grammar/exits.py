@@ -82,6 +82,8 @@ def on_exit(r: Reader, cue: Cue) -> None:
         r.noticed = r.cues[r.at :]
     if r.role in ("pass", "cross", "after", "before", "seen") or (r.role == "origin" and not r.steps) or r.roundabout:
         return
+    if r.tag(-1) is Tag.NAME and r.listed == "at" and any(c.tag is Tag.NTH_EXIT for c in r.cues[r.at : r.at + 4]):
+        return  # "at M4 junction 27, take the second exit"
     if r.tag(-1) is Tag.NAME and r.listed in ("pass", "cross", "seen"):  # "past Oak Street (exit 4)"
         return
     if r.role == "end" and not (step and step.ramp):

@@ -79,6 +79,9 @@ def _is_entered(r: Reader) -> bool:
 
 def _names_roundabout(r: Reader) -> bool:
     following = r.cues[r.at + 1 : r.at + 2]
+    numbered = r.tag(1) is Tag.EXIT and r.role == "bare"  # "M4 junction 27, second exit"
+    if numbered and any(cue.tag is Tag.NTH_EXIT for cue in r.cues[r.at : r.at + 5]):
+        return True
     return _is_entered(r) or any(c.value == "roundabout" and c.start - r.cues[r.at].end < 5 for c in following)
 
 

@@ -149,7 +149,8 @@ def _runs_past(survey: Survey, last: Stretch, index: int) -> Fault | None:
     comes_last = in_chain or (len(move.spans) > 1 and move.extent_at == move.spans[-1][0])
     is_total = comes_last and 0.75 < said_m / max(whole_m, 1.0) < 1.5
     is_total |= survey.ground.scenario.is_loop and said_m > 3 * whole_m
-    along_m = needed + sum(s.length_m for s in survey.stretches[index - 1 : index] if s.move.is_on(move.matches))
+    earlier = (s for s in survey.stretches[index - 1 : index] if move.step.becomes or s.move.is_on(move.matches))
+    along_m = needed + sum(stretch.length_m for stretch in earlier)
     if move.distance_m and not is_total and said_m > max(2 * along_m, along_m + VAGUE_M + survey.end.reach_m):
         message = f"{name} is {length_words(needed)} along {survey.road(last)}, not {length_words(move.distance_m)}"
         return survey.fault("wrong_distance", "local", message, index, end, span=spans[0])

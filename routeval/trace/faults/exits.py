@@ -118,12 +118,7 @@ def _wrong_sign(survey: Survey, index: int, stretch: Stretch) -> Iterator[Fault]
     ramp = [visit for visit in stretch.visits if visit.phase != r.RENAMED]
     ends = [survey.tail(ramp[0].edge), survey.tail(ramp[-1].edge ^ 1), stretch.line[-1]]
     closest = min(survey.closest_m(roads, point) for point in ends)
-    taken = _ramp_already_taken(survey, index) + stretch.visits
-    has_ramp = any(survey.streets.segment_flags[v.edge >> 1] & (Flag.LINK | Flag.ROUNDABOUT) for v in taken)
-    if not has_ramp and index and closest <= EXIT_SERVES_M and all(v.road and v.road not in roads for v in taken):
-        message = f"there is no exit for {name.text} here, only {survey.longest_road(taken)}"
-        yield survey.fault("wrong_exit", "local", message, index, stretch.line[0])
-    elif closest > EXIT_SERVES_M:
+    if closest > EXIT_SERVES_M:
         message = f"the exit here is not for {name.text}, which is {length_words(closest)} away"
         yield survey.fault(
             "wrong_exit", "local" if closest < TOWN_M / 1.5 else "break", message, index, stretch.line[0]

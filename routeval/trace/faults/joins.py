@@ -70,6 +70,8 @@ def misfit(
     if move.unknown:
         message = f"there is no {move.unknown.text} on the map"
         return survey.fault("unknown_road", severity, message, index, point, gap=gap)
+    if move.step.becomes and survey.end.beyond_m(point) > FEW_BLOCKS_M:
+        severity = "break"
     if as_ref(move.name) and survey.closest_m(move.matches, point) > TOWN_M:
         severity = "break"
     passed = before.line[:: -1 - len(before.line) // 40] if before else [point]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from routeval.geo import bearing_deg, compass_word, turn_deg
-from routeval.network.index import Flag
+from routeval.network.index import Flag, RoadClass
 from routeval.steps.model import Span
 from routeval.trace import records as r
 from routeval.trace.moves import Move
@@ -36,7 +36,8 @@ def side_faults(survey: Survey, before: Stretch | None, index: int) -> Iterator[
             compass_word(bearing_deg(survey.tail(stretch.on_road[0].edge), onward)),
         )
         gained = math.dist(entry, survey.end.point) - math.dist(stretch.line[-1], survey.end.point)
-        if gained > max(1000.0, 0.35 * survey.trip_m):
+        on_freeway = survey.streets.segment_class[stretch.visits[-1].edge >> 1] == RoadClass.MOTORWAY
+        if max(gained, (move.distance_m or 0.0) * on_freeway) > max(1000.0, 0.35 * survey.trip_m):
             message = f"{told} on {road} leads away from {survey.end.name}; the way is {actual}"
             yield survey.fault("reversed", "break", message, index, entry, span=with_travel(move))
         else:

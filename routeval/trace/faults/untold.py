@@ -213,7 +213,7 @@ def unguided_fault(survey: Survey, index: int) -> Iterator[Fault]:
     """A long stretch for which the words give no road, length or end: the search chose it, not the answer."""
     stretch = survey.stretches[index]
     move, step = stretch.move, stretch.move.step
-    if move.matches or move.unknown or move.is_ferry or step.ramp or step.roundabout:
+    if move.matches or move.unknown or move.is_ferry or step.roundabout or (step.ramp and survey.mode != "walk"):
         return
     measured = (move.distance_m or move.count) and any(other.move.matches for other in survey.stretches if other.visits)
     met = (clue.name for i, clue in enumerate(move.clues) if stretch.clues_met >> i & 1 and clue.name)
@@ -224,6 +224,13 @@ def unguided_fault(survey: Survey, index: int) -> Iterator[Fault]:
     )
     one_road = len({survey.family(visit.edge) for visit in stretch.visits if survey.is_named_street(visit.edge)}) == 1
     signposted = step.turn in ("left", "right") and bool(move.signs) and one_road and stretch.length_m < TOWN_M
+    around = (other.move for other in survey.stretches[max(0, index - 1) : index + 2])
+    told = (name for other in around for name in (*other.step.roads, *other.signs) if name.proper)
+    signposted |= (
+        one_road
+        and step.is_manoeuvre
+        and any(survey.ground.names.roads.match(name.text).get(stretch.on_road[-1].road, 2.0) <= 1.0 for name in told)
+    )
     if measured or landmarked or signposted or (leads_to_named and (step.is_manoeuvre or move.heading_deg is not None)):
         return
     if (metres := metres_of([visit for visit in stretch.visits if survey.is_named_street(visit.edge)])) > VAGUE_M:
