@@ -34,7 +34,9 @@ _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
 _CELL = re.compile(r"[^|]+")
 _LABEL_COLUMNS = word_set("stage leg from to section phase part area where segment time total destination stop")
 _GOAL_COLUMNS = {"arrive", "arrive at", "arriving at", "next stop"}
-_SIGHTS_COLUMN = re.compile(r"(?:what to )?(?:look|watch)(?: out)? for|landmarks?|sights?|(?:what )?you.{0,5} see")
+_SIGHTS_COLUMN = re.compile(
+    r"(?:what to )?(?:look|watch)(?: out)? for|landmarks?|sights?|(?:what )?you.{0,5} (?:see|cross|pass)|cross streets"
+)
 _PLACE_COLUMNS = {"at", "where", "where you are", "junction", "intersection", "location"}
 _END_COLUMNS = {"until", "up to", "as far as", "ends at", "follow to", "follow until"}
 _UNIT_COLUMN = re.compile(r"(?:.*\W)?(miles|mi|km|m|metres|meters|blocks)\W*")
@@ -124,6 +126,8 @@ def _json_as_row(match: re.Match[str]) -> str:
 
 def _split_inline_list(text: str, start: int, end: int) -> list[Span]:
     """ "1. Go north. 2. Turn left." on one line is still a list."""
+    if text.count("|", start, end) >= 2:
+        return [(start, end)]
     cuts = [match.start() for match in _INLINE_NUMBER.finditer(text, start + 4, end)]
     numbers = [int(text[cut : cut + 3].strip("(.) ")) for cut in cuts]
     below = _NUMBER.match(text, end + 1) if cuts else None  # "Sure! 1. Go north", above "2. Turn left"

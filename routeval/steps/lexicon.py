@@ -232,7 +232,7 @@ FILLERS = word_set(
     he she his her us me minutes minute min mins hour hours seconds block blocks mile miles lane lanes uphill downhill
     uptown crosstown slowly generally basically actually couple several ways distance total stop wait mostly want
     somewhere halfway pull done enjoy x inland seaward gently let gonna wanna later
-    afterward meanwhile initially lastly luckily honestly"""
+    afterward meanwhile initially lastly luckily honestly immediate"""
 )
 # Capitalised inside a sentence, these belong to a name: High Cross, Park Avenue, Memorial Drive.
 NAME_WORDS = word_set(

@@ -164,6 +164,9 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
     ):
         return True
     if word in NAME_WORDS:
+        saint = i + 2 + (words[i + 2] == ".")
+        if follows == "st" and before is None and _is_open(words[saint]) and _is_capital(tokens[saint]):
+            return False  # "Cross St John Street"
         return follows in ROAD_SUFFIXES or (
             before in (*_NAMING_TAGS, Tag.SIDE)
             and (word not in WORDS or follows in _JOINERS or _continues(tokens, words, i + 1))

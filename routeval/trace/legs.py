@@ -51,8 +51,8 @@ def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Groun
         return legs
     ways = [splitter.by_cuts(cuts) for cuts in likely_cuts(plain, steps, everywhere, ground)[:MAX_WAYS]]
     best = min(ways, key=lambda way: _misfit(way, places), default=legs)
-    # Another cut can hide a real fault, so legs that are whole as written give way only to nearly sound ones.
-    if _misfit(best, places) <= _misfit(legs, places) - 1 and not (is_whole and _misfit(best, places) > 1.5):
+    # Another cut can hide a real fault, so legs that are whole as written give way only to unbroken ones.
+    if _misfit(best, places) <= _misfit(legs, places) - 1 and not (is_whole and _breaks(best)):
         return best
     return splitter.by_listing(legs, everywhere) or legs
 

@@ -129,6 +129,14 @@ PHRASINGS = {
             "| Where | What to do |\n|---|---|\n| Fir Street | Turn right |\n| Yew Road | Turn left |",
             "to:Fir Street | RIGHT to:Yew Road | LEFT",
         ),
+        (
+            "| Leg | Directions |\n|---|---|\n| 1 | 1. North on Fir Ave<br>2. Left on Yew Rd<br>3. Right on Box Ln |",
+            "[Fir Ave] ^N | LEFT [Yew Rd] | RIGHT [Box Ln]",
+        ),
+        (
+            "| Step | You'll cross |\n|---|---|\n| Turn right onto Fir Street | Yew Road, Box Lane |",
+            "RIGHT [Fir Street]",
+        ),
     ],
     "arrows": [
         ("Fir St → Yew Rd → Box Ln", "[Fir St] | [Yew Rd] | [Box Ln]"),
@@ -137,6 +145,11 @@ PHRASINGS = {
         ("Fir St (east, 700 m) → Yew Rd (right, 300 m)", "[Fir St] ^E 700m | RIGHT [Yew Rd] 300m"),
         ("Fir S → rt on 6th → lt on Yew", "[Fir S] | RIGHT [6th] | LEFT [Yew]"),
         ("East on Fir · right on Yew · left on Box Lane", "[Fir] ^E | RIGHT [Yew] | LEFT [Box Lane]"),
+        (
+            "- Fir St, northbound → Yew Ave, turn right\n- 2.4 km → Box St, turn left",
+            "[Fir St] to:Yew Ave | RIGHT | 2400m to:Box St | LEFT",
+        ),
+        ("Fir Rd → immediate right, Yew Rd", "[Fir Rd] | RIGHT [Yew Rd]"),
     ],
     "emoji": [
         ("↩️ Left onto Fir Street", "LEFT [Fir Street]"),
@@ -311,6 +324,7 @@ PHRASINGS = {
             "[Fir Street] ^N | past:Yew Road | [Box Lane] past:shops",
         ),
         ("Follow Fir Street past the shops on Yew Road.", "[Fir Street] past:shops | [Yew Road]"),
+        ("- Walk north on Fir Street.\n- Cross St John Street", "[Fir Street] ^N | past:St John Street"),
     ],
     "other modes": [("Ride bus 27 four stops, then walk south on Fir Street.", "[Fir Street] ^S")],
     "abbreviations": [
@@ -392,6 +406,7 @@ PHRASINGS = {
         ("Take I-5. Take Exit No. 12 B.", "[I-5] | ramp exit:12B"),
         ("Take I-5. You'll see Exit 12 for Fir Street. Take it.", "[I-5] | ramp exit:12 sign:Fir Street"),
         ("Take I-5. Take Exit 53 (I-395 North).", "[I-5] | ramp exit:53 [I-395] ^N"),
+        ("Drive east on I-47.\n- Yew Road (Exit 9) is the one before yours", "[I-47] ^E"),
     ],
     "signs": [("Take exit 7 toward Harbor/Marlow", "ramp exit:7 toward:Harbor toward:Marlow")],
     "ramps": [("merge onto I-47 N", "[I-47] ^N")],

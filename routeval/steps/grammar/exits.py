@@ -73,6 +73,8 @@ def on_exit(r: Reader, cue: Cue) -> None:
         if ramps:  # "I believe it's exit 118B"
             ramps[-1].exit = cue.value
         return
+    if r.tag(-1) is Tag.NAME and r.tag(1) is Tag.REMARK and not r.moving:
+        return  # "Oak Road (exit 4) is the one before"
     if r.roundabout and cue.value in tuple("123456") and r.tag(-1) is Tag.TAKE:
         on_nth_exit(r, cue._replace(value=int(cue.value)))
         return

@@ -69,6 +69,7 @@ def _is_subject_or_verb(r: Reader, name: Name) -> bool:
     if r.tag(1) is Tag.SIDE:
         return r.cues[r.at + 1].end - r.cues[r.at + 1].start > len("right")
     describes = r.tag(1) is Tag.NAME and not r.names_road(1) and not name.road_like
+    describes |= r.tag(1) in (Tag.EXIT, Tag.FEATURE) and r.tag(2) is Tag.REMARK  # "Oak Road (exit 4) is next"
     return describes or r.tag(1) in (Tag.REMARK, Tag.BESIDE, Tag.BECOMES)
 
 

@@ -204,6 +204,14 @@ def on_break(r: Reader, cue: Cue) -> None:
     if cue.value == "emoji" and r.at == 0 and follows.tag is Tag.NAME:
         r.turn(cue, "right")  # a line that opens with this arrow, unlike "Elm ➡ Oak"
         return
+    if cue.tag is Tag.ARROW and [later.tag for later in r.cues[r.at + 1 :]] == [
+        Tag.NAME,
+        Tag.COMMA,
+        Tag.VEER,
+        Tag.SIDE,
+    ]:
+        r.role, r.turned = "end", False  # "2 km → Oak Street, turn left"
+        return
     placed = r.turned and r.tag(-2) is Tag.AT  # "left at Oak → Elm"
     if cue.tag is Tag.ARROW and step and (step.roads or step.ramp or placed):
         r.first_of_sentence, r.lead_in = len(r.steps), None

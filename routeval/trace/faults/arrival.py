@@ -235,7 +235,9 @@ def _passed_beyond(survey: Survey, last: Stretch) -> tuple[Name, float] | None:
         if meetings and all(min(route, key=lambda point: math.dist(point, at)) == route[-1] for at in meetings):
             found.append((cross, min(survey.end.beyond_m(at) for at in meetings)))
     farthest = max(found, key=lambda crossing: crossing[1], default=None)
-    return farthest if farthest and farthest[1] > (2 * LAST_METRES if len(found) > 1 else 2 * VAGUE_M) else None
+    if farthest is None or (len(found) == 1 and not farthest[0].road_like):
+        return None
+    return farthest if farthest[1] > (2 * LAST_METRES if len(found) > 1 else 2 * VAGUE_M) else None
 
 
 def _may_be_street(survey: Survey, name: Name) -> bool:
