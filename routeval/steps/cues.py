@@ -1,8 +1,10 @@
 """A stretch of text as a row of cues: the phrases, quantities and names that mean something for a route."""
 
 from routeval.steps import naming
+from routeval.steps.abbreviations import is_abbreviation
 from routeval.steps.lexicon import FILLERS, NAME_WORDS, PHRASES, WORDS, Cue, Tag
 from routeval.steps.quantities import OPENERS, read_quantity
+from routeval.steps.refs import read_ref
 from routeval.steps.tokens import Token, tokenize
 from routeval.words import DIRECTIONS, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES
 
@@ -86,11 +88,11 @@ def _read(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> 
         if not _is_lettered_road(tokens, words, i) and follows != "." and not follows.isdigit():
             return Cue(Tag.SIDE, _SIDE_LETTERS[token.text], token.start, token.end), i + 1
     elif word == ".":
-        return (None, i + 1) if naming.is_abbreviation(tokens, words, i) else _word(tokens, words, i)
+        return (None, i + 1) if is_abbreviation(tokens, words, i) else _word(tokens, words, i)
     may_count = word in OPENERS or word[-1].isdigit() or word[0].isdigit() or word[0] == "j"
     if may_count and not _is_named_mile(tokens, words, i) and (found := read_quantity(tokens, words, i)):
         return found
-    if after := naming.read_ref(tokens, words, i, before):
+    if after := read_ref(tokens, words, i, before):
         return _name(tokens, words, i, after, proper=True, ref=True)
     phrase = _phrase(tokens, words, i)
     opens_sentence = (

@@ -95,3 +95,7 @@ class Step:
             self.roads[0].road_like or (not self.tentative and (self.has_travel or self.turn is not None))
         )
         return sided or followed or (self.heading_deg is not None and (self.has_travel or bool(self.roads)))
+
+
+def count_firm(steps: list[Step]) -> int:
+    return sum(step.is_firm for step in steps)

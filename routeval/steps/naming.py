@@ -1,141 +1,29 @@
 """Stretches of text that may be names. Names are an open class, so this only proposes; the map decides."""
 
-import re
-
-from routeval.steps.lexicon import FILLERS, NAME_WORDS, PHRASES, WORDS, Tag
+from routeval.steps.abbreviations import is_abbreviation
+from routeval.steps.lexicon import NAME_WORDS, PHRASES, WORDS, Tag
 from routeval.steps.model import Name
 from routeval.steps.quantities import ordinal
+from routeval.steps.refs import ONE_WORD_REF, REF_WORDS, is_dot_of, read_ref
 from routeval.steps.tokens import Token
-from routeval.words import DIRECTIONS, GLUED_SUFFIXES, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATES, fold, variants
+from routeval.steps.word_classes import CLOSED, NAMING_TAGS, is_capital, is_open
+from routeval.words import DIRECTIONS, GLUED_SUFFIXES, ROAD_PREFIXES, ROAD_SUFFIXES, fold, variants, word_set
 
 MAX_WORDS = 8
 
-_ONE_WORD_REF = re.compile(
-    r"(?:i|ih|us|sr|sh|cr|fm|rm|[a-z]{2})-\d{1,4}[a-z]?|(?:[abcdemnprs]|us|sr|i|rn|ss)-?\d{1,4}(?:[a-z]|\(m\))?"
-)
-_BARE_REF = re.compile(r"\d{1,3}[ensw]?|\d{1,2}a")
-_NUMBER = re.compile(r"[a-z]?-?\d{1,4}[a-z]?")
-_REF_WORDS = {
-    "interstate", "highway", "hwy", "route", "rte", "rt", "us", "u.s.", "sr", "sh", "state", "county", "cr", "fm", "rm",
-    "loop", "spur", "ih", "california", "texas", "ohio", "oregon",
-}  # fmt: skip
-_REF_SUFFIXES = {"historic", "business", "bus", "alt", "alternate", "spur"}
-_JOINERS = {
-    "of",
-    "the",
-    "de",
-    "du",
-    "des",
-    "la",
-    "le",
-    "del",
-    "della",
-    "di",
-    "da",
-    "van",
-    "von",
-    "der",
-    "den",
-    "y",
-    "ta'",
-    "ta",
-    "ny",
-}
+_JOINERS = word_set("of the de du des la le del della di da van von der den y ta' ta ny")
 _VERB_SUFFIXES = {"drive", "walk", "way", "close", "row", "loop", "circle", "lane", "place", "path"}
-_PARTS_OF_A_ROAD = {"bridge", "tunnel", "viaduct", "bypass", "extension", "cutoff", "frontage", "connector"}
-_TITLES = {"st", "dr", "mt", "ft", "jr", "ste", "gen", "rev", "rep", "sen", "sgt", "pres", "hwy", "rte", "rt"}
 GENERIC = variants(
     """freeway highway motorway interstate expressway bypass, frontage feeder, bridge causeway drawbridge viaduct,
     ferry, path trail footpath walkway, road street avenue lane driveway boulevard"""
 )
-_CLOSED = WORDS.keys() | FILLERS
-_NAMING_TAGS = (Tag.ON, Tag.ONTO, Tag.TO, Tag.AT, Tag.PAST, Tag.TAKE, Tag.FOLLOW, Tag.BECOMES, Tag.TOWARD)
-
-
-def read_ref(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> int | None:
-    """The index after a route number such as "I-35", "State Route 9", "A40" or a bare "101"."""
-    word = words[i]
-    if word[-1].isdigit() or word[:-1][-1:].isdigit() or word.endswith("(m)"):
-        if _ONE_WORD_REF.fullmatch(word):
-            return i + 1 + (words[i + 1] in _REF_SUFFIXES and _is_capital(tokens[i + 1]))
-        bare = bool(_BARE_REF.fullmatch(word)) and words[i + 1] != "mile" and before is not Tag.AT
-        headed = before in (None, Tag.FOR, Tag.SIGNS, Tag.THEN, Tag.AND, Tag.COMMA) and words[i + 1] in DIRECTIONS
-        bare &= before in (*_NAMING_TAGS, Tag.ARROW) or headed
-        follows = words[i + 1]
-        street = i + 2 + (words[i + 2] == "." and len(follows) <= 2 and len(word) > 2)  # "205 W. Oak Street"
-        bare &= not (follows in DIRECTIONS and _is_open(words[street]) and _is_capital(tokens[street]))
-        return (
-            i + 1
-            if bare and follows not in ROAD_SUFFIXES and follows != "th" and (follows in _CLOSED or not follows)
-            else None
-        )
-    at = i
-    while at < i + 4 and (words[at] in _REF_WORDS or (at > i and words[at] in ("road", "-")) or _is_dot_of(words, at)):
-        at += 1
-    if (
-        at == i
-        and tokens[i].text.isupper()
-        and (word in US_STATES or word in ("i", "a", "m", "bc", "b", "d", "e", "n"))
-    ):
-        at += 1 + (words[i + 1] == "-")
-        if len(word) == 1 and (
-            words[at + 1] in ("mile", "minute", "m", "-", "blocks", "blks", "½") or words[at + 1] in ROAD_SUFFIXES
-        ):
-            return None
-    if at == i or not _NUMBER.fullmatch(words[at]) or words[at + 1] in ("miles", "km", "mi", "blocks"):
-        return None
-    return at + 1 + (words[at + 1] in _REF_SUFFIXES and _is_capital(tokens[at + 1]))
-
-
-def _is_dot_of(words: list[str], at: int) -> bool:
-    return words[at] == "." and words[at - 1] in ("hwy", "rte", "rt") and words[at + 1][:1].isdigit()
-
-
-def is_abbreviation(tokens: list[Token], words: list[str], dot: int) -> bool:
-    """Whether the full stop at this index leaves the sentence open: "St. Marks", "N. Elm", "Elm St. toward Oak"."""
-    word, follows = words[dot - 1], words[dot + 1]
-    if not dot or not follows or tokens[dot - 1].end != tokens[dot].start:
-        return False
-    short = len(word) == 1 or word in _TITLES or word in ("approx", "cont") or ROAD_SUFFIXES.get(word, word) != word
-    if not short or word.isdigit():
-        return False
-    if not tokens[dot + 1].text[0].isupper():
-        return word != "m" and not (follows.isalpha() and WORDS.get(follows, (None,))[0] in (Tag.VEER, Tag.GO))
-    if word == "av" and follows not in _CLOSED and (dot < 2 or words[dot - 2] in _CLOSED or len(words[dot - 2]) == 1):
-        return True
-    if word == "jr" and follows in ROAD_SUFFIXES:
-        return True
-    if follows in _PARTS_OF_A_ROAD and (follows == "frontage" or words[dot + 2] not in ROAD_SUFFIXES):
-        return True  # Oak St. Bridge
-    ends_name = dot > 1 and (words[dot - 2] not in _CLOSED and words[dot - 2][0].isalnum())
-    ends_name = ends_name and (words[dot - 2] not in ROAD_PREFIXES or words[dot - 2] in ROAD_SUFFIXES)
-    if len(word) == 1:
-        if len(follows) == 1 and words[dot + 2] == "." and tokens[dot].end == tokens[dot + 1].start:
-            return True  # initials
-        if words[dot + 2] == "," and words[dot - 2] in ("on", "onto"):
-            return False  # "left on B. Third, turn right"
-        named = follows not in _CLOSED or (word in DIRECTIONS and words[dot + 2] in ROAD_SUFFIXES)  # W. Lane Avenue
-        return named and words[dot - 2] not in ROAD_SUFFIXES and tokens[dot - 1].text.isupper()
-    opens_name = (word in _TITLES and word not in ("st", "dr")) or (
-        not ends_name and (word in _TITLES or word in ROAD_PREFIXES)
-    )
-    return word in ("approx", "cont") or (follows not in _CLOSED and opens_name)
-
-
-def _is_capital(token: Token) -> bool:
-    text = token.text
-    return text[0].isupper() or (not text.islower() and text[0].isalpha() and any(c.isupper() for c in text))
-
-
-def _is_open(word: str) -> bool:
-    return bool(word) and word not in _CLOSED and word[0].isalpha()
 
 
 def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> bool:
     word, follows = words[i], words[i + 1]
-    if ordinal(word) and (word[0].isdigit() or follows in ROAD_SUFFIXES or before in _NAMING_TAGS):
-        bare = not _is_open(follows) and words[i - 1] != "the"
-        return word[0].isdigit() or follows in ROAD_SUFFIXES or bare or _is_capital(tokens[i])
+    if ordinal(word) and (word[0].isdigit() or follows in ROAD_SUFFIXES or before in NAMING_TAGS):
+        bare = not is_open(follows) and words[i - 1] != "the"
+        return word[0].isdigit() or follows in ROAD_SUFFIXES or bare or is_capital(tokens[i])
     if word.isdigit():
         return (
             _is_half_street(words, i)
@@ -148,16 +36,14 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
         if words[at] and (
             ordinal(words[at]) or _is_half_street(words, at) or (words[at].isdigit() and words[at + 1] in ROAD_SUFFIXES)
         ):
-            return before is not Tag.GO or _is_capital(tokens[i])
-        named = bool(words[at]) and (_is_open(words[at]) or words[at] in NAME_WORDS) and _is_capital(tokens[at])
+            return before is not Tag.GO or is_capital(tokens[i])
+        named = bool(words[at]) and (is_open(words[at]) or words[at] in NAME_WORDS) and is_capital(tokens[at])
         return (
-            named
-            and _is_capital(tokens[i])
-            and (read_ref(tokens, words, at, None) is None or words[at] == "interstate")
+            named and is_capital(tokens[i]) and (read_ref(tokens, words, at, None) is None or words[at] == "interstate")
         )
     if word in ("avenue", "ave", "av") and len(follows) == 1 and follows.isalpha():
         return True
-    if not _is_capital(tokens[i]):
+    if not is_capital(tokens[i]):
         return False
     if len(word) == 1 and (
         follows in ROAD_SUFFIXES or (follows and len(follows) == 1 and tokens[i + 1].text.isupper())
@@ -165,13 +51,13 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
         return True
     if word in NAME_WORDS:
         saint = i + 2 + (words[i + 2] == ".")
-        if follows == "st" and before is None and _is_open(words[saint]) and _is_capital(tokens[saint]):
+        if follows == "st" and before is None and is_open(words[saint]) and is_capital(tokens[saint]):
             return False  # "Cross St John Street"
         return follows in ROAD_SUFFIXES or (
-            before in (*_NAMING_TAGS, Tag.SIDE)
+            before in (*NAMING_TAGS, Tag.SIDE)
             and (word not in WORDS or follows in _JOINERS or _continues(tokens, words, i + 1))
         )
-    return word not in _CLOSED
+    return word not in CLOSED
 
 
 def _is_half_street(words: list[str], at: int) -> bool:
@@ -183,9 +69,7 @@ def _is_date(tokens: list[Token], words: list[str], at: int) -> bool:
     """The number in "Avenida 9 de Julio" or "Rue du 4 Septembre"."""
     month = at + 1 + (words[at + 1] in _JOINERS)
     opens = words[at - 1] in ROAD_PREFIXES or (words[at - 1] in _JOINERS and words[at - 2] in ROAD_PREFIXES)
-    return (
-        opens and words[at].isdigit() and len(words[at]) < 3 and _is_open(words[month]) and _is_capital(tokens[month])
-    )
+    return opens and words[at].isdigit() and len(words[at]) < 3 and is_open(words[month]) and is_capital(tokens[month])
 
 
 def _continues(tokens: list[Token], words: list[str], at: int) -> bool:
@@ -202,8 +86,8 @@ def _continues(tokens: list[Token], words: list[str], at: int) -> bool:
         words[at - 1] in ("avenue", "ave", "av", "calle")
         or (tokens[at].text.isupper() and words[at + 1] == "." and (word not in DIRECTIONS or words[at - 1] == "."))
     ):
-        return word != "a" or tokens[at].text == "A" or not _is_open(words[at + 1])
-    if not _is_capital(tokens[at]):
+        return word != "a" or tokens[at].text == "A" or not is_open(words[at + 1])
+    if not is_capital(tokens[at]):
         verb = word in _VERB_SUFFIXES and (
             words[at + 1] in DIRECTIONS or words[at + 1] in ("to", "for", "about", "down", "up")
         )
@@ -214,18 +98,18 @@ def _continues(tokens: list[Token], words: list[str], at: int) -> bool:
             or after_direction
         )
     if (
-        word in _REF_WORDS
+        word in REF_WORDS
         and word not in ROAD_SUFFIXES
         and words[at - 1] not in DIRECTIONS
         and read_ref(tokens, words, at, None)
     ):
         return False
-    return (word not in _CLOSED and not _ONE_WORD_REF.fullmatch(word)) or word in NAME_WORDS or word in DIRECTIONS
+    return (word not in CLOSED and not ONE_WORD_REF.fullmatch(word)) or word in NAME_WORDS or word in DIRECTIONS
 
 
 def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> int | None:
     """The index after a capitalised or numbered name."""
-    foreign = words[i] in ROAD_PREFIXES and words[i] not in _CLOSED and before in _NAMING_TAGS
+    foreign = words[i] in ROAD_PREFIXES and words[i] not in CLOSED and before in NAMING_TAGS
     if not foreign and not _opens_proper(tokens, words, i, before):
         return None
     at = i + 1
@@ -244,11 +128,11 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
             while skip < 2 and words[at + skip] in _JOINERS and (skip or words[at] != "the"):
                 skip += 1
         if not _continues(tokens, words, at + skip) or (
-            skip and words[at] != "." and not _is_capital(tokens[at + skip]) and not words[at + skip].isdigit()
+            skip and words[at] != "." and not is_capital(tokens[at + skip]) and not words[at + skip].isdigit()
         ):
             break
         at += skip + 1
-    at += _is_dot_of(words, at)
+    at += is_dot_of(words, at)
     if (
         words[at - 1 - (words[at - 1] == ".")] in ("highway", "hwy", "route", "interstate")
         and words[at].isdigit()
@@ -256,20 +140,18 @@ def read_proper(tokens: list[Token], words: list[str], i: int, before: Tag | Non
     ):
         at += 1  # Old Highway 80
     if at == i + 1 and words[i] in ROAD_PREFIXES and words[i] not in (*ROAD_SUFFIXES, "via", "route"):
-        while at < i + 4 and _is_open(words[at]):  # "Triq san leonardu"
+        while at < i + 4 and is_open(words[at]):  # "Triq san leonardu"
             at += 1
     if words[at - 1] == "roundabout" and at > i + 1 and words[at] != "exit":
         at -= 1
-    return None if at == i + 1 and foreign and not _is_capital(tokens[i]) else at
+    return None if at == i + 1 and foreign and not is_capital(tokens[i]) else at
 
 
 def read_plain(tokens: list[Token], words: list[str], i: int, before: Tag | None) -> int | None:
     """The index after a run of lower-case words that no rule knows."""
-    named = (
-        before in _NAMING_TAGS and words[i] in DIRECTIONS and _is_open(words[i + 1]) and tokens[i + 1].text.islower()
-    )
+    named = before in NAMING_TAGS and words[i] in DIRECTIONS and is_open(words[i + 1]) and tokens[i + 1].text.islower()
     if (
-        not _is_open(words[i])
+        not is_open(words[i])
         and not named
         and not (words[i] in NAME_WORDS and words[i + 1] in ROAD_SUFFIXES and tokens[i + 1].text.islower())
     ):
@@ -279,7 +161,7 @@ def read_plain(tokens: list[Token], words: list[str], i: int, before: Tag | None
         suffix = words[at] in ("drive", "lane", "way") and words[at + 1] not in DIRECTIONS
         if (words[at], words[at + 1]) in PHRASES and not suffix and words[at] not in ROAD_SUFFIXES:
             break
-        if not (suffix or _is_open(words[at])) or not tokens[at].text.islower() or _ONE_WORD_REF.fullmatch(words[at]):
+        if not (suffix or is_open(words[at])) or not tokens[at].text.islower() or ONE_WORD_REF.fullmatch(words[at]):
             break
         at += 1
     return at

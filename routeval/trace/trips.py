@@ -6,7 +6,7 @@ seems only remarked on may be the very one that closes a gap.
 
 from typing import Protocol
 
-from routeval.steps.model import Step
+from routeval.steps.model import Step, count_firm
 from routeval.trace.ground import Ground
 from routeval.trace.moves import Gazetteer
 from routeval.trace.plan import LAST_METRES, JudgedAs
@@ -59,11 +59,15 @@ class _Trip:
         """Of two routes run together the first, and of one told twice the fuller telling."""
         for again, same_way in self._restarts()[:MAX_TRIALS]:
             first, second = self._split(again)
-            if _firm(second) > 1 and not second[0].is_manoeuvre and self._arrives(told_first := self._trace(first)):
+            if (
+                count_firm(second) > 1
+                and not second[0].is_manoeuvre
+                and self._arrives(told_first := self._trace(first))
+            ):
                 told_second = self._trace(second)
                 is_whole = self._arrives(told_second) and not any(fault.guessed for fault in told_second.faults)
                 if same_way or is_whole:
-                    return told_second if same_way and _firm(second) > _firm(first) else told_first
+                    return told_second if same_way and count_firm(second) > count_firm(first) else told_first
         return None
 
     def _restarts(self) -> list[tuple[int, bool]]:
@@ -80,7 +84,9 @@ class _Trip:
         last_fault = max(fault.span[1] for fault in self.whole.counted)
         for opening in [at for at in self._telling.openings if self._steps[0].span[0] < at < last_fault][-MAX_TRIALS:]:
             route, _ = self._split(opening)
-            if _firm(route) >= max(2, _firm(self._steps) / 2) and self._arrives(shorter := self._trace(route)):
+            if count_firm(route) >= max(2, count_firm(self._steps) / 2) and self._arrives(
+                shorter := self._trace(route)
+            ):
                 return self._if_better(shorter)
         return None
 
@@ -115,7 +121,3 @@ def _merged(steps: list[Step], added: list[Step]) -> list[Step]:
     for step in added:
         merged.insert(next((i for i, later in enumerate(merged) if later.span[0] > step.span[0]), len(merged)), step)
     return merged
-
-
-def _firm(steps: list[Step]) -> int:
-    return sum(step.is_firm for step in steps)
