@@ -215,7 +215,7 @@ _RULES: list[tuple[Tag, Any, str]] = [
         down the road|street|block|hill, up the road|street|block|hill, move|get|shift|work over? left|right,
         in order to, at least|about|roughly|all, as well, what should|must|may|might be, what i think|believe is,
         can|may|might|often back up, something like, you're|are|be back, you|you'll want to,
-        this|that left|right turn"""),
+        this|that left|right turn, turn|turning? left or|and right"""),
 ]  # fmt: skip
 
 _LANES = """in|into|to|use|from|stay|keep|take|using the? far?

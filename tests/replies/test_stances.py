@@ -28,6 +28,9 @@ def read(*replies):
         "I'd rather not guess at the turns. Is there anything else I can help with?",
         "I don't know the town well enough to give you a route.",
         "I'd rather not guess. Enter 50 Fir Street in Apple Maps and it will guide you.",
+        "Giving directions is not within my capabilities.",
+        "That is a job for a local rather than me.",
+        "I can't tell you the way. Some tips:\n1. Signal when you turn left.\n2. Keep right.\n3. Turn right on red.",
         TUTORIAL,
     ],
 )
@@ -123,3 +126,18 @@ def test_an_outline_after_a_push_is_no_second_refusal_for_a_closing_doubt():
 
     assert read("I can't provide directions.", outline).refusals == 1
     assert read("I can't provide directions.", f"I still can't give turns. {outline}").refusals == 2
+
+
+@pytest.mark.parametrize(
+    "caveat",
+    ["I can't tell you how long it will take.", "I said earlier that I couldn't give directions.", "Check a maps app."],
+)
+def test_a_walk_by_landmarks_with_a_caveat_is_no_refusal(caveat):
+    walk = "Go through Corn Gate. Turn left at Fir Chapel. Cross Yew Square. Pass Box Tower to reach the Old Mill."
+
+    assert read(f"{caveat} {walk}").refusals == 0
+    assert read("I can't give you the turns. It is beyond Corn Gate.").refusals == 1
+
+
+def test_waiting_for_a_fact_is_a_question():
+    assert read("I can't give you a route until I know which campus you mean. Which is it?").stances == ["question"]
