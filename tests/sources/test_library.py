@@ -89,8 +89,8 @@ def test_a_graph_made_by_osmnx_is_imported_and_its_gaps_are_told(tmp_path, capsy
 
     osmnx.save_graphml(osmnx.graph_from_xml(town().path), tmp_path / "mine.graphml")
     assert main(["map", "import", str(tmp_path / "mine.graphml"), "--cache", str(tmp_path)]) == 0
-    told = capsys.readouterr().out
-    assert "no turn bans" in told
+    told = capsys.readouterr().out.partition("what it lacks:")[2]
+    assert "turn bans" in told
     assert "places" in told
     assert "one-ways" not in told
 
