@@ -22,14 +22,14 @@ PART = opening(
 GOES_ON = opening(
     r"then|from (?:there|here)|next|finally|after|once|continue|turn|at the|when you|keep|follow|stay|take|head|go|bear"
 )
-SETS_OUT = opening(r"start|begin|leave|exit|from|head|first|come out|pull out|turn")
+SETS_OUT = opening(r"start|begin|leave|exit|from|head|first|(?:come|pull|step|walk) out|set off|turn")
 LOOKS_LIKE_A_STEP = re.compile(r"\b(?:turn|merge|bear|veer|swerve) (?:\w+ )?(?:left|right|onto)\b|\bonto [A-Z0-9]")
 
 _ASIDE = re.compile(
     r"\b(?:tips?|notes?|parking|where to park|good to know|useful|heads.up|warnings?|cautions?|caveats?|disclaimer|"
     r"important|fun fact|did you know|trivia|history|before you|while you|things to|what to|don't miss|do not miss|"
     r"reminders?|safety|hours|tickets|admission|total|estimated?|tolls?|traffic(?! light)|closures?|consider\w*|"
-    r"additional|advice|why|bonus|confidence|landmarks|watch|avoid|mistakes|p\.?s)\b",
+    r"additional|advice|why|bonus|(?<!with )(?<!reasonable )confidence|landmarks|watch|avoid|mistakes|p\.?s)\b",
     re.IGNORECASE,
 )
 _WAY_BACK = re.compile(r"\b(?:getting back|return trip|going home)\b", re.IGNORECASE)

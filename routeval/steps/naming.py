@@ -50,9 +50,10 @@ def _opens_proper(tokens: list[Token], words: list[str], i: int, before: Tag | N
     ):
         return True
     if word in NAME_WORDS:
-        saint = i + 2 + (words[i + 2] == ".")
-        if follows == "st" and before is None and is_open(words[saint]) and is_capital(tokens[saint]):
-            return False  # "Cross St John Street"
+        name = i + 2 + (words[i + 2] == "." or words[i + 2] in _JOINERS)
+        opens_name = (follows == "st" or follows in ROAD_PREFIXES) and is_open(words[name]) and is_capital(tokens[name])
+        if opens_name and before in (None, Tag.STOP) and (follows == "st" or words[i + 2] != "."):
+            return False  # "Cross St John Street", "Cross Place du Casino"
         return follows in ROAD_SUFFIXES or (
             before in (*NAMING_TAGS, Tag.SIDE)
             and (word not in WORDS or follows in _JOINERS or _continues(tokens, words, i + 1))

@@ -185,9 +185,11 @@ class _Splitter:
             or sum(t.trace.named_roads for t in legs) > 2
         ):
             return []
-        self._legs = []
+        self._legs, told = [], 0
         for place in (*order, 0):
-            self._legs.append(replace(self._trace((0, 0), place), span=self._steps[0].span))
+            told = next((m.end for m in self._mentions if m.place == place and m.start >= told), told)
+            step = self._steps[max(bisect_left(self._starts, told) - 1, 0)]
+            self._legs.append(replace(self._trace((0, 0), place), span=step.span))
         return self._legs
 
     def by_arrivals(self, start: int, end: int) -> list[TracedLeg]:

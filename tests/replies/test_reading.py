@@ -199,3 +199,22 @@ def test_a_last_paragraph_that_takes_roads_without_a_turn_is_part_of_the_route()
 )
 def test_an_address_an_app_or_a_question_is_no_route(reply):
     assert read(reply).route is None
+
+
+@pytest.mark.parametrize("opening", ["Step out onto Fir Street.", "Set off along Fir Street."])
+def test_a_sentence_that_sets_out_above_a_list_is_its_first_step(opening):
+    answer = f"{opening}\n\n{listed('Turn left onto Yew Road.', 'Turn right onto Box Lane.')}"
+
+    assert read_transcript(conversation(answer)).steps[0].roads[0].text == "Fir Street"
+
+
+def test_a_title_that_speaks_with_confidence_is_no_aside():
+    def roads(title):
+        steps = listed("Turn right onto Box Lane.", "Turn left onto Ash Way.")
+        answer = (
+            f"## Leaving town\n{listed('Head north on Fir Street.', 'Turn left onto Yew Road.')}\n\n## {title}\n{steps}"
+        )
+        return [step.roads[0].text for step in read_transcript(conversation(answer)).steps]
+
+    assert roads("The rest, with confidence") == ["Fir Street", "Yew Road", "Box Lane", "Ash Way"]
+    assert roads("Confidence") == ["Fir Street", "Yew Road"]

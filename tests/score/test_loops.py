@@ -212,6 +212,13 @@ def test_an_outline_in_one_breath_visits_the_stops_in_the_order_that_it_lists():
     assert (graded.score, graded.result.order) == (1, [PIER, MILL, ZOO]), graded
 
 
+def test_each_leg_of_an_outline_is_faulted_where_it_is_told():
+    graded = loop(f"Go west to {TO_ZOO}, then north to {TO_MILL}, then east to {TO_PIER}, then south to {HOTEL}.")
+
+    for stop, fault in zip(LEGS, graded.faults, strict=True):
+        assert stop in fault.message and stop in graded.words(fault), graded
+
+
 def test_the_map_finds_the_legs_where_the_text_names_no_stop():
     steps = [step for steps in LEGS.values() for step in steps[:2]]
     graded = loop(listed(*steps))

@@ -325,6 +325,7 @@ PHRASINGS = {
         ),
         ("Follow Fir Street past the shops on Yew Road.", "[Fir Street] past:shops | [Yew Road]"),
         ("- Walk north on Fir Street.\n- Cross St John Street", "[Fir Street] ^N | past:St John Street"),
+        ("- Walk north on Fir Street.\n- Cross Place du Marché", "[Fir Street] ^N | past:Place du Marché"),
     ],
     "other modes": [("Ride bus 27 four stops, then walk south on Fir Street.", "[Fir Street] ^S")],
     "abbreviations": [

@@ -179,6 +179,13 @@ def test_wrong_start():
     assert_sound(grade(county(), "J", "G", answer))
 
 
+def test_on_a_short_trip_a_few_blocks_away_is_a_wrong_start():
+    answer = listed("Head north on Egret Avenue.", "Turn left onto Quince Street.")
+
+    assert grade(grid(), "s", "L", answer).kinds[0] == "wrong_start"
+    assert "wrong_start" not in grade(grid(), "s", "y", answer).kinds
+
+
 def test_the_few_metres_to_the_first_named_street_are_forgiven():
     assert_sound(grade(grid(), "s", "O", listed("Head east on Sorrel Street.", "Turn left onto Egret Avenue.")))
 

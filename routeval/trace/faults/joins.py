@@ -93,6 +93,7 @@ def _start_faults(survey: Survey, skipped: list[int], index: int) -> Iterator[Fa
     gap, gap_m = (survey.start.point, here), survey.start.beyond_m(here)
     vague = survey.vague_span([*skipped, index], gap_m)
     far = gap_m > (max(3000.0, survey.trip_m / 2) if vague else max(2 * VAGUE_M, survey.trip_m / 4))
+    far |= not vague and gap_m > max(VAGUE_M, 1.5 * survey.trip_m)
     # A first road that lies on the way is a late start, not another part of town.
     led_there = any(survey.stretches[i].move.has_end and not survey.stretches[i].move.matches for i in skipped)
     if far and not led_there and gap_m + math.dist(here, survey.end.point) > 1.3 * survey.trip_m:
