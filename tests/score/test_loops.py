@@ -7,6 +7,7 @@ import pytest
 from routeval.results.model import LoopPrice
 from tests.drawn import draw, street
 from tests.trace.answers import assert_fault, assert_sound, grade, listed
+from tests.trace.towns import grid
 
 
 @cache
@@ -287,3 +288,12 @@ def test_a_loop_on_the_line_between_two_scores_needs_review():
     assert loop(titled(LEGS), 0.019).doubts == ["close_reading"]
     assert loop(titled(LEGS | VAGUE_TO_MILL)).doubts == ["close_reading"]
     assert loop(titled(LEGS), 0.005).doubts == []
+
+
+def test_a_loop_that_begins_far_off_and_only_comes_nearer_is_not_reversed():
+    town = grid()
+    stops = [town.place(letter, name) for letter, name in {"v": "Mill", "y": "Zoo", "O": "Pier"}.items()]
+    answer = "Turn right onto Heron Avenue for 200 m.\n1. Head (I  north on Med Sorrel Street lar Stre – et."
+    graded = grade(town, "s", None, answer, stops=stops, price=lambda order: LoopPrice(1000.0, 0.0, 1))
+
+    assert graded.score == 0 and "reversed" not in graded.kinds

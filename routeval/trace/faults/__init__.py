@@ -82,7 +82,9 @@ def _with_reversal(survey: Survey, faults: list[Fault]) -> list[Fault]:
     if distances[-1] < 0.8 * max(distances):
         return faults  # it was on its way back, as round a bay
     losses = [(math.dist(s.line[-1], end) - math.dist(s.line[0], end), i, s) for i, s in followed]
-    _, index, stretch = next(loss for loss in losses if loss[0] >= max(other[0] for other in losses) / 2)
+    if (worst := max(loss[0] for loss in losses)) < 0:
+        return faults  # it began far off, and no step leads farther
+    _, index, stretch = next(loss for loss in losses if loss[0] >= worst / 2)
     if gap.kind == "wrong_destination" and len(lost) == 1 and len(followed) > 2 and distances[-1] < SAME_TOWN_M:
         return faults  # a real route to another place
     message = f"{survey.road(stretch)} leads away from {name}, to {length_words(max(distances))} from it"
