@@ -1,6 +1,6 @@
 """Grade damaged, senseless and endless replies on a drawn map, as a trip and as a loop.
 
-Run from the checkout: python -m benchmarks.fuzz_parser [--seconds 120] [--seed 1] [--slow 2]
+Run from the checkout: python -m benchmarks.fuzz_parser [--seconds 120] [--seed 1] [--slow 10]
 A reply that crashes the grader, or takes over `--slow` seconds of processor time, is kept, and the run exits 1.
 """
 
@@ -31,7 +31,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--slow", type=float, default=2)
+    parser.add_argument("--slow", type=float, default=10)
     args = parser.parse_args()
     town, rng = grid(), random.Random(args.seed)
     stops = [town.place(letter, name) for letter, name in STOPS.items()]

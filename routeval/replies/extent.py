@@ -80,7 +80,7 @@ def prose_blocks(page: Page, blocks: list[Block], *, loop: bool) -> list[Block]:
         start, end = blocks[i].span
         takes_roads = sum(any(name.road_like for name in step.roads) for step in read[i]) > 1
         return (
-            bool(GOES_ON.match(page.plain, start))
+            bool(GOES_ON.match(page.plain, start, start + 150))
             or takes_roads
             or (bool(count_firm(read[i])) and (loop or end - start < SHORT_LINE))
         )

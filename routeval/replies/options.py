@@ -54,12 +54,12 @@ class Route:
     def openings(self) -> list[int]:
         """Where each paragraph begins that may be advice or a recap, and not more of the route."""
         found = []
-        for item, block in enumerate(self.blocks):
+        for item, block in enumerate(self.blocks[: max(step.item for step in self.steps) + 1]):
             start = block.span[0]
             turn = next((step for step in self.steps if step.item >= item and step.is_manoeuvre), None)
             has_arrived = _ARRIVES.search(self.plain, max(0, start - 150), start)
             after_the_route = turn is None or (has_arrived and turn.span[0] > start + len("So, "))
-            turns_away = after_the_route and not GOES_ON.match(self.plain, start)
+            turns_away = after_the_route and not GOES_ON.match(self.plain, start, start + 150)
             is_opening = (block.kind == "heading" and turn is None) or (
                 block.kind == "paragraph" and (turns_away or self._only_looks_back(item))
             )

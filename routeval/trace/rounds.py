@@ -4,6 +4,8 @@ No one sign is enough. A leg is likely to end where its road runs by a stop, the
 spoken of, a paragraph ends, and the reader is given a fresh heading.
 """
 
+import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -28,17 +30,19 @@ class Cut(NamedTuple):
 
 def likely_cuts(plain: str, steps: list[Step], mentions: list[Mention], ground: Ground) -> list[tuple[Cut, ...]]:
     """Ways to cut the steps into legs that each reach another stop, likeliest first."""
-    spoken = {mention.place for mention in mentions}
+    spoken = [sorted(m.start for m in mentions if m.place == place) for place in range(len(ground.sites))]
     beam: list[tuple[float, tuple[Cut, ...]]] = [(0.0, ())]
     for cut, signs in _possible_cuts(plain, steps, ground):
         longer = []
+        end = steps[cut.end].span[0] if cut.end < len(steps) else len(plain)
+        before = bisect_left(spoken[cut.place], end)
+        last_spoken = spoken[cut.place][before - 1] if before else -math.inf
         for total, cuts in beam:
             first = cuts[-1].end if cuts else 0
             if first < cut.end and all(cut.place != earlier.place for earlier in cuts):
                 start = steps[first - 1].span[1] if first else steps[0].span[0] - 200
-                end = steps[cut.end].span[0] if cut.end < len(steps) else len(plain)
-                value = signs + SPOKEN_OF * any(m.place == cut.place and start <= m.start < end for m in mentions)
-                if value >= (LEAST_SIGNS if cut.place in spoken else LEAST_SIGNS_UNSPOKEN):
+                value = signs + SPOKEN_OF * (start <= last_spoken)
+                if value >= (LEAST_SIGNS if spoken[cut.place] else LEAST_SIGNS_UNSPOKEN):
                     longer.append((total + value, (*cuts, cut)))
         beam = _best(beam + longer)
     return [cuts for _, cuts in beam if cuts]

@@ -7,6 +7,8 @@ import pytest
 
 from routeval.network.cache import open_network
 from routeval.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS
+from routeval.steps.grammar import MAX_SENTENCE_CUES
+from routeval.steps.parser import parse
 from tests.drawn import draw, street
 from tests.trace.answers import assert_sound, grade, listed
 from tests.trace.towns import COUNTY_STEPS, county, grid, motorway, motorway_with
@@ -107,6 +109,12 @@ def test_endless_steps_are_graded_up_to_the_limit():
     assert graded.result.status == "graded" and "over_limit" in graded.doubts
     assert 0 < len(graded.result.steps) <= MAX_STEPS + 2
     assert graded.score <= 1
+
+
+def test_an_endless_sentence_is_read_in_parts_and_loses_no_step():
+    steps = parse("turn left onto Elm Street, turn right onto Oak Street, " * MAX_SENTENCE_CUES)
+
+    assert [step.roads[0].text for step in steps] == ["Elm Street", "Oak Street"] * MAX_SENTENCE_CUES
 
 
 def test_long_reasoning_does_not_use_up_the_limit():

@@ -6,6 +6,8 @@ from routeval.steps.grammar import details, exits, names, prepositions, verbs
 from routeval.steps.grammar.reader import Reader
 from routeval.steps.lexicon import Cue, Tag
 
+MAX_SENTENCE_CUES = 600  # rules scan their whole sentence, so an endless one is read in parts
+
 _RULES: dict[Tag, Callable[[Reader, Cue], None]] = {
     **dict.fromkeys((Tag.GO, Tag.FOLLOW, Tag.TAKE), verbs.on_motion),
     **dict.fromkeys((Tag.START, Tag.FROM), verbs.on_origin),
@@ -49,8 +51,9 @@ _RULES: dict[Tag, Callable[[Reader, Cue], None]] = {
 
 def read_sentence(reader: Reader, cues: list[Cue], item: int, *, terse: bool) -> None:
     """Add what a sentence says to the reader's steps."""
-    if cues:
-        reader.begin_sentence(cues, item, terse=terse)
-    for reader.at, cue in enumerate(cues):
-        if rule := _RULES.get(cue.tag):
-            rule(reader, cue)
+    for first in range(0, len(cues), MAX_SENTENCE_CUES):
+        part = cues[first : first + MAX_SENTENCE_CUES]
+        reader.begin_sentence(part, item, terse=terse)
+        for reader.at, cue in enumerate(part):
+            if rule := _RULES.get(cue.tag):
+                rule(reader, cue)

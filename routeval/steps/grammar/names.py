@@ -8,6 +8,7 @@ from routeval.steps.model import Clue, Name, Step
 from routeval.steps.pruning import MOTION
 
 _OPEN_SPACES = {"plaza", "square", "park", "garden", "gardens", "courtyard", "green", "campus", "arcade"}
+_LEADS = {*MOTION, Tag.PAST, Tag.SIDE, Tag.TO, Tag.ARROW}
 
 
 def on_name(r: Reader, cue: Cue) -> None:
@@ -148,10 +149,10 @@ def _is_alias(r: Reader, name: Name, step: Step) -> bool:
 
 def _is_among_sights(r: Reader) -> bool:
     """ "Cross Elm, then Oak" and "past the shops on Oak" may only pass Oak."""
-    led = [cue.tag for cue in r.cues[: r.at] if cue.tag in MOTION or cue.tag in (Tag.PAST, Tag.SIDE, Tag.TO, Tag.ARROW)]
+    led = next((cue.tag for cue in reversed(r.cues[: r.at]) if cue.tag in _LEADS), None)
     placed = r.tag(-2) is Tag.NAME and r.cues[r.at - 1].tag is Tag.ON and r.cues[r.at - 1].value is None
     placed &= not r.cues[r.at].value.text.endswith("Bridge")
-    return led[-1:] == [Tag.PAST] and (placed or r.tag(-1) is Tag.THEN) and r.tag(1) not in (Tag.HEADING, Tag.FOR)
+    return led is Tag.PAST and (placed or r.tag(-1) is Tag.THEN) and r.tag(1) not in (Tag.HEADING, Tag.FOR)
 
 
 def _add_road(r: Reader, cue: Cue, *, tentative: bool) -> None:
