@@ -30,7 +30,7 @@ class Cut(NamedTuple):
 
 def likely_cuts(plain: str, steps: list[Step], mentions: list[Mention], ground: Ground) -> list[tuple[Cut, ...]]:
     """Ways to cut the steps into legs that each reach another stop, likeliest first."""
-    spoken = [sorted(m.start for m in mentions if m.place == place) for place in range(len(ground.sites))]
+    spoken = [[m.start for m in mentions if m.place == place] for place in range(len(ground.sites))]
     beam: list[tuple[float, tuple[Cut, ...]]] = [(0.0, ())]
     for cut, signs in _possible_cuts(plain, steps, ground):
         longer = []
