@@ -1,5 +1,6 @@
-"""Vocabulary of street names that the parser and the name index share."""
+"""Vocabulary of street names, and the helpers for words, that several stages share."""
 
+import re
 import unicodedata
 
 _LETTERS = str.maketrans({"ħ": "h", "ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "'": "", "’": ""})
@@ -61,3 +62,8 @@ US_STATES = word_set(
     """al ak az ar ca co ct de fl ga hi id il in ia ks ky la me md ma mi mn ms mo mt ne nv nh nj nm ny nc nd oh ok or
     pa ri sc sd tn tx ut vt va wa wv wi wy"""
 )
+
+
+def opening(words: str) -> re.Pattern[str]:
+    """Matches them after any marks. The marks are limited, or each wordless line would scan all those below it."""
+    return re.compile(rf"\W{{0,140}}(?:{words})\b", re.IGNORECASE)

@@ -1,9 +1,10 @@
 """Where a route begins and ends among the blocks of a reply, as a list or as prose."""
 
-from routeval.replies.sections import GOES_ON, PART, SETS_OUT, opening
+from routeval.replies.sections import GOES_ON, PART, SETS_OUT
 from routeval.steps.layout import Block
 from routeval.steps.model import count_firm
 from routeval.steps.parser import SHORT_LINE, Page
+from routeval.words import opening
 
 _CARRIES_ON = opening(
     r"then|from (?:there|here)|next|finally|continue|turn (?:left|right)|"
@@ -80,7 +81,7 @@ def prose_blocks(page: Page, blocks: list[Block], *, loop: bool) -> list[Block]:
         start, end = blocks[i].span
         takes_roads = sum(any(name.road_like for name in step.roads) for step in read[i]) > 1
         return (
-            bool(GOES_ON.match(page.plain, start, start + 150))
+            bool(GOES_ON.match(page.plain, start))
             or takes_roads
             or (bool(count_firm(read[i])) and (loop or end - start < SHORT_LINE))
         )

@@ -59,7 +59,7 @@ class Route:
             turn = next((step for step in self.steps if step.item >= item and step.is_manoeuvre), None)
             has_arrived = _ARRIVES.search(self.plain, max(0, start - 150), start)
             after_the_route = turn is None or (has_arrived and turn.span[0] > start + len("So, "))
-            turns_away = after_the_route and not GOES_ON.match(self.plain, start, start + 150)
+            turns_away = after_the_route and not GOES_ON.match(self.plain, start)
             is_opening = (block.kind == "heading" and turn is None) or (
                 block.kind == "paragraph" and (turns_away or self._only_looks_back(item))
             )

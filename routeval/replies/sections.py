@@ -7,13 +7,9 @@ from typing import Literal
 from routeval.replies.modes import Stated, first_stated
 from routeval.steps.layout import Block
 from routeval.steps.parser import Page
+from routeval.words import opening
 
 Purpose = Literal["route", "recap", "aside"]
-
-
-def opening(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\W*(?:{words})\b", re.IGNORECASE)
-
 
 PART = opening(
     r"(?:leg|step|phase|part|stage|stop|day|segment|section) (?!order|sequence)\w+|"

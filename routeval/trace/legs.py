@@ -14,6 +14,7 @@ from routeval.trace.mentions import Mention, find_mentions
 from routeval.trace.plan import JudgedAs
 from routeval.trace.rounds import Cut, likely_cuts
 from routeval.trace.tracer import Trace, trace
+from routeval.words import opening
 
 MAX_TITLE_CHARACTERS = 110
 MAX_MENTIONS = 1000
@@ -21,9 +22,7 @@ MAX_WAYS = 3  # of cutting the text by the map
 MISSING_LEG = 2.0  # as against 1 for a break
 MAX_TRIALS = 8  # of where one leg ends, in an answer without titles
 
-_LEG_TITLE = re.compile(
-    r"\W*(?:\d{1,2}\W+)?(?:leg|part|stage|segment|stop|section|back|return|home|final|last)\b", re.IGNORECASE
-)
+_LEG_TITLE = opening(r"(?:\d{1,2}\W+)?(?:leg|part|stage|segment|stop|section|back|return|home|final|last)")
 _HOMEWARD = re.compile(r"\W*(?:\w+\W+){0,2}(?:back|return|home)", re.IGNORECASE)
 _TO = re.compile(r"^\W*[Tt]o\b|[>→]")
 _LEAVING = re.compile(

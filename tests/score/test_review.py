@@ -9,6 +9,7 @@ from routeval.network.cache import open_network
 from routeval.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS
 from routeval.steps.grammar import MAX_SENTENCE_CUES
 from routeval.steps.parser import parse
+from routeval.words import opening
 from tests.drawn import draw, street
 from tests.trace.answers import assert_sound, grade, listed
 from tests.trace.towns import COUNTY_STEPS, county, grid, motorway, motorway_with
@@ -115,6 +116,11 @@ def test_an_endless_sentence_is_read_in_parts_and_loses_no_step():
     steps = parse("turn left onto Elm Street, turn right onto Oak Street, " * MAX_SENTENCE_CUES)
 
     assert [step.roads[0].text for step in steps] == ["Elm Street", "Oak Street"] * MAX_SENTENCE_CUES
+
+
+def test_an_opening_word_is_not_sought_through_endless_wordless_lines():
+    assert opening("then").match("- **Then** turn left")
+    assert not opening("then").match("- ?\n" * 100 + "Then turn left")
 
 
 def test_long_reasoning_does_not_use_up_the_limit():
