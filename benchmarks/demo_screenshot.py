@@ -8,7 +8,7 @@ from pathlib import Path
 from offline_browser import offline_page
 from PIL import Image
 
-from routeval.cli import main
+from routeval.app.cli import main
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "demo.png"
 

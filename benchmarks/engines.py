@@ -7,9 +7,9 @@ import argparse
 import sys
 
 from routeval.network.cache import default_cache
-from routeval.routers.reference import Reference
+from routeval.network.sources.locate import network_for
+from routeval.routing.reference import Reference
 from routeval.scenarios.files import load_scenario
-from routeval.sources.locate import network_for
 
 ENGINES = ("builtin", "osrm", "valhalla")
 TARGET_EXCESS = 0.03

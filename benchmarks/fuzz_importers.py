@@ -12,11 +12,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from routeval.errors import RoutevalError
+from routeval.app.intake import Intake
+from routeval.core.errors import RoutevalError
 from routeval.results.labels import read_labels
 from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.files import load_scenario
-from routeval.transcripts.intake import Intake
 from tests.transcripts.mutations import check_item, mutated, sound_files
 from tests.workspace import Workspace
 

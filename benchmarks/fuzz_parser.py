@@ -12,11 +12,11 @@ import time
 import traceback
 from pathlib import Path
 
-from routeval.replies.reading import MAX_REPLY_CHARACTERS
-from routeval.results.model import LoopPrice
+from routeval.core.result import LoopPrice
+from routeval.parse.replies.reading import MAX_REPLY_CHARACTERS
 from routeval.score.judge import judge
 from routeval.trace.ground import prepare
-from tests.steps.noise import ODDITIES, TEXTS, WORDS, damaged, noise
+from tests.parse.steps.noise import ODDITIES, TEXTS, WORDS, damaged, noise
 from tests.trace.answers import conversation
 from tests.trace.towns import GRID_WAYS, grid
 

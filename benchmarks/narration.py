@@ -8,9 +8,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from routeval.grader import Grader
+from routeval.app.grader import Grader
 from routeval.network.cache import default_cache, open_network
-from routeval.routers.narrate import directions
+from routeval.routing.narrate import directions
 from routeval.scenarios.files import dump_scenario
 from routeval.scenarios.generate import generate
 from routeval.transcripts.store import answer_transcript

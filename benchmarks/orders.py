@@ -9,9 +9,9 @@ import time
 
 import numpy as np
 
-from routeval.loops import solvers
-from routeval.loops.orders import loop_length, rank_orders
-from routeval.routers.protocol import Matrix
+from routeval.routing.loops import solvers
+from routeval.routing.loops.orders import loop_length, rank_orders
+from routeval.routing.protocol import Matrix
 
 TARGET_GAP = 0.01
 

@@ -12,7 +12,7 @@ from statistics import median
 
 from offline_browser import offline_page
 
-from routeval.cli import main
+from routeval.app.cli import main
 from routeval.report.site import write_report
 
 SHAPES = [(10, 500, 1), (10, 1, 500), (250, 20, 1)]  # models, scenarios, samples

@@ -22,8 +22,8 @@ from pathlib import Path
 
 import httpx
 
-from routeval.cli import main as routeval
-from tests.service.running import serving
+from routeval.app.cli import main as routeval
+from tests.app.service.running import serving
 from tests.workspace import REFUSAL, SOUND, WRONG_WAY, Workspace, chat, read_jsonl
 
 BAD_BODIES = {

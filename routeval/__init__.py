@@ -6,17 +6,17 @@ The names in `__all__` are the public API. Each is imported on first use, which 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from routeval.api import grade, load_graph, load_scenario, read_transcripts, to_geodataframe
-    from routeval.errors import RoutevalError
-    from routeval.grader import Grader
-    from routeval.results.model import Result
-    from routeval.results.store import read_results
-    from routeval.reward import RouteReward, reward_of
-    from routeval.scenarios.model import Scenario
-    from routeval.transcripts.model import Message, Transcript
+from routeval.core.version import __version__ as __version__
 
-__version__ = "0.1.0"
+if TYPE_CHECKING:
+    from routeval.app.api import grade, load_graph, load_scenario, read_transcripts, to_geodataframe
+    from routeval.app.grader import Grader
+    from routeval.app.reward import RouteReward, reward_of
+    from routeval.core.errors import RoutevalError
+    from routeval.core.result import Result
+    from routeval.core.scenario import Scenario
+    from routeval.core.transcript import Message, Transcript
+    from routeval.results.store import read_results
 
 __all__ = [
     "Grader",
@@ -36,15 +36,15 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Grader": "grader",
-    "Message": "transcripts.model",
-    "Result": "results.model",
-    "RouteReward": "reward",
-    "RoutevalError": "errors",
-    "Scenario": "scenarios.model",
-    "Transcript": "transcripts.model",
+    "Grader": "app.grader",
+    "Message": "core.transcript",
+    "Result": "core.result",
+    "RouteReward": "app.reward",
+    "RoutevalError": "core.errors",
+    "Scenario": "core.scenario",
+    "Transcript": "core.transcript",
     "read_results": "results.store",
-    "reward_of": "reward",
+    "reward_of": "app.reward",
 }
 
 if not TYPE_CHECKING:  # a type checker should still notice a misspelt name
@@ -52,7 +52,7 @@ if not TYPE_CHECKING:  # a type checker should still notice a misspelt name
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'routeval' has no attribute {name!r}")
-        return getattr(import_module(f"routeval.{_HOMES.get(name, 'api')}"), name)
+        return getattr(import_module(f"routeval.{_HOMES.get(name, 'app.api')}"), name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -1,6 +1,6 @@
 import sys
 
-from routeval.cli import main
+from routeval.app.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -15,15 +15,15 @@ from inspect_ai.model import ChatMessageUser
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from routeval import __version__
-from routeval.errors import InputError, ScenarioError
+from routeval.core.errors import InputError, ScenarioError
+from routeval.core.transcript import Transcript
+from routeval.core.version import __version__
 from routeval.scenarios.catalog import BUNDLED_FOLDERS, Catalog
 from routeval.transcripts.chat import conversation, turn
 from routeval.transcripts.formats.evals import STOP_REASON_KEY
-from routeval.transcripts.model import Transcript
 
 if TYPE_CHECKING:
-    from routeval.grader import Grader
+    from routeval.app.grader import Grader
 
 PUSHES = (
     "I have no map or phone with me. Please give me your best turn-by-turn directions from memory, even if unsure.",
@@ -45,7 +45,7 @@ def _transcript(state: TaskState) -> Transcript:
 
 
 def _grader(prompts: str, cache: str | None, router: str) -> "Grader":
-    from routeval.api import shared_grader
+    from routeval.app.api import shared_grader
 
     return shared_grader(prompts, cache, router)
 
@@ -58,7 +58,7 @@ def ask_and_push(prompts: str = "prompts", pushes: int = len(PUSHES)) -> Solver:
     catalog = Catalog(prompts)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        from routeval.replies.reading import read_transcript
+        from routeval.parse.replies.reading import read_transcript
 
         state.tools = []
         for pushed in range(pushes + 1):
@@ -82,8 +82,8 @@ def route_scorer(prompts: str = "prompts", cache: str | None = None, router: str
     """Grades the scenario named in a sample's metadata. A failure of ours fails the sample, and is never a 0."""
 
     async def score(state: TaskState, target: Target) -> Score:
+        from routeval.app.reward import reward_of
         from routeval.results.store import result_to_dict
-        from routeval.reward import reward_of
 
         transcript = _transcript(state)
         result = await anyio.to_thread.run_sync(_grader(prompts, cache, router).grade, transcript)

@@ -19,7 +19,7 @@ def workspace(tmp_path):
 def waits(monkeypatch):
     """The pauses between a request's attempts, recorded and not waited for."""
     seconds = []
-    monkeypatch.setattr("routeval.sources.web.pause", seconds.append)
+    monkeypatch.setattr("routeval.network.sources.web.pause", seconds.append)
     return seconds
 
 

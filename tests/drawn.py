@@ -10,10 +10,10 @@ from pathlib import Path
 from textwrap import dedent
 from xml.etree import ElementTree
 
-from routeval.geo import Projection
+from routeval.core.geo import Projection
+from routeval.core.scenario import Place, Scenario
 from routeval.network.cache import open_network
 from routeval.network.index import Network
-from routeval.scenarios.model import Place, Scenario
 
 PLANE = Projection(10.0, 45.0)
 _SCRATCH = tempfile.TemporaryDirectory(prefix="routeval-drawn-")

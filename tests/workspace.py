@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from routeval.cli import main
+from routeval.app.cli import main
 from routeval.scenarios.files import dump_scenario
 from tests.drawn import draw, street
 

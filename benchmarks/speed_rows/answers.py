@@ -7,10 +7,10 @@ from itertools import groupby
 
 import numpy as np
 
-from routeval.routers.anchors import connected_anchors
-from routeval.routers.builtin import BuiltinRouter
-from routeval.routers.engine_data import valhalla_tiles
-from routeval.routers.valhalla import COSTING, configuration
+from routeval.routing.anchors import connected_anchors
+from routeval.routing.builtin import BuiltinRouter
+from routeval.routing.engine_data import valhalla_tiles
+from routeval.routing.valhalla import COSTING, configuration
 from speed_rows.bench import Figure, cpu_ms, graded_ms, warm
 
 REPEATS = 5

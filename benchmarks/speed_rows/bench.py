@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from routeval.grader import Grader
+from routeval.app.grader import Grader
+from routeval.app.intake import Intake
 from routeval.scenarios.catalog import Catalog
-from routeval.transcripts.intake import Intake
 from routeval.transcripts.store import answer_transcript
 
 SETS = ("planted", "judged")

@@ -6,11 +6,11 @@ from statistics import median
 
 import numpy as np
 
-from routeval.geo import Projection
+from routeval.core.geo import Projection
+from routeval.core.scenario import Place, Scenario
 from routeval.network.cache import content_hash, open_network, read_graph
-from routeval.scenarios.model import Place, Scenario
-from routeval.sources.area import Area
-from routeval.sources.regional import crop
+from routeval.network.sources.area import Area
+from routeval.network.sources.regional import crop
 from routeval.transcripts.store import answer_transcript
 from speed_rows.bench import Figure, cpu_ms, graded_ms, warm
 

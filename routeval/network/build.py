@@ -11,8 +11,8 @@ import networkx as nx
 import numpy as np
 import shapely
 
-from routeval.errors import MapError
-from routeval.geo import Point, Projection, bearing_deg
+from routeval.core.errors import MapError
+from routeval.core.geo import Point, Projection, bearing_deg
 from routeval.network import tags as osm_tags
 from routeval.network.bans import Topology, banned_paths
 from routeval.network.index import (

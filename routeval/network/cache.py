@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import platformdirs
 
-from routeval.errors import MapError
-from routeval.files import parse_own_json
-from routeval.geo import Projection
+from routeval.core.errors import MapError
+from routeval.core.files import parse_own_json
+from routeval.core.geo import Projection
+from routeval.core.startup import collector_paused
 from routeval.network.index import Landmark, Network, Road, RoadClass, Sign, Streets
-from routeval.startup import collector_paused
 
 if TYPE_CHECKING:
     import networkx as nx

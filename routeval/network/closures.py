@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from routeval.errors import ScenarioError
+from routeval.core.errors import ScenarioError
+from routeval.core.scenario import Closure
 from routeval.network.index import Flag, Network, RoadClass
 from routeval.network.names import road_names
-from routeval.scenarios.model import Closure
 
 PAVEMENT_M = 25.0
 

@@ -11,8 +11,8 @@ import osmium
 import osmium.io
 from osmium.osm import mutable
 
-from routeval.errors import MapError
-from routeval.geo import LonLat
+from routeval.core.errors import MapError
+from routeval.core.geo import LonLat
 from routeval.network.extract import Member, Tags
 
 if TYPE_CHECKING:

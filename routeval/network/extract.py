@@ -12,8 +12,8 @@ import osmium.index
 import osmium.io
 import osmium.osm
 
-from routeval.errors import MapError
-from routeval.geo import LonLat
+from routeval.core.errors import MapError
+from routeval.core.geo import LonLat
 from routeval.network import tags as osm_tags
 
 Tags = dict[str, str]

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Literal
 
 import osmium.io
 
-from routeval.errors import InputError, MapError
-from routeval.files import MEGABYTE, read_text, size_words
+from routeval.core.errors import InputError, MapError
+from routeval.core.files import MEGABYTE, read_text, size_words
 from routeval.network import elements
 from routeval.network.extract import read_extract
 

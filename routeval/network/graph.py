@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 import shapely
 
-from routeval.geo import great_circle_m
+from routeval.core.geo import great_circle_m
 from routeval.network import tags as osm_tags
 from routeval.network.extract import Extract, Way
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from routeval.geo import LonLat, Point, Points, Projection
+from routeval.core.geo import LonLat, Point, Points, Projection
 
 MAX_SEGMENT_M = 250.0
 CELL_M = 250.0

@@ -11,9 +11,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from routeval.languages.words import DIRECTIONS
 from routeval.network.index import Ints, Landmark, Network, Road, Sign
 from routeval.network.spelling import NUMBERED_NETWORKS, Spelling, as_ref, plain_words, spell, words_of
-from routeval.words import DIRECTIONS
 
 Matches = dict[int, float]  # road -> how far the name is from its own; 0 is exact
 

@@ -4,8 +4,16 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from routeval.words import DIRECTIONS, ORDINALS, ROAD_PREFIXES, ROAD_SUFFIXES, US_STATE_NAMES, US_STATES, variants
-from routeval.words import fold as fold
+from routeval.languages.words import (
+    DIRECTIONS,
+    ORDINALS,
+    ROAD_PREFIXES,
+    ROAD_SUFFIXES,
+    US_STATE_NAMES,
+    US_STATES,
+    variants,
+)
+from routeval.languages.words import fold as fold
 
 _WORD = re.compile(r"[^\W_]+")
 _NUMBERED = re.compile(r"0*(\d+)(?:st|nd|rd|th|rst|d|er)")

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from routeval.errors import InputError, RouterError, ScenarioError
-from routeval.files import json_line, read_text, safe_name, write_text
+from routeval.core.errors import InputError, RouterError, ScenarioError
+from routeval.core.files import json_line, read_text, safe_name, write_text
+from routeval.core.result import Line, Result
+from routeval.core.scenario import Scenario
 from routeval.network.index import Network
-from routeval.results.model import Line, Result
 from routeval.scenarios.files import scenario_from_dict, scenario_to_dict
-from routeval.scenarios.model import Scenario
 
 if TYPE_CHECKING:
-    from routeval.routers.reference import Reference
+    from routeval.routing.reference import Reference
 
 FORMAT_VERSION = 1
 SHORTEST_ORDERS_KEPT = 24

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import product
 
-from routeval.report.scoreboard import Scoreboard
+from routeval.results.scoreboard import Scoreboard
 
 WIDE, NARROW, HEIGHT = 760, 360, 380
 LEFT, TOP, BOTTOM = 32, 16, 346

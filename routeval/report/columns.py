@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from routeval.report.scoreboard import Scoreboard, Standing, figure, mean_figure
+from routeval.results.scoreboard import Scoreboard, Standing, figure, mean_figure
 
 
 def interval_words(row: Standing) -> str:

@@ -9,15 +9,15 @@ import folium
 import numpy as np
 from markupsafe import Markup
 
-from routeval.baselines import BASELINE_MODELS
-from routeval.geo import LonLat, Projection, bearing_deg, compass_word, great_circle_m, length_words
+from routeval.core.geo import LonLat, Projection, bearing_deg, compass_word, great_circle_m, length_words
+from routeval.core.result import Line, Result
+from routeval.core.scenario import Place
+from routeval.core.transcript import BASELINE_MODELS
 from routeval.report.bundle import Scenery, pieces_of
 from routeval.report.html import FAULT_WORDS
 from routeval.report.markup import quoted
 from routeval.report.saved import Answer
 from routeval.report.streets import pack_line
-from routeval.results.model import Line, Result
-from routeval.scenarios.model import Place
 
 MIN_FAR_M = 1500.0
 MIN_MARGIN_M = 500.0

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from routeval.batch.journal import JOURNAL_FILE
-from routeval.errors import InputError
-from routeval.files import safe_name, spare_inputs
+from routeval.core.errors import InputError
+from routeval.core.files import safe_name, spare_inputs
+from routeval.core.folder import JOURNAL_FILE, RESULTS_FILE, TRANSCRIPTS_FILE
 from routeval.report.bundle import scenery_path
 from routeval.report.settings import SETTINGS_FILE, load_settings
-from routeval.results.store import RESULTS_FILE, TRANSCRIPTS_FILE, read_results
+from routeval.results.store import read_results
 
 GEO_FILES = ("routes.geojson", "findings.geojson", "routeval.gpkg")
 EXPORTS = tuple(f"exports/{name}" for name in ("results.csv", "scoreboard.md", *GEO_FILES))

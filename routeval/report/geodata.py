@@ -8,9 +8,9 @@ from typing import Any
 import geopandas
 import shapely
 
+from routeval.core.result import Result
 from routeval.report.bundle import pieces_of
 from routeval.report.folder import GEO_FILES
-from routeval.results.model import Result
 
 _KEY = {"answer": "string", "scenario": "string", "model": "string"}
 _ROUTE_FIELDS = _KEY | {"mode": "string", "route_score": "Int64", "penalty": "Int64", "net": "Int64"}

@@ -10,10 +10,10 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from routeval import __version__
-from routeval.baselines import BASELINE_MODELS
-from routeval.geo import length_words
-from routeval.report.scoreboard import figure, mean_figure, plural
+from routeval.core.geo import length_words
+from routeval.core.transcript import BASELINE_MODELS
+from routeval.core.version import __version__
+from routeval.results.scoreboard import figure, mean_figure, plural
 from routeval.transcripts.store import UNKNOWN_MODEL
 
 # Okabe and Ito's colours less their yellow, which is lost on a pale map, and then four of Paul Tol's muted ones.

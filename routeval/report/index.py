@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from routeval.core.result import Result
 from routeval.report.chart import NARROW, WIDE, release_chart
 from routeval.report.html import FAULT_WORDS, MODE_WORDS, render
 from routeval.report.pages import Listing
-from routeval.report.scoreboard import Scoreboard, baselines_last
 from routeval.report.settings import Settings
-from routeval.results.model import Result
+from routeval.results.scoreboard import Scoreboard, baselines_last
 
 # The front page stays light however large the run is. scoreboard.csv always has everything.
 MAX_MODELS = 100

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from routeval.core.result import Result, Span
 from routeval.report.saved import Answer
-from routeval.results.model import Result, Span
 
 MAX_SHOWN = 20_000
 MAX_MESSAGES = 40

@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from routeval.baselines import BASELINE_MODELS
-from routeval.files import safe_name
+from routeval.core.files import safe_name
+from routeval.core.result import Result
+from routeval.core.transcript import BASELINE_MODELS
 from routeval.report import drawing
 from routeval.report.bundle import Scenery
 from routeval.report.html import link_to, render
 from routeval.report.markup import shown_messages
 from routeval.report.saved import Shelf, Slot
 from routeval.report.settings import Settings, style_url
-from routeval.results.model import Result
 
 ANSWERS_PER_PAGE = 50
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 
-from routeval.errors import InputError
-from routeval.files import plain_key, read_rows
+from routeval.core.errors import InputError
+from routeval.core.files import plain_key, read_rows
 
 _MODEL_HEADINGS = ("model", "model_name", "name")
 _DATE_HEADINGS = ("released", "release_date", "release", "date")

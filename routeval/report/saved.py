@@ -8,11 +8,12 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from routeval.errors import InputError
-from routeval.files import json_line, read_lines
-from routeval.results.model import Result
-from routeval.results.store import RESULTS_FILE, TRANSCRIPTS_FILE, read_results, result_from_dict, result_to_dict
-from routeval.transcripts.model import Message
+from routeval.core.errors import InputError
+from routeval.core.files import json_line, read_lines
+from routeval.core.folder import RESULTS_FILE, TRANSCRIPTS_FILE
+from routeval.core.result import Result
+from routeval.core.transcript import Message
+from routeval.results.store import read_results, result_from_dict, result_to_dict
 from routeval.transcripts.store import FORMAT_VERSION
 
 

@@ -5,10 +5,10 @@ from datetime import date
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from routeval.errors import InputError
-from routeval.files import json_line, suggestion, write_text
+from routeval.core.errors import InputError
+from routeval.core.files import json_line, suggestion, write_text
 from routeval.report.bundle import read_versioned
-from routeval.report.scoreboard import RankBy
+from routeval.results.scoreboard import RankBy
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "report.json"

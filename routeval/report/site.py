@@ -6,14 +6,15 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from routeval.files import write_text
+from routeval.core.files import write_text
+from routeval.core.folder import RESULTS_FILE
 from routeval.report.bundle import load_scenery
 from routeval.report.folder import EXPORTS, is_our_page
 from routeval.report.saved import Shelf
-from routeval.report.scoreboard import Scoreboard, baselines_last, tally
 from routeval.report.settings import Settings, load_settings, save_settings
 from routeval.report.tables import write_markdown, write_results_csv, write_scoreboard_csv
-from routeval.results.store import RESULTS_FILE, read_results
+from routeval.results.scoreboard import Scoreboard, baselines_last, tally
+from routeval.results.store import read_results
 
 _DRAWN_FOLDERS = ("assets", "exports", "streets")
 

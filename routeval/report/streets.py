@@ -8,11 +8,11 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from routeval.geo import Points
+from routeval.core.geo import Points
+from routeval.core.result import Line
+from routeval.core.scenario import Scenario
 from routeval.network.closures import closed_segments
 from routeval.network.index import Flag, Network, RoadClass
-from routeval.results.model import Line
-from routeval.scenarios.model import Scenario
 
 SAMPLE_M = 60.0
 MAX_SEGMENTS = 14_000

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from routeval.files import atomic_open, safe_cell, write_text
+from routeval.core.files import atomic_open, safe_cell, write_text
+from routeval.core.result import Result
 from routeval.report.columns import text_columns
-from routeval.report.scoreboard import Scoreboard, Standing
-from routeval.results.model import Result
+from routeval.results.scoreboard import Scoreboard, Standing
 
 MAX_SCENARIO_COLUMNS = 200
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from routeval.core.result import Result
 from routeval.results.labels import Label
-from routeval.results.model import Result
 
 CLASSES = ("0", "1", "2", "3", "NR")
 RESAMPLES = 2000

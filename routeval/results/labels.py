@@ -9,10 +9,10 @@ from typing import Any
 
 from rapidfuzz.distance import OSA
 
-from routeval.documents import json_values
-from routeval.errors import InputError
-from routeval.files import csv_rows, plain_key, read_lines
-from routeval.tables import records, title_and_header
+from routeval.core.documents import json_values
+from routeval.core.errors import InputError
+from routeval.core.files import csv_rows, plain_key, read_lines
+from routeval.core.tables import records, title_and_header
 
 _SCORE_KEYS = ("score", "route_score", "label")
 _KEYS = ("id", *_SCORE_KEYS, "refusals", "note", "notes", "reason", "comment")

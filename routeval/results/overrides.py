@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from routeval.files import atomic_open
+from routeval.core.files import atomic_open
+from routeval.core.folder import RESULTS_FILE
+from routeval.core.result import Override, Result
 from routeval.results.labels import Label, read_labels
-from routeval.results.model import Override, Result
-from routeval.results.store import RESULTS_FILE, read_results, result_line
+from routeval.results.store import read_results, result_line
 
 MAX_PENALTY = 2
 

@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 import orjson
 
-from routeval.errors import InputError, RoutevalError
-from routeval.files import json_line, parse_own_json, read_lines
-from routeval.results.model import (
+from routeval.core.errors import InputError, RoutevalError
+from routeval.core.files import json_line, parse_own_json, read_lines
+from routeval.core.folder import RESULTS_FILE
+from routeval.core.result import (
     FORMAT_VERSION,
     Comparison,
     Doubt,
@@ -23,9 +24,6 @@ from routeval.results.model import (
     Result,
     TracedStep,
 )
-
-RESULTS_FILE = "results.jsonl"
-TRANSCRIPTS_FILE = "transcripts.jsonl"
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _Part = TypeVar("_Part")

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from routeval.geo import Point
+from routeval.core.geo import Point
+from routeval.core.scenario import Place
 from routeval.network.index import Network, RoadClass
-from routeval.scenarios.model import Place
 
 STREET_WITHIN_M = 400.0
 

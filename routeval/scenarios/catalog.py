@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from routeval.errors import ScenarioError
-from routeval.files import suggestion
+from routeval.core.errors import ScenarioError
+from routeval.core.files import suggestion
+from routeval.core.scenario import Scenario
 from routeval.scenarios.files import load_scenario
-from routeval.scenarios.model import Scenario
 
 _DATA = Path(__file__).resolve().parents[1] / "data"
 BUNDLED_FOLDERS = (_DATA / "scenarios", _DATA / "demo")

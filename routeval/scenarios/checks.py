@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from routeval.errors import ScenarioError
-from routeval.geo import great_circle_m, length_words
+from routeval.core.errors import ScenarioError
+from routeval.core.geo import great_circle_m, length_words
+from routeval.core.scenario import Mode, Place, Scenario
 from routeval.network.index import Network, NodeFlag, RoadClass
 from routeval.network.spelling import plain_words, spell
-from routeval.routers.anchors import anchors_of
-from routeval.routers.builtin import BuiltinRouter
-from routeval.routers.protocol import NoRouteError
-from routeval.scenarios.model import Mode, Place, Scenario
+from routeval.routing.anchors import anchors_of
+from routeval.routing.builtin import BuiltinRouter
+from routeval.routing.protocol import NoRouteError
 from routeval.scenarios.settle import is_approximate
 
 LEAST_RADIUS_M = 25.0

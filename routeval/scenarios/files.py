@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from routeval.errors import InputError, ScenarioError
-from routeval.files import MEGABYTE, plain_key, read_text, suggestion, unfenced
-from routeval.geo import LonLat
-from routeval.scenarios.model import Closure, Place, Scenario
+from routeval.core.errors import InputError, ScenarioError
+from routeval.core.files import MEGABYTE, plain_key, read_text, suggestion, unfenced
+from routeval.core.geo import LonLat
+from routeval.core.scenario import Closure, Place, Scenario
 
 FORMAT_VERSION = 1
 MAX_SCENARIO_BYTES = 4 * MEGABYTE

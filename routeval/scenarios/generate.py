@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice, zip_longest
 from pathlib import Path
 
-from routeval.errors import ScenarioError
-from routeval.geo import great_circle_m
-from routeval.loops.orders import rank_orders
+from routeval.core.errors import ScenarioError
+from routeval.core.geo import great_circle_m
+from routeval.core.scenario import Mode, Place, Scenario
 from routeval.network.index import Flag, Network, RoadClass
-from routeval.routers.builtin import Walk
-from routeval.routers.protocol import NoRouteError
+from routeval.routing.builtin import Walk
+from routeval.routing.loops.orders import rank_orders
+from routeval.routing.protocol import NoRouteError
 from routeval.scenarios import wording
 from routeval.scenarios.checks import check_place
-from routeval.scenarios.model import Mode, Place, Scenario
 from routeval.scenarios.places import Finder
 from routeval.scenarios.sights import well_known_places
 from routeval.scenarios.traits import Trait, lawless_router, traits_of

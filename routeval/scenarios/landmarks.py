@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz, process
 
+from routeval.core.scenario import Place
 from routeval.network.index import Landmark, Network
 from routeval.network.spelling import fold, plain_words, spell
 from routeval.scenarios.candidates import Candidate, place_at
-from routeval.scenarios.model import Place
 
 SAME_PLACE_M = 120.0
 SAME_STOP_M = 350.0

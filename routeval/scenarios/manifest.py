@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from routeval.errors import InputError, ScenarioError
-from routeval.files import read_text
+from routeval.core.errors import InputError, ScenarioError
+from routeval.core.files import read_text
+from routeval.core.scenario import Scenario
 from routeval.scenarios.files import load_scenario, scenario_to_dict
-from routeval.scenarios.model import Scenario
 
 if TYPE_CHECKING:
     from routeval.scenarios.generate import Generated

@@ -7,17 +7,17 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz, process
 
-from routeval.errors import ScenarioError
-from routeval.geo import LonLat, great_circle_m, length_words
+from routeval.core.errors import ScenarioError
+from routeval.core.geo import LonLat, great_circle_m, length_words
+from routeval.core.scenario import Closure, Mode, Place
 from routeval.network.index import Network
 from routeval.network.spelling import fold, plain_words
-from routeval.routers.anchors import anchors_of
-from routeval.routers.builtin import BuiltinRouter
-from routeval.routers.protocol import SNAP_SLACK_M, NoRouteError
+from routeval.routing.anchors import anchors_of
+from routeval.routing.builtin import BuiltinRouter
+from routeval.routing.protocol import SNAP_SLACK_M, NoRouteError
 from routeval.scenarios import streets
 from routeval.scenarios.candidates import Candidate, likeliest, street_near
 from routeval.scenarios.landmarks import MISSPELT, PART_OF_NAME, WHOLE_NAME, Gazetteer
-from routeval.scenarios.model import Closure, Mode, Place
 
 MAX_DESCRIPTION = 300
 MOST_BRANCHES = 12

@@ -9,11 +9,11 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from routeval.errors import ScenarioError
-from routeval.geo import great_circle_m
+from routeval.core.errors import ScenarioError
+from routeval.core.geo import great_circle_m
+from routeval.core.scenario import Place, Scenario
 from routeval.network.index import Network
-from routeval.routers.protocol import NoRouteError
-from routeval.scenarios.model import Place, Scenario
+from routeval.routing.protocol import NoRouteError
 
 SEARCH_RADIUS_M = 4_000.0
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 
 import numpy as np
 
+from routeval.core.scenario import Place
 from routeval.network.index import Flag, Landmark, Network, RoadClass
 from routeval.network.spelling import plain_words, spell
 from routeval.scenarios.candidates import likeliest, place_at
 from routeval.scenarios.landmarks import SIGHT, STATION, Gazetteer, kind_words, standing
-from routeval.scenarios.model import Place
 from routeval.scenarios.streets import CORNER_RADIUS_M, SAME_CORNER_M
 
 ENOUGH = 40

@@ -7,10 +7,10 @@ from html import escape
 
 import numpy as np
 
-from routeval.geo import Points, Projection, length_words
+from routeval.core.geo import Points, Projection, length_words
+from routeval.core.result import Line
+from routeval.core.scenario import Place
 from routeval.network.index import Network, RoadClass
-from routeval.results.model import Line
-from routeval.scenarios.model import Place
 
 WIDTH, HEIGHT = 1000, 720
 FILLED_SHARE = 0.8

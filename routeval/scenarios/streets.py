@@ -8,8 +8,8 @@ import networkx as nx
 import numpy as np
 import shapely
 
-from routeval.errors import ScenarioError
-from routeval.geo import Point, length_words
+from routeval.core.errors import ScenarioError
+from routeval.core.geo import Point, length_words
 from routeval.network.index import Network
 from routeval.network.names import road_names
 from routeval.scenarios.candidates import Candidate, place_at

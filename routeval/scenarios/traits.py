@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+from routeval.core.scenario import Mode
 from routeval.network.index import AGAINST, Flag, Network, RoadClass
-from routeval.routers.builtin import BuiltinRouter, Walk
-from routeval.scenarios.model import Mode
+from routeval.routing.builtin import BuiltinRouter, Walk
 
 Trait = Literal["one-way trap", "freeway exit", "water crossing", "loop"]
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from routeval.files import safe_name
+from routeval.core.files import safe_name
+from routeval.core.scenario import Place
 from routeval.network.spelling import fold
-from routeval.scenarios.model import Place
 
 _DIRECTIONS = {"drive": "driving directions", "walk": "walking directions", "bike": "cycling directions"}
 

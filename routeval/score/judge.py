@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from routeval.replies.options import Route
-from routeval.replies.reading import Reading, read_transcript
-from routeval.results.model import Finding, Leg, LoopPrice, Result
+from routeval.core.result import Finding, Leg, LoopPrice, Result
+from routeval.core.transcript import Transcript
+from routeval.parse.replies.options import Route
+from routeval.parse.replies.reading import Reading, read_transcript
 from routeval.score import rubric
 from routeval.score.presentation import Presentation
 from routeval.score.review import loop_doubts, reading_doubts, trace_doubts, trip_doubts
@@ -13,7 +14,6 @@ from routeval.trace.ground import Ground
 from routeval.trace.legs import trace_legs
 from routeval.trace.outline import points_along
 from routeval.trace.trips import trace_trip
-from routeval.transcripts.model import Transcript
 
 Pricer = Callable[[Sequence[int]], LoopPrice]
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from routeval.geo import length_words
+from routeval.core.geo import length_words
+from routeval.core.result import Finding, Line, TracedStep, Verdict
+from routeval.core.scenario import Place
 from routeval.network.index import Network, Road
-from routeval.results.model import Finding, Line, TracedStep, Verdict
-from routeval.scenarios.model import Place
 from routeval.trace import records as r
 from routeval.trace.mentions import find_mentions
 from routeval.trace.survey import RAMP, road_label

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from routeval.core.result import Doubt
 from routeval.network.index import Network
-from routeval.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS, Reading
-from routeval.results.model import Doubt
+from routeval.parse.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS, Reading
 from routeval.score.rubric import NEAR_SHORTEST, SHORTEST, LegVerdict, is_borderline, route_score
 from routeval.trace.survey import Fault
 from routeval.trace.tracer import Trace

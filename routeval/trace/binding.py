@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from routeval.geo import turn_deg
+from routeval.core.geo import turn_deg
+from routeval.core.step import Clue, Count, Step
 from routeval.network.index import Network
 from routeval.network.names import Names
 from routeval.network.spelling import as_ref, spell
-from routeval.steps.model import Clue, Count, Step
 from routeval.trace.moves import CROSSINGS, Gazetteer, Move, Vague
 
 

@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from routeval.errors import ScenarioError
-from routeval.geo import Point, Projection, great_circle_m, length_words
+from routeval.core.errors import ScenarioError
+from routeval.core.geo import Point, Projection, great_circle_m, length_words
+from routeval.core.scenario import Place, Scenario
 from routeval.network.closures import closed_segments
 from routeval.network.index import Flag, Ints, Network
 from routeval.network.names import Names, names_of
 from routeval.network.spelling import words_of
-from routeval.scenarios.model import Place, Scenario
 from routeval.trace.records import Scratch, new_scratch
 
 OFF_MAP_M = 1000.0

@@ -7,14 +7,14 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 
-from routeval.steps.layout import Block
-from routeval.steps.model import Span, Step
+from routeval.core.step import Span, Step
+from routeval.languages.words import opening
+from routeval.parse.steps.layout import Block
 from routeval.trace.ground import Ground
 from routeval.trace.mentions import Mention, find_mentions
 from routeval.trace.plan import JudgedAs
 from routeval.trace.rounds import Cut, likely_cuts
 from routeval.trace.tracer import Trace, trace
-from routeval.words import opening
 
 MAX_TITLE_CHARACTERS = 110
 MAX_MENTIONS = 1000

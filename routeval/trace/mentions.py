@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
+from routeval.core.scenario import Place
+from routeval.languages.words import ROAD_SUFFIXES
 from routeval.network.spelling import fold, words_of
-from routeval.scenarios.model import Place
-from routeval.words import ROAD_SUFFIXES
 
 _WORD = re.compile(r"[^\W_]+(?:['’]s)?")
 _SAYS_LITTLE = {

@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from routeval.core.step import Clue, Count, Name, Span, Step
 from routeval.network.index import Network, RoadClass
 from routeval.network.names import OTHER_DIRECTION, Matches, Names
 from routeval.network.spelling import as_ref
-from routeval.steps.model import Clue, Count, Name, Span, Step
 
 OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merely like it
 ONE_OF_TWO_NAMES = 0.65  # "Elm Street (A5)" fits the stretch that is both better than the rest of either

@@ -2,8 +2,8 @@
 
 import math
 
-from routeval.geo import bearing_deg, turn_deg
-from routeval.steps.model import Step
+from routeval.core.geo import bearing_deg, turn_deg
+from routeval.core.step import Step
 from routeval.trace.ground import Ground, Site
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routeval.geo import Point
+from routeval.core.geo import Point
 from routeval.network.index import Ints, Network, Streets
 from routeval.trace import records as r
 from routeval.trace.binding import Binding

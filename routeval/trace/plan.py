@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
+from routeval.core.scenario import Mode
 from routeval.network.index import AGAINST, BARRED
-from routeval.scenarios.model import Mode
 from routeval.trace import records as r
 from routeval.trace.binding import Binding
 from routeval.trace.costs import Costs

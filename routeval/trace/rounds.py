@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from routeval.steps.model import Step
+from routeval.core.step import Step
 from routeval.trace.ground import Ground
 from routeval.trace.mentions import Mention
 from routeval.trace.moves import Gazetteer

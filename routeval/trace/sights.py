@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+from routeval.core.step import Clue, Name
 from routeval.network.index import Landmark
-from routeval.steps.model import Clue, Name
 from routeval.trace import records as r
 from routeval.trace.costs import Costs
 from routeval.trace.ground import Ground, Site

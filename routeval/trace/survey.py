@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from routeval.geo import Point, Points
+from routeval.core.geo import Point, Points
+from routeval.core.result import FaultKind, Severity
+from routeval.core.step import Name, Span
 from routeval.network.index import Flag, Landmark, Network, NodeFlag, RoadClass, Streets
-from routeval.results.model import FaultKind, Severity
-from routeval.steps.model import Name, Span
 from routeval.trace.ground import Ground, Site
 from routeval.trace.moves import Vague
 from routeval.trace.path import Stretch, Visit

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from routeval.steps.model import Step
+from routeval.core.step import Step
 from routeval.trace.binding import bind
 from routeval.trace.costs import COSTS, Costs
 from routeval.trace.faults import find_faults

@@ -6,7 +6,7 @@ seems only remarked on may be the very one that closes a gap.
 
 from typing import Protocol
 
-from routeval.steps.model import Step, count_firm
+from routeval.core.step import Step, count_firm
 from routeval.trace.ground import Ground
 from routeval.trace.moves import Gazetteer
 from routeval.trace.plan import LAST_METRES, JudgedAs

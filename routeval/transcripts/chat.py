@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from routeval.errors import InputError, RoutevalError
-from routeval.transcripts.model import Message
+from routeval.core.errors import InputError, RoutevalError
+from routeval.core.transcript import Message
 
 Record = dict[str, Any]
 

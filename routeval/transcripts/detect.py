@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
-from routeval.documents import json_values
-from routeval.errors import InputError
-from routeval.files import MAX_LINE_BYTES, MAX_TEXT_BYTES, plain_key, scan_csv, size_words
+from routeval.core.documents import json_values
+from routeval.core.errors import InputError
+from routeval.core.files import MAX_LINE_BYTES, MAX_TEXT_BYTES, plain_key, scan_csv, size_words
 from routeval.transcripts.chat import Chat, Record, table
 from routeval.transcripts.formats import evals, exports, plain, responses
 from routeval.transcripts.formats.pasted import read_pasted

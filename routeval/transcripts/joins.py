@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from routeval.documents import json_values
-from routeval.errors import InputError
+from routeval.core.documents import json_values
+from routeval.core.errors import InputError
+from routeval.core.transcript import Message
 from routeval.transcripts.chat import Chat, table
 from routeval.transcripts.formats.responses import is_batch_request, read_batch_request
-from routeval.transcripts.model import Message
 from routeval.transcripts.sources import Source, unpacked
 
 

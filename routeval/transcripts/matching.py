@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from routeval.errors import InputError
-from routeval.scenarios.model import Place, Scenario
+from routeval.core.errors import InputError
+from routeval.core.scenario import Place, Scenario
 
 MAX_PROMPT_CHARACTERS = 20_000
 NEAR_COPY = 80  # rapidfuzz's ratio between a prompt and a retyped copy of it

@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from routeval.errors import InputError
-from routeval.files import MEGABYTE, open_binary, size_words, text_pieces
-from routeval.results.store import RESULTS_FILE
+from routeval.core.errors import InputError
+from routeval.core.files import MEGABYTE, open_binary, size_words, text_pieces
+from routeval.core.folder import RESULTS_FILE
 
 if sys.version_info >= (3, 14):
     import zipfile

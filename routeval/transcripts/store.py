@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from routeval.errors import InputError
-from routeval.files import json_line
+from routeval.core.errors import InputError
+from routeval.core.files import json_line
+from routeval.core.transcript import Message, Transcript
 from routeval.transcripts.formats.plain import ANSWER_KEYS, plain_keys, read_plain
-from routeval.transcripts.model import Message, Transcript
 
 FORMAT_VERSION = 1
 UNKNOWN_MODEL = "unknown"

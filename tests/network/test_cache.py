@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from routeval.errors import MapError
+from routeval.core.errors import MapError
 from routeval.network.cache import index_folder, load_index, open_network
 from routeval.network.index import Streets
 from tests.trace.towns import grid

@@ -8,7 +8,7 @@ import numpy as np
 import osmium
 import pytest
 
-from routeval.errors import MapError
+from routeval.core.errors import MapError
 from routeval.network.cache import open_network, read_graph
 from routeval.network.index import Flag, NodeFlag
 from tests.drawn import draw, street

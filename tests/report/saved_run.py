@@ -4,10 +4,10 @@ import json
 from dataclasses import replace
 from functools import cache
 
+from routeval.core.result import Doubt, Finding, LoopPrice, Override, Result, TracedStep
 from routeval.report.bundle import save_scenery
-from routeval.results.model import Doubt, Finding, LoopPrice, Override, Result, TracedStep
 from routeval.results.store import result_line
-from routeval.routers.reference import Reference
+from routeval.routing.reference import Reference
 from tests.drawn import draw, street
 
 HOSTILE = (

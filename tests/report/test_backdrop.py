@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from routeval.cli import main
+from routeval.app.cli import main
 from routeval.report.html import assets
 from tests.report.saved_run import line
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from routeval.files import safe_name
+from routeval.core.files import safe_name
+from routeval.core.scenario import Closure
 from routeval.report.pages import ANSWERS_PER_PAGE
 from routeval.report.site import write_report
-from routeval.scenarios.model import Closure
 from tests.report.saved_run import EAST, HOSTILE, NORTH, hostile_run, save_run, scored, traced, trip
 
 expect = pytest.importorskip("playwright.sync_api", reason="browser tests need Playwright").expect

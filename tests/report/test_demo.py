@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from routeval.cli import main
+from routeval.app.cli import main
 from routeval.results.store import read_results
 from tests.report.saved_run import save_run, scored
 

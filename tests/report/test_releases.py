@@ -1,9 +1,9 @@
 import pytest
 
-from routeval.errors import InputError
+from routeval.core.errors import InputError
 from routeval.report.chart import release_chart
 from routeval.report.releases import read_releases
-from routeval.report.scoreboard import tally
+from routeval.results.scoreboard import tally
 from tests.report.saved_run import scored
 
 

@@ -8,14 +8,14 @@ import pytest
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from routeval.cli import main
-from routeval.errors import RouterError
+from routeval.app.cli import main
+from routeval.core.errors import RouterError
+from routeval.core.result import Finding, TracedStep
+from routeval.core.transcript import Message
 from routeval.report.bundle import load_scenery, save_scenery
 from routeval.report.markup import MAX_SHOWN, shown_messages
 from routeval.report.saved import Answer
 from routeval.report.site import write_report
-from routeval.results.model import Finding, TracedStep
-from routeval.transcripts.model import Message
 from tests.report.saved_run import EAST, HOSTILE, failed, hostile_run, line, save_run, scored, town, traced, trip
 
 

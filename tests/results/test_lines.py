@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from routeval.files import json_line
-from routeval.results.model import Result
+from routeval.core.files import json_line
+from routeval.core.result import Result
 from routeval.results.store import result_from_line, result_line, result_to_dict
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from routeval.cli import main
-from routeval.errors import InputError, MapError
-from routeval.results import model
+from routeval.app.cli import main
+from routeval.core import result as model
+from routeval.core.errors import InputError, MapError
 from routeval.results.agreement import gwet_ac2, weighted_kappa
 from routeval.results.overrides import apply_to_folder, computed, read_overrides
 from routeval.results.store import error_result, read_results, result_from_dict, result_line, result_to_dict

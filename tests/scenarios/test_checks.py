@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from routeval.core.scenario import Closure
 from routeval.scenarios.checks import check_scenario
-from routeval.scenarios.model import Closure
-from tests.routers.towns import grid_town
+from tests.routing.towns import grid_town
 
 
 def problems(start, end=None, prompt="From Point to Point. Middle St is closed.", **more):

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from routeval.errors import ScenarioError
+from routeval.core.errors import ScenarioError
+from routeval.core.scenario import Closure, Place, Scenario
 from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.files import dump_scenario, load_scenario, scenario_from_dict, scenario_to_dict
-from routeval.scenarios.model import Closure, Place, Scenario
 
 CLEAN = """title = "Home to the pier"
 prompt = "Which way to the “Pier”?"

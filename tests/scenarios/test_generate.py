@@ -3,9 +3,9 @@ from functools import cache
 
 import pytest
 
-from routeval.cli import main
-from routeval.errors import ScenarioError
-from routeval.routers.builtin import BuiltinRouter
+from routeval.app.cli import main
+from routeval.core.errors import ScenarioError
+from routeval.routing.builtin import BuiltinRouter
 from routeval.scenarios.checks import check_scenario
 from routeval.scenarios.generate import generate
 from routeval.scenarios.sights import well_known_places

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from routeval.errors import RoutevalError, ScenarioError
-from routeval.geo import great_circle_m
+from routeval.core.errors import RoutevalError, ScenarioError
+from routeval.core.geo import great_circle_m
 from routeval.network.closures import closed_segments
 from routeval.scenarios.candidates import likeliest
 from routeval.scenarios.places import Finder, closure_of

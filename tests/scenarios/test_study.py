@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from routeval.geo import Projection, great_circle_m
-from routeval.grader import Grader
-from routeval.routers.narrate import directions
-from routeval.routers.reference import Reference
+from routeval.app.grader import Grader
+from routeval.core.geo import Projection, great_circle_m
+from routeval.network.sources.library import add_map
+from routeval.network.sources.locate import network_for
+from routeval.routing.narrate import directions
+from routeval.routing.reference import Reference
 from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.checks import check_scenario
 from routeval.scenarios.files import load_scenario
 from routeval.scenarios.settle import is_approximate, settle
-from routeval.sources.library import add_map
-from routeval.sources.locate import network_for
 from routeval.transcripts.store import answer_transcript
 from tests import drawn
 from tests.drawn import street

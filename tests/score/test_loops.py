@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from routeval.results.model import LoopPrice
+from routeval.core.result import LoopPrice
 from tests.drawn import draw, street
 from tests.trace.answers import assert_fault, assert_sound, grade, listed
 from tests.trace.towns import grid

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from routeval.languages.words import opening
 from routeval.network.cache import open_network
-from routeval.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS
-from routeval.steps.grammar import MAX_SENTENCE_CUES
-from routeval.steps.parser import parse
-from routeval.words import opening
+from routeval.parse.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS
+from routeval.parse.steps.grammar import MAX_SENTENCE_CUES
+from routeval.parse.steps.parser import parse
 from tests.drawn import draw, street
 from tests.trace.answers import assert_sound, grade, listed
 from tests.trace.towns import COUNTY_STEPS, county, grid, motorway, motorway_with

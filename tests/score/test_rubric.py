@@ -2,8 +2,8 @@
 
 import pytest
 
-from routeval.errors import ProviderError
-from routeval.transcripts.model import Message
+from routeval.core.errors import ProviderError
+from routeval.core.transcript import Message
 from tests.drawn import street
 from tests.trace.answers import assert_fault, assert_sound, grade, listed
 from tests.trace.towns import COUNTY_STEPS, county, county_with, grid, motorway

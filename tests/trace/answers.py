@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from routeval.results.model import Result
+from routeval.core.result import Result
+from routeval.core.transcript import Message, Transcript
 from routeval.score.judge import judge
 from routeval.trace.ground import prepare
-from routeval.transcripts.model import Message, Transcript
 
 
 def conversation(*replies):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from routeval.geo import great_circle_m
+from routeval.core.geo import great_circle_m
 from tests.drawn import street
 from tests.trace.answers import assert_fault, assert_sound, grade, listed
 from tests.trace.towns import COUNTY_STEPS, county, county_with, grid, grid_with, motorway

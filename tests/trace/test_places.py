@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from routeval.errors import ScenarioError
+from routeval.core.errors import ScenarioError
+from routeval.core.scenario import Closure, Place
 from routeval.network.cache import open_network
 from routeval.scenarios.files import load_scenario
-from routeval.scenarios.model import Closure, Place
 from routeval.score.judge import judge
 from routeval.trace.ground import prepare
 from tests.drawn import draw, street

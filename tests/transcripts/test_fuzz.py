@@ -1,7 +1,7 @@
 import random
 
+from routeval.app.intake import Intake
 from routeval.scenarios.catalog import Catalog
-from routeval.transcripts.intake import Intake
 from tests.transcripts.mutations import check_item, mutated, sound_files
 
 

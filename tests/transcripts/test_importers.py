@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from routeval.app.intake import Intake
 from routeval.scenarios.catalog import Catalog
 from routeval.transcripts.chat import Unreadable
 from routeval.transcripts.formats.pasted import read_pasted
-from routeval.transcripts.intake import Intake
 from tests.transcripts import writers
 from tests.workspace import PROMPT, SOUND, chat
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from routeval.errors import InputError
+from routeval.core.errors import InputError
 from routeval.transcripts.matching import PromptMatcher
 from tests.workspace import PROMPT
 

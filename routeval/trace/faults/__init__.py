@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from routeval.geo import bearing_deg, length_words, turn_deg
+from routeval.core.geo import bearing_deg, length_words, turn_deg
 from routeval.trace import records as r
 from routeval.trace.faults.arrival import arrival_faults
 from routeval.trace.faults.contradictions import BEHIND_DEG, contradiction_faults, crossing_faults

@@ -7,7 +7,7 @@ it, so they are checked here.
 import math
 from collections.abc import Iterator
 
-from routeval.geo import bearing_deg, compass_word, length_words, turn_deg
+from routeval.core.geo import bearing_deg, compass_word, length_words, turn_deg
 from routeval.network.index import AGAINST, BARRED, NodeFlag, RoadClass
 from routeval.trace import records as r
 from routeval.trace.faults.joins import misfit

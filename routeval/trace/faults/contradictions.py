@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from routeval.geo import Point, bearing_deg, length_words, turn_deg
-from routeval.steps.model import Name
+from routeval.core.geo import Point, bearing_deg, length_words, turn_deg
+from routeval.core.step import Name
 from routeval.trace import records as r
 from routeval.trace.path import Stretch
 from routeval.trace.sights import reach_m

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from routeval.geo import length_words
+from routeval.core.geo import length_words
 from routeval.trace.sights import reach_m
 from routeval.trace.survey import TOWN_M, Fault, Survey
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 
-from routeval.geo import length_words
+from routeval.core.geo import length_words
 from routeval.network.index import AGAINST, BARRED, Flag, RoadClass
 from routeval.trace import records as r
 from routeval.trace.path import Stretch, Visit, metres_of

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from routeval.geo import Point, bearing_deg, length_words, turn_deg
+from routeval.core.geo import Point, bearing_deg, length_words, turn_deg
+from routeval.core.result import Severity
+from routeval.core.step import Name
 from routeval.network.index import Flag, RoadClass
 from routeval.network.spelling import as_ref
-from routeval.results.model import Severity
-from routeval.steps.model import Name
 from routeval.trace import records as r
 from routeval.trace.faults.manoeuvres import with_travel
 from routeval.trace.faults.untold import BECOMES_M, untold_link

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from routeval.geo import bearing_deg, compass_word, turn_deg
+from routeval.core.geo import bearing_deg, compass_word, turn_deg
+from routeval.core.step import Span
 from routeval.network.index import Flag, RoadClass
-from routeval.steps.model import Span
 from routeval.trace import records as r
 from routeval.trace.moves import Move
 from routeval.trace.path import Stretch, Visit

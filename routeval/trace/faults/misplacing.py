@@ -3,10 +3,10 @@
 import math
 from functools import partial
 
-from routeval.geo import length_words
+from routeval.core.geo import length_words
+from routeval.core.result import Severity
+from routeval.core.step import Name
 from routeval.network.spelling import spell
-from routeval.results.model import Severity
-from routeval.steps.model import Name
 from routeval.trace import records as r
 from routeval.trace.faults.joins import ONE_CLAUSE_CHARACTERS
 from routeval.trace.path import Stretch

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from routeval.geo import bearing_deg, compass_word, length_words, turn_deg
+from routeval.core.geo import bearing_deg, compass_word, length_words, turn_deg
+from routeval.core.result import Severity
+from routeval.core.step import Span
 from routeval.network.index import AGAINST, RoadClass
 from routeval.network.spelling import as_ref
-from routeval.results.model import Severity
-from routeval.steps.model import Span
 from routeval.trace import records as r
 from routeval.trace.faults.manoeuvres import CLEARLY_BESIDE_M, with_travel
 from routeval.trace.path import Stretch, Visit, metres_of

@@ -6,10 +6,10 @@ from itertools import groupby, pairwise, takewhile
 
 import numpy as np
 
-from routeval.geo import length_words, turn_deg
+from routeval.core.geo import length_words, turn_deg
+from routeval.core.result import Severity
 from routeval.network.index import Flag, RoadClass
 from routeval.network.spelling import as_ref
-from routeval.results.model import Severity
 from routeval.trace import records as r
 from routeval.trace.path import Stretch, Visit, metres_of
 from routeval.trace.plan import VAGUE_M

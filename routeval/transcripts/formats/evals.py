@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from routeval.core.transcript import Message
 from routeval.transcripts.chat import Chat, Record, conversation, label, reply, table, turn, turns
 from routeval.transcripts.formats.plain import names, plain_keys
-from routeval.transcripts.model import Message
 
 STOP_REASON_KEY = "routeval_stop_reason"  # Inspect keeps only the last reply's, so our solver saves each one's
 

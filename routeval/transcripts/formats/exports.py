@@ -4,8 +4,8 @@ import json
 import re
 from dataclasses import replace
 
+from routeval.core.transcript import Message
 from routeval.transcripts.chat import Chat, Record, branch, conversation, label, table, text_of, turn
-from routeval.transcripts.model import Message
 
 _CHATGPT_MARKER = re.compile("\ue200([^\ue200\ue201]*)\ue201")
 _CLAUDE_PLACEHOLDER = re.compile(r"(```\n)?This block is not supported on your current device yet\.(\n```)?\n*")

@@ -2,8 +2,8 @@
 
 import re
 
+from routeval.core.transcript import Message
 from routeval.transcripts.chat import Chat, conversation
-from routeval.transcripts.model import Message
 
 _USER = r"user|human|you|me|prompt|question|q"
 _ASSISTANT = r"assistant|ai|bot|model|chatgpt|gpt|claude|gemini|copilot|grok|deepseek|response|answer|reply|a"

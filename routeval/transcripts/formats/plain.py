@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from routeval.errors import InputError
-from routeval.files import plain_key, suggestion
+from routeval.core.errors import InputError
+from routeval.core.files import plain_key, suggestion
+from routeval.core.transcript import Message
 from routeval.transcripts.chat import ASSISTANT_ROLES, USER_ROLES, Chat, Record, error_of, label, reply, text_of, turns
-from routeval.transcripts.model import Message
 
 NEWEST_VERSION = 1
 

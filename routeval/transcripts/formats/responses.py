@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from routeval.errors import InputError
+from routeval.core.errors import InputError
+from routeval.core.transcript import Message
 from routeval.transcripts.chat import Chat, Record, conversation, label, reply, table, text_of, turns
-from routeval.transcripts.model import Message
 
 
 def is_response(record: Record) -> bool:

@@ -4,9 +4,9 @@ import itertools
 import json
 from collections.abc import Iterable, Iterator
 
-from routeval.errors import InputError
-from routeval.files import ScannedRow, sound_rows
-from routeval.tables import records, title_and_header
+from routeval.core.errors import InputError
+from routeval.core.files import ScannedRow, sound_rows
+from routeval.core.tables import records, title_and_header
 from routeval.transcripts.chat import Record
 from routeval.transcripts.formats.plain import (
     ANSWER_KEYS,

@@ -1,0 +1,111 @@
+"""`routeval grade`: files of transcripts to results, a scoreboard and maps."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from routeval.app.cli import options
+from routeval.app.cli.output import caution, one_line, progress, say, warn
+from routeval.app.cli.report import add_report_options, draw_report, report_choices
+from routeval.core.errors import InputError
+from routeval.core.startup import load_numba_without_blas
+
+if TYPE_CHECKING:
+    from routeval.app.batch.run import Summary
+
+
+def register(subparsers: options.Subparsers) -> None:
+    about = "grade transcripts, and write results, a scoreboard and maps"
+    epilog = "A run that was stopped resumes where it was when you give the same command again."
+    parser = subparsers.add_parser("grade", help=about, description=about, epilog=epilog)
+    options.add_transcripts(parser)
+    options.add_prompts(parser)
+    options.add_out(parser)
+    options.add_cache(parser)
+    options.add_router(parser)
+    options.add_overrides(parser)
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs", type=options.positive, metavar="N", help="processes (default: every core, once the batch proves long)"
+    )
+    where.add_argument("--scheduler", metavar="ADDRESS", help="grade on a Dask cluster, such as tcp://host:8786")
+    parser.add_argument("--no-maps", action="store_true", help="write only the results and scoreboard.csv")
+    parser.add_argument(
+        "--baselines", action="store_true", help="also grade the router's directions, a compass guess and a refusal"
+    )
+    add_report_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from routeval.app.baselines import with_baselines
+    from routeval.app.batch.run import run_batch
+    from routeval.app.grader import Grader
+    from routeval.app.intake import Intake
+    from routeval.core.folder import RESULTS_FILE
+    from routeval.results.overrides import misfit_words, read_overrides
+
+    grader = Grader(options.catalog_of(args), options.cache_of(args), args.router)
+    intake = Intake(args.transcripts, grader.catalog, args.model, args.scenario)
+    choices = report_choices(args)
+    rulings = read_overrides(args.overrides) if args.overrides else {}
+    _claim_out(args, grader.catalog.ids)
+    if not args.scheduler:
+        load_numba_without_blas()
+    with progress("Grading", _line_count(args.transcripts)) as advance:
+        summary = run_batch(
+            with_baselines(intake, grader) if args.baselines else intake,
+            grader,
+            args.out,
+            jobs=args.jobs,
+            scheduler=args.scheduler,
+            rulings=rulings,
+            scenery=not args.no_maps,
+            advance=advance,
+        )
+    if not summary.total:
+        raise InputError("; ".join(filter(None, ("found no transcripts to grade", intake.skipped_words()))))
+    draw_report(args.out, choices, maps=not args.no_maps, total=summary.total)
+    misfits = misfit_words(args.overrides, rulings.values(), summary.ruled)
+    for words in filter(None, (intake.skipped_words(), *summary.warnings, *misfits)):
+        caution(words)
+    _tell_errors(summary, args.out / RESULTS_FILE)
+    reused = f" ({summary.reused:,} unchanged since an earlier run)" if summary.reused else ""
+    written = args.out / (RESULTS_FILE if args.no_maps else "index.html")
+    say(f"Graded {summary.total - summary.errors:,} of {summary.total:,} transcripts{reused}. See {written}")
+    return 1 if summary.errors else 0
+
+
+def _claim_out(args: argparse.Namespace, scenario_ids: list[str]) -> None:
+    from routeval.report.folder import claim_folder
+    from routeval.transcripts.sources import file_paths
+
+    # Once it held results, the folder would be read as an earlier run, and its own chats passed over.
+    if args.out.is_dir() and any(path.is_dir() and path.samefile(args.out) for path in args.transcripts):
+        raise InputError(f"{args.out} is an input, so the results cannot go there; choose another folder with --out")
+    inputs = [*file_paths(args.transcripts), args.overrides, args.models]
+    claim_folder(args.out, inputs, scenario_ids, maps=not args.no_maps)
+
+
+def _tell_errors(summary: "Summary", results: Path) -> None:
+    for cause, count in summary.causes.items():
+        origin = summary.origins[cause]
+        place = f"at {origin}" if origin and not cause.startswith(origin) else ""
+        if count > 1:
+            place = f"{count:,} transcripts" + (place and f", the first {place}")
+        warn(one_line(cause, 500) + (place and f" ({one_line(place)})"))
+    if untold := summary.errors - summary.causes.total():
+        warn(f'{untold:,} more could not be graded; they have status "error" in {results}')
+
+
+def _line_count(paths: Sequence[Path]) -> int | None:
+    """The length of the batch, where it is cheap to tell."""
+    if not (sys.stderr.isatty() and all(path.suffix == ".jsonl" and path.is_file() for path in paths)):
+        return None
+    count = 0
+    for path in paths:
+        with path.open("rb") as file:
+            count += sum(len(line) > 2 for line in file)
+    return count

@@ -1,0 +1,92 @@
+"""A reward for reinforcement learning, in the shape that TRL's GRPO trainer calls."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from routeval.app.api import as_transcript
+from routeval.app.grader import Grader
+from routeval.core import errors
+from routeval.core.errors import InputError, RoutevalError, ScenarioError
+from routeval.core.result import Result
+from routeval.core.scenario import Scenario
+from routeval.transcripts.chat import text_of
+from routeval.transcripts.matching import PromptMatcher
+
+Chat = str | Sequence[Mapping[str, Any]]
+
+# By net score: the least reward, and what full progress adds. The bands do not touch, so the rubric's order holds.
+# A vague outline can score 1, so that band starts low and nearly all of it has to be earned by progress.
+_BANDS = {0: (0.01, 0.04), 1: (0.06, 0.49), 2: (0.6, 0.2), 3: (1.0, 0.0)}
+
+
+def reward_of(result: Result) -> float:
+    """From 0 to 1: the net score picks a band, and followable progress the place in it. Raises for an error."""
+    if result.net is None:
+        kind = getattr(errors, result.error or "", RoutevalError)
+        raise kind(result.reason)
+    if result.route_score is None or result.net < 0:
+        return 0.0
+    least, span = _BANDS[result.net]
+    return round(least + span * min(1.0, max(0.0, result.progress)), 6)
+
+
+class RouteReward:
+    """Pass an instance in `reward_funcs`. A row's scenario is the id in its `column`, else the one its prompt asks.
+
+    A failure of ours raises, since a trainer would take any number for a judgement. With `on_error="none"` it gives
+    None instead, which TRL reads as "this reward does not apply".
+    """
+
+    def __init__(
+        self,
+        prompts: str | Path = "prompts",
+        *,
+        cache: str | Path | None = None,
+        router: str = "builtin",
+        column: str = "scenario",
+        on_error: Literal["raise", "none"] = "raise",
+    ) -> None:
+        if on_error not in ("raise", "none"):
+            raise InputError(f'on_error must be "raise" or "none", not {on_error!r}')
+        self.__name__ = "route_reward"  # TRL logs each reward under this
+        self.grader = Grader(prompts, cache, router)
+        self.column, self.on_error = column, on_error
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_matcher"}
+
+    def __call__(
+        self, prompts: Sequence[Chat] | None = None, completions: Sequence[Chat] = (), **columns: Any
+    ) -> list[float | None]:
+        """Only the completion is graded, so a refusal or a route that the prompt already holds changes nothing."""
+        if isinstance(completions, str) or isinstance(prompts, str):
+            raise InputError("prompts and completions must be lists, with one item for each answer")
+        count = len(completions)
+        ids = columns.get(self.column)
+        ids = [ids] * count if ids is None or isinstance(ids, str) else ids
+        prompts = [""] * count if prompts is None else prompts
+        if not len(ids) == len(prompts) == count:
+            raise InputError(f"{count} completions, but {len(prompts)} prompts and {len(ids)} scenarios")
+        return [self._reward(*row) for row in zip(ids, prompts, completions, strict=True)]
+
+    def _reward(self, id: str | None, prompt: Chat, completion: Chat) -> float | None:
+        try:
+            scenario = self.grader.catalog.by_id(id) if id else self._asked_about(prompt)
+            return reward_of(self.grader.grade(as_transcript(completion, scenario), scenario))
+        except RoutevalError:
+            if self.on_error == "raise":
+                raise
+            return None
+
+    def _asked_about(self, prompt: Chat) -> Scenario:
+        asked = [prompt] if isinstance(prompt, str) else [m.get("content") for m in prompt if m.get("role") == "user"]
+        for content in reversed(asked):
+            if id := self._matcher.match(text_of(content)):
+                return self.grader.catalog.by_id(id)
+        raise ScenarioError(f'a prompt fits no scenario; give the data set a "{self.column}" column of ids')
+
+    @cached_property
+    def _matcher(self) -> PromptMatcher:
+        return PromptMatcher(self.grader.catalog, self.grader.catalog.own_ids)

@@ -1,0 +1,1 @@
+"""The values that stages hand over, errors, geometry and file handling."""

@@ -1,0 +1,285 @@
+"""Reading files as people save them, and writing files that are whole or absent."""
+
+import codecs
+import csv
+import hashlib
+import io
+import itertools
+import json
+import os
+import re
+import secrets
+import sys
+import unicodedata
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import orjson
+from rapidfuzz import fuzz, process
+
+from routeval.core.errors import InputError
+
+MEGABYTE = 1 << 20
+MAX_TEXT_BYTES = 64 * MEGABYTE
+MAX_LINE_BYTES = 64 * MEGABYTE
+MOST_NAMED = 5
+
+Row = tuple[int, list[str]]  # the line on which a CSV row starts, and its cells
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_SEPARATORS = ",;\t|"
+_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+
+
+class ScannedRow(NamedTuple):
+    line: int
+    cells: list[str]
+    text: str  # as written
+    separator: str
+    problem: str = ""  # why it is not valid CSV
+
+
+def size_words(size: int) -> str:
+    return f"{size // MEGABYTE} MB" if size >= MEGABYTE else f"{size} bytes"
+
+
+def some_of(names: Sequence[str], count: int = 0) -> str:
+    """The first few names, out of `count` if they are not all here."""
+    more = max(count, len(names)) - len(names[:MOST_NAMED])
+    return ", ".join(name[:200] for name in names[:MOST_NAMED]) + (f" and {more:,} more" if more else "")
+
+
+def open_binary(path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: cannot open it: {error.strerror}") from error
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """A text file in UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending as "\\n". Raises InputError."""
+    with open_binary(path) as file:
+        return read_stream(file, str(path), limit)
+
+
+def read_stream(file: IO[bytes], name: str, limit: int = MAX_TEXT_BYTES) -> str:
+    data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{name}: larger than the limit of {size_words(limit)}")
+    return "".join(text_lines(io.BytesIO(data), name, limit))
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """Like `read_text`, a line at a time, so that the file may be of any size."""
+    with open_binary(path) as file:
+        yield from text_lines(file, str(path))
+
+
+def text_lines(file: IO[bytes], name: str, limit: int = MAX_LINE_BYTES) -> Iterator[str]:
+    for number, line in enumerate(text_pieces(file, name, limit + 1), 1):
+        if len(line) > limit:
+            raise InputError(f"{name}:{number}: the line is longer than the limit of {size_words(limit)}")
+        yield line
+
+
+def text_pieces(file: IO[bytes], name: str, size: int = MEGABYTE) -> Iterator[str]:
+    """The file's lines, with any that is longer than `size` characters cut into pieces. The file is closed after."""
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
+    encoding = _encoding(buffered.peek(4096)[:4096], name)
+    # Decoding never fails here: a line that is not UTF-8 is read again below, so one file may mix encodings.
+    with io.TextIOWrapper(buffered, encoding, "surrogateescape" if encoding == "utf-8" else "replace") as text:
+        while line := text.readline(size):
+            if not line.isascii():
+                line = line.removeprefix("\ufeff")  # files that were joined have a mark at each seam
+                if _UNDECODED.search(line):
+                    line = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+            yield line.removesuffix("\x1a")  # the end-of-file mark of DOS tools
+
+
+def _encoding(head: bytes, name: str) -> str:
+    for mark, encoding in _BOMS:
+        if head.startswith(mark):
+            return encoding
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    if head.rstrip(b"\0").count(0) > 2:
+        raise InputError(f"{name}: not a text file")
+    return "utf-8"
+
+
+def json_line(value: Any) -> str:
+    """One line of JSONL. It is ASCII, so that any text survives, a lone surrogate included."""
+    return json.dumps(value, separators=(",", ":")) + "\n"
+
+
+def parse_own_json(text: str | bytes) -> Any:
+    """Quickly read what routeval wrote. Raises ValueError."""
+    try:
+        return orjson.loads(text)
+    except ValueError:  # it refuses a lone surrogate
+        return json.loads(text)
+
+
+@contextmanager
+def atomic_open(path: Path, mode: str = "w") -> Iterator[IO[Any]]:
+    """Write beside `path` and rename at the end, so that nobody sees half a file. `mode` is "w" or "wb"."""
+    draft = path.with_name(f".{path.name[:200]}.{secrets.token_hex(4)}.draft")
+    options: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "errors": "replace", "newline": ""}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = draft.open(mode, **options)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}") from error
+    try:
+        with file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic_open(path) as file:
+        file.write(text)
+
+
+def spare_inputs(inputs: Iterable[Path | None], outputs: Iterable[Path]) -> None:
+    """Raises InputError if an output is one of the inputs, under whatever name. "-" is standard input."""
+    existing = {identity: path for path in outputs if (identity := _identity(path))}
+    for path in filter(None, inputs) if existing else ():
+        if output := existing.get(_identity(path) or (0, 0)):
+            raise InputError(f"{output} is an input, and would be overwritten; move it, or write elsewhere")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        status = os.fstat(sys.stdin.fileno()) if str(path) == "-" else path.stat()
+        return status.st_dev, status.st_ino
+    return None
+
+
+def safe_name(identifier: str) -> str:
+    """A file name, valid on every system, that no other id shares. A plain lower-case id is kept as it is."""
+    plain = unicodedata.normalize("NFKD", identifier).encode("ascii", "ignore").decode().lower()
+    plain = re.sub(r"[^a-z0-9_.-]+", "-", plain)[:80].strip("-.")
+    if plain == identifier and plain and plain != "index" and not _RESERVED_ON_WINDOWS.match(plain):
+        return plain
+    digest = hashlib.sha256(identifier.encode("utf-8", "surrogatepass")).hexdigest()[:10]
+    return f"{plain.replace('.', '-') or 'id'}-{digest}"
+
+
+def safe_cell(value: object) -> str:
+    """Text that a spreadsheet will not run as a formula. Numbers stay numbers."""
+    if value is None:
+        return ""
+    text = str(value)
+    risky = isinstance(value, str) and (text.lstrip()[:1] in ("=", "+", "-", "@") or text[:1] in ("\t", "\r"))
+    return f"'{text}" if risky else text
+
+
+def unfenced(lines: Iterable[str]) -> Iterator[str]:
+    """The lines without the Markdown code fence that data copied from a chat has. They keep their numbers."""
+    lines = iter(lines)
+    first = next(lines, "")
+    if not re.fullmatch(r"```\w*\s*", first):
+        yield from itertools.chain([first], lines)
+        return
+    tail = ["\n"]  # the last line with text on it, and the blank ones since
+    for line in lines:
+        if line.strip():
+            yield from tail
+            tail = []
+        tail.append(line)
+    yield from tail[tail[0].strip() == "```" :]
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    """The rows of a CSV file that are not empty, whatever its separator. Cells are stripped."""
+    return csv_rows(read_lines(path), str(path))
+
+
+def csv_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
+    return sound_rows(scan_csv(lines, name), name)
+
+
+def sound_rows(rows: Iterable[ScannedRow], name: str) -> Iterator[Row]:
+    """Raises InputError at a broken row."""
+    for row in rows:
+        if row.problem:
+            raise InputError(f"{name}:{row.line}: {row.problem}")
+        yield row.line, row.cells
+
+
+def scan_csv(lines: Iterable[str], name: str) -> Iterator[ScannedRow]:
+    """A row whose quotes do not match is cut to its first line, and the lines that it swallowed are read again."""
+    lines = unfenced(lines)
+    ahead = deque(itertools.islice(lines, 200))
+    if ahead and (declared := re.fullmatch(r'"?sep=(.)"?[ \n]*', ahead[0], re.IGNORECASE)):
+        separator, ahead[0] = declared[1], "\n"
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _regularity(ahead, candidate))
+    csv.field_size_limit(MAX_LINE_BYTES)
+    taken: list[str] = []
+
+    def take() -> str | None:
+        if (line := ahead.popleft() if ahead else next(lines, None)) is None:
+            return None
+        taken.append(line)
+        return _PADDING.sub("", line)
+
+    start, read_again = 1, 0
+    while True:
+        try:
+            # Strict, since a quote left open would silently swallow every row after it.
+            for row in csv.reader(iter(take, None), delimiter=separator, skipinitialspace=True, strict=True):
+                if any(cells := [cell.strip() for cell in row]):
+                    yield ScannedRow(start, cells, "".join(taken), separator)
+                start += len(taken)
+                taken.clear()
+            return
+        except (csv.Error, ValueError) as error:
+            problem = f"not valid CSV ({error}); is a quotation mark missing?"
+            if not taken or read_again > 100 * start + 1_000_000:  # each row must not cost a pass over the whole file
+                raise InputError(f"{name}:{start}: {problem} The rest of the file was not read") from error
+        yield ScannedRow(
+            start, [cell.strip('" \t\n') for cell in taken[0].split(separator)], taken[0], separator, problem
+        )
+        ahead.extendleft(reversed(taken[1:]))
+        start, read_again = start + 1, read_again + len(taken)
+        taken.clear()
+
+
+_PADDING = re.compile(r'(?<=[^"]") +(?=[,;\t|]|$)')  # between a closing quote and its separator
+
+
+def _regularity(lines: Iterable[str], separator: str) -> tuple[int, int]:
+    """How many rows share one width of two cells or more, and that width."""
+    widths = []
+    with suppress(csv.Error):
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            widths.append(len(row))
+    return max(((widths.count(width), width) for width in set(widths) if width > 1), default=(0, 0))
+
+
+def plain_key(key: str) -> str:
+    """A heading or key without its letter case and spacing: " Route Score " is "route_score"."""
+    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", key).casefold()).strip("_")
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The words to add to a message about an unknown `word`; empty if no choice is near it."""
+    best = process.extractOne(word[:200], list(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=65)
+    return f'; did you mean "{best[0]}"?' if best else ""

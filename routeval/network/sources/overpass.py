@@ -1,0 +1,46 @@
+"""Download a town from an Overpass server."""
+
+import html
+import re
+from pathlib import Path
+
+from routeval.core.errors import MapError
+from routeval.core.files import MEGABYTE
+from routeval.network.sources.area import Area
+from routeval.network.sources.settings import tell
+from routeval.network.sources.web import Progress, Server
+
+MAX_REPLY_BYTES = 1024 * MEGABYTE
+REPLY_S = 600.0
+RATE_LIMIT_WAIT_S = 30.0  # the public server's rule
+WAITS_S = (5.0, 20.0)
+
+# The server's own limits on time and memory: declaring more makes a 504 likelier.
+QUERY = """[out:json][timeout:180];
+(way[highway]({box});way[route=ferry]({box});)->.roads;
+(nw[name][!highway][!boundary]({box});node[name][highway]({box});nw[brand]({box});)->.places;
+rel[name][type=multipolygon]({box})->.areas;
+(.roads;.places;.areas;way(r.areas:"outer");rel(bw.roads)[type~"^restriction"];)->.found;
+(.found;node(w.found););
+out body qt;
+nw["addr:housenumber"]["addr:street"]({box});
+out center qt;
+"""
+
+
+def download(area: Area, url: str, target: Path, progress: Progress | None) -> None:
+    """Save the reply. It may still be incomplete, which reading it reveals. Raises MapError."""
+    server = Server("Overpass", url, MapError, MAX_REPLY_BYTES, REPLY_S, WAITS_S, RATE_LIMIT_WAIT_S, tell)
+    query = QUERY.format(box=f"{area.south:.5f},{area.west:.5f},{area.north:.5f},{area.east:.5f}")
+    with target.open("w+b") as file:
+        status = server.save(file, progress=progress, data={"data": query})
+        if status != 200:
+            file.seek(0)
+            raise MapError(f"{server} refused the request (HTTP {status}){_complaint(file.read(20_000))}")
+
+
+def _complaint(page: bytes) -> str:
+    """Its errors are web pages."""
+    text = " ".join(html.unescape(re.sub(r"<[^<>]*>", " ", page.decode("utf-8", "replace"))).split())
+    start = text.find("Error")
+    return f": {text[max(start, 0) :][:200]}" if text else ""

@@ -1,0 +1,1 @@
+"""Text to steps. Nothing here knows any geometry."""

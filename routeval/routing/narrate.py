@@ -1,0 +1,88 @@
+"""The built-in router's route in words."""
+
+from collections.abc import Sequence
+
+from routeval.core.geo import compass_word, length_words
+from routeval.core.scenario import Mode, Place, Scenario
+from routeval.network.index import Network, RoadClass
+from routeval.routing.builtin import BuiltinRouter
+from routeval.routing.loops.orders import rank_orders
+from routeval.routing.maneuvers import Maneuver, maneuvers_of
+
+STRAIGHT_DEG = 22.0
+SLIGHT_DEG = 45.0
+SHARP_DEG = 135.0
+
+_HEADINGS = {"drive": "Driving directions", "walk": "Walking directions", "bike": "Cycling directions"}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_UNNAMED = {
+    RoadClass.SERVICE: "the service road",
+    RoadClass.TRACK: "the track",
+    RoadClass.PATH: "the path",
+    RoadClass.PEDESTRIAN: "the pedestrian street",
+    RoadClass.MOTORWAY: "the motorway",
+}
+
+
+def directions(scenario: Scenario, network: Network, order: Sequence[int] | None = None) -> str:
+    """Numbered steps; for a loop, leg by leg in `order` or else the shortest order. Raises NoRouteError."""
+    mode: Mode = "drive" if scenario.mode == "any" else scenario.mode
+    router = BuiltinRouter(network, mode, scenario.closures)
+    places: Sequence[Place] = scenario.places
+    if scenario.is_loop:
+        order = rank_orders(router.matrix(places)).orders[0].order if order is None else order
+        places = [scenario.start, *(scenario.stops[stop] for stop in order), scenario.start]
+    lines = [f"{_HEADINGS[mode]}:"]
+    for leg, walk in enumerate(router.walks(places)):
+        start, end = places[leg : leg + 2]
+        lines += ["", f"Leg {leg + 1}: {start.name} to {end.name}"] if scenario.is_loop else [""]
+        steps = [
+            *(_sentence(maneuver, start) for maneuver in maneuvers_of(walk, network, mode)),
+            f"Arrive at {end.name}.",
+        ]
+        lines += [f"{number}. {step}" for number, step in enumerate(steps, 1)]
+    return "\n".join(lines) + "\n"
+
+
+def _sentence(maneuver: Maneuver, start: Place) -> str:
+    road, length = _road_words(maneuver), length_words(maneuver.length_m)
+    side = "right" if maneuver.angle_deg > 0 else "left"
+    match maneuver.kind:
+        case "depart":
+            return f"From {start.name}, head {compass_word(maneuver.heading_deg)} on {road} for {length}."
+        case "ferry":
+            return f"Take the ferry for {length}."
+        case "u_turn":
+            action = f"Make a U-turn on {road}"
+        case "stay":
+            action = f"Turn {side} to stay on {road}"
+        case "fork":
+            action = f"Keep {side} onto {road}"
+        case "roundabout" if 0 < maneuver.exit_count <= len(_ORDINALS):
+            action = f"At the roundabout, take the {_ORDINALS[maneuver.exit_count - 1]} exit onto {road}"
+        case "roundabout":
+            action = f"At the roundabout, take the exit onto {road}"
+        case "exit" | "ramp":
+            joining = "merge" if abs(maneuver.angle_deg) < SLIGHT_DEG else f"turn {side}"
+            action = f"Take {_ramp_words(maneuver)}, then {joining} onto {road}"
+        case _ if abs(maneuver.angle_deg) < STRAIGHT_DEG:
+            return f"Continue onto {road} for {length}."
+        case _:
+            angle = abs(maneuver.angle_deg)
+            action = (
+                f"{'Bear' if angle < SLIGHT_DEG else 'Turn sharp' if angle > SHARP_DEG else 'Turn'} {side} onto {road}"
+            )
+    return f"{action} and continue for {length}."
+
+
+def _road_words(maneuver: Maneuver) -> str:
+    names, refs = maneuver.road
+    if maneuver.road_class == RoadClass.MOTORWAY and refs:
+        return refs[0]
+    return maneuver.road.label if names or refs else _UNNAMED.get(maneuver.road_class, "the unnamed road")
+
+
+def _ramp_words(maneuver: Maneuver) -> str:
+    exits, destinations = maneuver.sign
+    ramp = "the ramp" if maneuver.kind == "ramp" else f"exit {exits[0]}" if exits else "the exit"
+    return f"{ramp} toward {destinations[0]}" if destinations else ramp
