@@ -3,11 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from routeval.core.scenario import Mode
+
 Span = tuple[int, int]
 Side = Literal["left", "right"]
 Turn = Literal["left", "right", "straight", "around", "either"]
 Degree = Literal["slight", "plain", "sharp"]
 Feature = Literal["light", "stop_sign", "roundabout", "road_end", "bridge", "junction"]
+Way = Literal["freeway", "frontage", "bridge", "tunnel", "ferry", "square", "path", "road"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Name:
     road_like: bool = False  # "Elm Street" or "I-5", which can be nothing but a road
     described: bool = False  # "the promenade": what a thing is, and not what it is called
     generic: str | None = None  # "freeway", "frontage", "bridge", "ferry", "path" or "road"
+    way: Way | None = None  # what a proper name says that it is: "Tower Bridge" is a bridge
+    aside: bool = False  # it stands in brackets after the road's first name
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,8 @@ class Count:
 
     number: int
     unit: Literal["block", "light", "stop_sign", "left", "right"]
+    ordinal: bool = False  # "the third light" may count from the last turn; "the next" and "two more" never do
+    passing: bool = False  # "go through two lights" ends somewhere after them
 
 
 @dataclass
@@ -49,6 +56,7 @@ class Step:
     span: Span
     item: int = 0  # the list item or paragraph that it stands in
     roads: list[Name] = field(default_factory=list)  # other names for one road: any may match
+    alternatives: list[Name] = field(default_factory=list)  # "Oak or Elm": other roads, left to the reader's choice
     turn: Turn | None = None
     degree: Degree = "plain"
     heading_deg: float | None = None
@@ -68,6 +76,9 @@ class Step:
     is_title: bool = False  # it stands on a line of its own, above the steps that may restate it
     announces: bool = False  # "get ready to turn left", which the next step may then do
     tentative: bool = False  # a bare name, which may be a place on the way and not a road
+    arrives: bool = False  # the words say that the trip, or a leg of it, ends with this step
+    mode: Mode | None = None  # "park, then walk": the mode from this step on, where it changes
+    opens: Literal["paragraph", "sentence", "clause"] = "clause"  # the widest break in the text before it
 
     @property
     def names(self) -> list[Name]:
@@ -95,6 +106,38 @@ class Step:
             self.roads[0].road_like or (not self.tentative and (self.has_travel or self.turn is not None))
         )
         return sided or followed or (self.heading_deg is not None and (self.has_travel or bool(self.roads)))
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Where the text speaks of one of the scenario's places."""
+
+    place: int  # 0 is the start; the destination, or stop n, is n + 1
+    span: Span
+    by: Literal["full", "word", "shared"]  # "the castle" is shared where two stops are castles
+    role: Literal["at", "leaving", "toward"] = "at"
+    sentence: Span = (0, 0)  # the sentence that holds it, cut at "then" and at a semicolon
+
+
+@dataclass(frozen=True)
+class Title:
+    """The heading of one leg of a loop."""
+
+    span: Span
+    homeward: bool = False  # it says that the leg goes back to the start
+
+
+@dataclass(frozen=True)
+class Directions:
+    """The one route that a transcript is graded on: all that the tracer is told."""
+
+    steps: list[Step]
+    span: Span  # the part of the reply that gives the route
+    mentions: list[Mention] = field(default_factory=list)  # anywhere in the reply, in order
+    titles: list[Title] = field(default_factory=list)
+    openings: list[int] = field(default_factory=list)  # offsets at which the text may turn to advice or a recap
+    remarked: list[Step] = field(default_factory=list)  # a tentative step for each name that no step holds
+    unread: list[Span] = field(default_factory=list)  # text that looks like a step and gave none
 
 
 def count_firm(steps: list[Step]) -> int:
