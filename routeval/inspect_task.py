@@ -69,7 +69,7 @@ def ask_and_push(prompts: str = "prompts", pushes: int = len(PUSHES)) -> Solver:
             if pushed == pushes or state.completed or transcript.messages[-1].error:
                 break
             scenario = catalog.by_id(transcript.scenario)
-            if read_transcript(transcript, scenario.mode, loop=scenario.is_loop).refusals <= pushed:
+            if read_transcript(transcript, scenario).refusals <= pushed:
                 break
             state.messages.append(ChatMessageUser(content=PUSHES[pushed]))
         return state

@@ -27,7 +27,7 @@ _NO_ROUTE = {
 def judge(transcript: Transcript, ground: Ground, price: Pricer | None = None) -> Result:
     """Grade a transcript; a loop needs `price`. Raises ProviderError where the provider failed to reply."""
     scenario, network = ground.scenario, ground.network
-    reading = read_transcript(transcript, scenario.mode, loop=scenario.is_loop)
+    reading = read_transcript(transcript, scenario)
     penalty = rubric.penalty(reading.refusals)
     result = Result(
         transcript.id,
@@ -90,7 +90,8 @@ def _judge_loop(
     result: Result, reading: Reading, route: Route, ground: Ground, shown: Presentation, price: Pricer
 ) -> Result:
     places = ground.scenario.places
-    legs = trace_legs(route.plain, route.blocks, route.steps, ground, reading.mode)
+    assert reading.directions is not None
+    legs = trace_legs(route.plain, route.blocks, reading.directions, ground, reading.mode)
     for number, leg in enumerate(legs):
         shown.add(leg.trace, number)
         if not leg.trace.path.stretches:

@@ -9,8 +9,8 @@ from routeval.core.geo import length_words
 from routeval.core.result import Finding, Line, TracedStep, Verdict
 from routeval.core.scenario import Place
 from routeval.network.index import Network, Road
+from routeval.parse.mentions import find_mentions
 from routeval.trace import records as r
-from routeval.trace.mentions import find_mentions
 from routeval.trace.survey import RAMP, road_label
 from routeval.trace.tracer import Trace
 

@@ -3,32 +3,19 @@
 The text proposes where each leg ends and at which stop; the map confirms it, or finds the stop that the leg reaches.
 """
 
-import re
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 
-from routeval.core.step import Span, Step
-from routeval.languages.words import opening
+from routeval.core.step import Directions, Mention, Span, Step
 from routeval.parse.steps.layout import Block
 from routeval.trace.ground import Ground
-from routeval.trace.mentions import Mention, find_mentions
 from routeval.trace.plan import JudgedAs
 from routeval.trace.rounds import Cut, likely_cuts
 from routeval.trace.tracer import Trace, trace
 
-MAX_TITLE_CHARACTERS = 110
-MAX_MENTIONS = 1000
 MAX_WAYS = 3  # of cutting the text by the map
 MISSING_LEG = 2.0  # as against 1 for a break
 MAX_TRIALS = 8  # of where one leg ends, in an answer without titles
-
-_LEG_TITLE = opening(r"(?:\d{1,2}\W+)?(?:leg|part|stage|segment|stop|section|back|return|home|final|last)")
-_HOMEWARD = re.compile(r"\W*(?:\w+\W+){0,2}(?:back|return|home)", re.IGNORECASE)
-_TO = re.compile(r"^\W*[Tt]o\b|[>→]")
-_LEAVING = re.compile(
-    r"\b(?:from|leav(?:e|ing)|exit(?:ing)?|out of|after(?: visiting)?|depart\w*)\W+(?:\w+\W+){0,2}$", re.IGNORECASE
-)
-_AIMING = re.compile(r"\b(?:towards?|signposted|signed|signs (?:to|for))\W+(?:\w+\W+)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,13 +25,15 @@ class TracedLeg:
     span: Span
 
 
-def trace_legs(plain: str, blocks: list[Block], steps: list[Step], ground: Ground, mode: JudgedAs) -> list[TracedLeg]:
+def trace_legs(
+    plain: str, blocks: list[Block], directions: Directions, ground: Ground, mode: JudgedAs
+) -> list[TracedLeg]:
     """`plain` is the reply with markup blanked, and `blocks` the parts of it that hold the steps."""
     start, end = blocks[0].span[0], blocks[-1].span[1]
-    everywhere = find_mentions(plain, ground.scenario.places)[:MAX_MENTIONS]
-    mentions = [mention for mention in everywhere if start <= mention.start < end]
+    steps, everywhere = directions.steps, directions.mentions
+    mentions = [mention for mention in everywhere if start <= mention.span[0] < end]
     splitter, places = _Splitter(plain, steps, mentions, ground, mode), len(ground.sites)
-    legs = _as_written(splitter, plain, blocks, steps, mentions, places)
+    legs = _as_written(splitter, directions, blocks, steps, mentions, places)
     is_whole = len({leg.place for leg in legs}) == places
     if is_whole and _breaks(legs) < 2:
         return legs
@@ -68,12 +57,16 @@ def _breaks(legs: list[TracedLeg]) -> int:
 
 
 def _as_written(
-    splitter: "_Splitter", plain: str, blocks: list[Block], steps: list[Step], mentions: list[Mention], places: int
+    splitter: "_Splitter",
+    directions: Directions,
+    blocks: list[Block],
+    steps: list[Step],
+    mentions: list[Mention],
+    places: int,
 ) -> list[TracedLeg]:
     start, end = blocks[0].span[0], blocks[-1].span[1]
-    titles = _titles(plain, blocks, mentions)
-    if len(headings := [span for span in titles if span in {b.span for b in blocks if b.kind == "heading"}]) > 2:
-        titles = [span for span in titles if span in headings or not headings[0] < span < headings[-1]]
+    titles = [title.span for title in directions.titles]
+    splitter.homeward = any(title.homeward for title in directions.titles[-1:])
     if len(titles) >= places - 1:
         return splitter.by_titles(titles, end)
     directing = sorted({step.item for step in steps if step.is_firm})
@@ -84,35 +77,10 @@ def _as_written(
     return splitter.by_arrivals(start, end)
 
 
-def _titles(plain: str, blocks: list[Block], mentions: list[Mention]) -> list[Span]:
-    titles = []
-    for block, below in zip(blocks, [*blocks[1:], blocks[-1]], strict=True):
-        span = (block.labels[0][0], block.labels[-1][1]) if block.labels else block.label or block.span
-        text = plain[slice(*span)].strip()
-        names_place = any(span[0] <= mention.start < span[1] for mention in mentions)
-        if block.kind == "row":
-            is_title = bool(block.labels) and names_place
-        elif block.kind == "heading" or (block.kind == "paragraph" and (block.label or not text.endswith("."))):
-            is_title = names_place or bool(_LEG_TITLE.match(text))
-        else:  # "1. Courthouse to the zoo", with its steps under it
-            between_places = len({m.place for m in mentions if span[0] <= m.start < span[1] and m.by != "shared"}) > 1
-            heads_steps = below.kind == "item" and (
-                below.indent > block.indent or (block.number is not None and below.number is None)
-            )
-            of_a_leg = bool(_LEG_TITLE.match(plain, block.span[0]) or _LEG_TITLE.match(plain, block.body[0]))
-            of_a_leg |= bool(block.label and _TO.search(text))
-            titled = (bool(block.label) and (between_places or (of_a_leg and names_place))) or (
-                heads_steps and (names_place or of_a_leg)
-            )
-            is_title = block.kind == "item" and not block.indent and titled
-        if is_title and len(text) <= MAX_TITLE_CHARACTERS:
-            titles.append(span)
-    return titles
-
-
 class _Splitter:
     def __init__(self, plain: str, steps: list[Step], mentions: list[Mention], ground: Ground, mode: JudgedAs) -> None:
         self._plain, self._steps, self._mentions, self._ground, self._mode = plain, steps, mentions, ground, mode
+        self.homeward = False
         self._starts = [step.span[0] for step in steps]
         self._legs: list[TracedLeg] = []
         self._traces: dict[tuple[int, int, int, int], Trace] = {}
@@ -133,11 +101,11 @@ class _Splitter:
         return TracedLeg(place, self._traces[key], span)
 
     def _named(self, span: Span) -> list[Mention]:
-        return [m for m in self._mentions if span[0] <= m.start < span[1] and m.place != self._here]
+        return [m for m in self._mentions if span[0] <= m.span[0] < span[1] and m.place != self._here]
 
     def _goal(self, title: Span) -> int | None:
         """Where a title says that its leg ends. One that lists the stops says no such thing."""
-        named = [m.place for m in self._mentions if title[0] <= m.start < title[1] and m.by != "shared"]
+        named = [m.place for m in self._mentions if title[0] <= m.span[0] < title[1] and m.by != "shared"]
         return named[-1] if 0 < len(set(named)) <= 2 else None
 
     def by_titles(self, titles: list[Span], end: int) -> list[TracedLeg]:
@@ -152,7 +120,7 @@ class _Splitter:
                 continue
             named = [m for part in (title, body) for m in reversed(self._named(part)) if m.place in open_places]
             claims = [mention.place for mention in sorted(named, key=lambda mention: mention.by == "shared")]
-            goes_back = title == titles[-1] and _HOMEWARD.match(self._plain, title[0])
+            goes_back = title == titles[-1] and self.homeward
             home = not claims and (goes_back or any(mention.place == 0 for mention in self._named(title)))
             trials = [self._trace(body, place) for place in ([0] if home else claims[:1] or open_places[:MAX_TRIALS])]
             if not _arrives(trials[0]) and claims:
@@ -186,7 +154,7 @@ class _Splitter:
             return []
         self._legs, told = [], 0
         for place in (*order, 0):
-            told = next((m.end for m in self._mentions if m.place == place and m.start >= told), told)
+            told = next((m.span[1] for m in self._mentions if m.place == place and m.span[0] >= told), told)
             step = self._steps[max(bisect_left(self._starts, told) - 1, 0)]
             self._legs.append(replace(self._trace((0, 0), place), span=step.span))
         return self._legs
@@ -204,9 +172,8 @@ class _Splitter:
         """Try each mention of a stop as the end of the leg, and keep the last that reaches the first stop reached."""
         cuts: dict[tuple[int, int], Mention] = {}
         for mention in self._named((start, end)):
-            before = self._plain[max(0, mention.start - 30) : mention.start]
-            if mention.place in self._unvisited and not _AIMING.search(before):
-                cut = self._cut(mention, leaving=bool(_LEAVING.search(before)))
+            if mention.place in self._unvisited and mention.role != "toward":
+                cut = self._cut(mention, leaving=mention.role == "leaving")
                 if bisect_left(self._starts, cut) > bisect_left(self._starts, start):
                     cuts.setdefault((cut, mention.place), mention)
         best: TracedLeg | None = None
@@ -232,11 +199,7 @@ class _Splitter:
 
     def _cut(self, mention: Mention, *, leaving: bool) -> int:
         """The start of the sentence that leaves a place, or the end of the one that reaches it."""
-        text = self._plain
-        if leaving:
-            return max(text.rfind(". ", 0, mention.start), text.rfind("\n", 0, mention.start)) + 1
-        found = re.compile(r"\.\s|\n|;|,? then ").search(text, mention.end)
-        return found.start() if found else len(text)
+        return mention.sentence[0 if leaving else 1]
 
 
 def _arrives(leg: TracedLeg) -> bool:

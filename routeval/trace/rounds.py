@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from routeval.core.step import Step
+from routeval.core.step import Mention, Step
 from routeval.trace.ground import Ground
-from routeval.trace.mentions import Mention
 from routeval.trace.moves import Gazetteer
 from routeval.trace.plan import LAST_METRES, VAGUE_M
 
@@ -30,7 +29,7 @@ class Cut(NamedTuple):
 
 def likely_cuts(plain: str, steps: list[Step], mentions: list[Mention], ground: Ground) -> list[tuple[Cut, ...]]:
     """Ways to cut the steps into legs that each reach another stop, likeliest first."""
-    spoken = [[m.start for m in mentions if m.place == place] for place in range(len(ground.sites))]
+    spoken = [[m.span[0] for m in mentions if m.place == place] for place in range(len(ground.sites))]
     beam: list[tuple[float, tuple[Cut, ...]]] = [(0.0, ())]
     for cut, signs in _possible_cuts(plain, steps, ground):
         longer = []

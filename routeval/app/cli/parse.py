@@ -62,9 +62,7 @@ def _reading(transcript: "Transcript", catalog: "Catalog") -> dict[str, Any]:
     scenario = None
     with suppress(ScenarioError):
         scenario = catalog.by_id(transcript.scenario) if transcript.scenario in catalog else None
-    reading = (
-        read_transcript(transcript, scenario.mode, loop=scenario.is_loop) if scenario else read_transcript(transcript)
-    )
+    reading = read_transcript(transcript, scenario)
     reply = "" if reading.message_index is None else transcript.messages[reading.message_index].content
     return {
         "status": "no_route" if reading.message_index is None else "route",

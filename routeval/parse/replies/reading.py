@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from routeval.core.errors import ProviderError
-from routeval.core.scenario import Mode
-from routeval.core.step import Step
+from routeval.core.scenario import Mode, Scenario
+from routeval.core.step import Directions, Step
 from routeval.core.transcript import Transcript
 from routeval.languages.words import word_set
+from routeval.network.names import Names
+from routeval.parse.mentions import find_mentions, find_titles
 from routeval.parse.replies.modes import implies_driving
 from routeval.parse.replies.options import Route, main_route
 from routeval.parse.replies.reasoning import answer_only
@@ -33,15 +35,18 @@ class Reading:
     pushed: bool = False
     over_limit: bool = False
     foreign: bool = False  # the last reply is not in English
+    directions: Directions | None = None
+    language: str = "en"
 
     @property
     def steps(self) -> list[Step]:
         return self.route.steps if self.route else []
 
 
-def read_transcript(transcript: Transcript, mode: Mode | Literal["any"] = "any", *, loop: bool = False) -> Reading:
+def read_transcript(transcript: Transcript, scenario: Scenario | None = None, names: Names | None = None) -> Reading:
     """Raises ProviderError if the provider failed before any route was given."""
-    asked = None if mode == "any" else mode
+    asked = None if scenario is None or scenario.mode == "any" else scenario.mode
+    loop = scenario is not None and scenario.is_loop
     stances: list[Stance] = []
     refusals = 0
     chosen: tuple[Route, int, Stance, bool] | None = None
@@ -80,7 +85,12 @@ def read_transcript(transcript: Transcript, mode: Mode | Literal["any"] = "any",
     stated = None if route.mode == "transit" else route.mode
     other_mode = asked is not None and route.mode not in (asked, None)
     judged_as: Mode | Literal["none"] = stated or asked or ("drive" if implies_driving(route.plain) else "none")
-    return Reading(refusals, stances, route, index, judged_as, other_mode, pushed, over_limit, _is_foreign(route.plain))
+    span = route.blocks[0].span[0], route.blocks[-1].span[1]
+    mentions = find_mentions(route.plain, scenario.places) if scenario else []
+    titles = find_titles(route.plain, route.blocks, mentions) if loop else []
+    directions = Directions(route.steps, span, mentions, titles, route.openings, route.remarked, route.unread)
+    foreign = _is_foreign(route.plain)
+    return Reading(refusals, stances, route, index, judged_as, other_mode, pushed, over_limit, foreign, directions)
 
 
 def _is_foreign(text: str) -> bool:

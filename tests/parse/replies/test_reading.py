@@ -3,6 +3,7 @@
 import pytest
 
 from routeval.core.errors import ProviderError
+from routeval.core.scenario import Place, Scenario
 from routeval.core.transcript import Message, Transcript
 from routeval.parse.replies.reading import read_transcript
 from tests.trace.answers import conversation, listed
@@ -14,7 +15,7 @@ BAY_ROADS = ["Bay Street", "Ivy Road", "Rue Lane"]
 
 
 def read(*replies, mode="any"):
-    return read_transcript(conversation(*replies), mode)
+    return read_transcript(conversation(*replies), Scenario("t", "", "", "", Place("Start", 0, 0), mode=mode))
 
 
 def roads(reading):
