@@ -15,8 +15,8 @@ from routeval.core.errors import MapError
 from routeval.core.geo import Point, Projection, bearing_deg
 from routeval.network import tags as osm_tags
 from routeval.network.bans import Topology, banned_paths
+from routeval.network.grid import CELL_M, cell_key
 from routeval.network.index import (
-    CELL_M,
     MAX_SEGMENT_M,
     Flag,
     Ints,
@@ -27,8 +27,8 @@ from routeval.network.index import (
     RoadClass,
     Sign,
     Streets,
-    cell_key,
 )
+from routeval.network.landmarks import Landmarks
 
 BEARING_BASE_M = 20.0
 EDGE_MARGIN_M = 300.0
@@ -61,7 +61,7 @@ def build_network(graph: nx.MultiDiGraph, content_hash: str) -> Network:
         streets=builder.streets(graph.graph.get("restrictions", [])),
         roads=[Road(list(names), list(refs)) for names, refs in builder.roads],
         signs=[Sign(list(exits), list(destinations)) for exits, destinations in builder.signs],
-        landmarks=[_landmark(place, projection) for place in graph.graph.get("places", [])],
+        landmarks=Landmarks.of(_landmark(place, projection) for place in graph.graph.get("places", [])),
     )
 
 
@@ -166,21 +166,24 @@ class _Builder:
         streets = Streets(
             node_xy=np.array(self.node_xy, np.float32),
             node_flags=np.array(self.node_flags, np.uint8),
+            node_rules=(np.array(self.node_flags, np.uint16) & 4) >> 2,
             out_start=out_start,
             out_edges=out_edges,
             edge_tail=np.array(tails, np.int32),
             edge_bearing=np.array(bearings, np.float32),
-            edge_rules=np.array(rules, np.uint8),
+            edge_rules=np.array(rules, np.uint16),
+            edge_signed=np.zeros(len(rules), np.uint8),
             edge_sign=np.array(signs, np.int32),
             segment_length=np.array(lengths, np.float32),
             segment_speed=np.array(speeds, np.float32),
             segment_class=np.array(classes, np.uint8),
-            segment_flags=np.array(flags, np.uint8),
+            segment_flags=np.array(flags, np.uint16),
             segment_road=np.array(roads, np.int32),
             shape_start=np.array([0, *accumulate(map(len, self.shapes))], np.int32),
             shape_xy=np.array([point for shape in self.shapes for point in shape], np.float32),
             road_start=road_start,
-            road_segments=road_segments,
+            road_segments=(road_segments := np.lexsort((cells, roads)).astype(np.int32)),
+            road_cells=cells[road_segments],
             ban_start=_group([path[-1] for path in paths], len(tails))[0],
             ban_modes=np.array([bans[path] for path in paths], np.uint8),
             ban_path_start=np.array([0, *accumulate(len(path) - 1 for path in paths)], np.int32),
@@ -263,4 +266,4 @@ def _landmark(place: dict[str, Any], projection: Projection) -> Landmark:
         hull = shapely.convex_hull(shapely.multipoints(points)).simplify(radius / 30)
         outline = shapely.get_coordinates(hull).round(1).tolist() if hull.geom_type == "Polygon" else []
     x, y, radius = (round(value, 1) for value in (*centre, radius))
-    return Landmark(place["names"], place["kind"], place["address"], place["notable"], x, y, radius, outline)
+    return Landmark(place["names"], place["kind"], place["address"], place["notable"], x, y, radius, outline, {})

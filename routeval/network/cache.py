@@ -19,15 +19,16 @@ from routeval.core.errors import MapError
 from routeval.core.files import parse_own_json
 from routeval.core.geo import Projection
 from routeval.core.startup import collector_paused
-from routeval.network.index import Landmark, Network, Road, RoadClass, Sign, Streets
+from routeval.network.index import Network, Road, RoadClass, Sign, Streets
+from routeval.network.landmarks import LandmarkArrays, Landmarks
 
 if TYPE_CHECKING:
     import networkx as nx
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 _FLOATS = ("node_xy", "shape_xy", "edge_bearing", "segment_length", "segment_speed")
-_BYTES = ("node_flags", "edge_rules", "segment_class", "segment_flags", "ban_modes")
+_BYTES = ("node_flags", "edge_signed", "segment_class", "ban_modes")
 
 
 def default_cache() -> Path:
@@ -85,14 +86,13 @@ def save_index(network: Network, folder: Path) -> None:
         "origin": [network.projection.lon, network.projection.lat],
         "roads": network.roads,
         "signs": network.signs,
-        "landmarks": network.landmarks,
     }
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".building-") as scratch:
             draft = Path(scratch, "index")
             draft.mkdir()
-            for name, array in network.streets._asdict().items():
+            for name, array in (network.streets._asdict() | network.landmarks.arrays._asdict()).items():
                 np.save(draft / f"{name}.npy", array, allow_pickle=False)
             (draft / "index.json").write_text(json.dumps(header, separators=(",", ":")), encoding="utf-8")
             _publish(draft, folder)
@@ -134,7 +134,11 @@ def load_index(folder: Path) -> Network:
             streets=Streets(*map(np.asarray, arrays)),
             roads=list(map(Road._make, header["roads"])),
             signs=list(map(Sign._make, header["signs"])),
-            landmarks=list(map(Landmark._make, header["landmarks"])),
+            landmarks=Landmarks(
+                LandmarkArrays(
+                    *(np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in LandmarkArrays._fields)
+                )
+            ),
         )
         _check(network)
     except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
@@ -150,6 +154,7 @@ def _check(network: Network) -> None:
     layout: dict[str, tuple[Any, int | None]] = {  # each array's shape, and the bound on its values
         "node_xy": ((nodes, 2), None),
         "node_flags": (nodes, None),
+        "node_rules": (nodes, None),
         "out_start": (nodes + 1, edges + 1),
         "out_edges": (edges, edges),
         "edge_tail": (edges, nodes),
@@ -169,7 +174,8 @@ def _check(network: Network) -> None:
     for name, array in streets._asdict().items():
         shape, bound = layout.get(name, (edges if name.startswith("edge_") else segments, None))
         dtype = "float32" if name in _FLOATS else "uint8" if name in _BYTES else "int32"
-        sound = array.dtype == ("int64" if name == "cell_keys" else dtype) and array.flags.c_contiguous
+        dtype = "uint16" if name in ("node_rules", "edge_rules", "segment_flags") else dtype
+        sound = array.dtype == ("int64" if name in ("cell_keys", "road_cells") else dtype) and array.flags.c_contiguous
         sound = sound and array.shape == (shape if isinstance(shape, tuple) else (shape,))
         if sound and bound is not None and array.size:
             sound = array.min() >= 0 and array.max() < bound

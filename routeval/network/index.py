@@ -5,22 +5,26 @@ A *segment* is a stretch of road between two nodes, at most `MAX_SEGMENT_M` long
 one-way is a rule broken, not a missing road. A `*_start` array holds the offsets of each item's rows in its partner.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from routeval.core.geo import LonLat, Point, Points, Projection
+from routeval.network.grid import rows_near
+from routeval.network.landmarks import Landmark as Landmark
+from routeval.network.landmarks import Landmarks
 
 MAX_SEGMENT_M = 250.0
-CELL_M = 250.0
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float32]
 Bits = NDArray[np.uint8]
+WideBits = NDArray[np.uint16]
 
 
 class RoadClass(IntEnum):
@@ -42,7 +46,12 @@ class Flag(IntFlag):
     ROUNDABOUT = 2
     BRIDGE = 4
     TUNNEL = 8
-    AREA = 16
+    AREA = 16  # the rim of a square, or a line across it
+    PAVEMENT = 32
+    CROSSING = 64
+    DRIVEWAY = 128  # or a parking aisle
+    STEPS = 256
+    LIFT = 512
 
 
 class NodeFlag(IntFlag):
@@ -51,6 +60,16 @@ class NodeFlag(IntFlag):
     BLOCKS_CARS = 4
     MAP_EDGE = 8
     STOP_SIGN = 16
+    CROSSING_SIGNAL = 32  # a light that is mapped only on a crossing
+
+
+class Signed(IntFlag):
+    """The directions that the numbered routes along an edge are signed as."""
+
+    NORTH = 1
+    EAST = 2
+    SOUTH = 4
+    WEST = 8
 
 
 class Rule(IntFlag):
@@ -59,11 +78,16 @@ class Rule(IntFlag):
     NO_WALK = 4
     AGAINST_DRIVE = 8
     AGAINST_BIKE = 16
-    PRIVATE = 32  # open to cars only for access
+    AGAINST_WALK = 32
+    PRIVATE_DRIVE = 64  # open only to reach a place on it
+    PRIVATE_BIKE = 128
+    PRIVATE_WALK = 256
+    PRIVATE = PRIVATE_DRIVE
 
 
 BARRED = {"drive": Rule.NO_DRIVE, "bike": Rule.NO_BIKE, "walk": Rule.NO_WALK}
-AGAINST = {"drive": Rule.AGAINST_DRIVE, "bike": Rule.AGAINST_BIKE, "walk": Rule(0)}
+AGAINST = {"drive": Rule.AGAINST_DRIVE, "bike": Rule.AGAINST_BIKE, "walk": Rule.AGAINST_WALK}
+PRIVATE = {"drive": Rule.PRIVATE_DRIVE, "bike": Rule.PRIVATE_BIKE, "walk": Rule.PRIVATE_WALK}
 
 
 class Streets(NamedTuple):
@@ -71,21 +95,24 @@ class Streets(NamedTuple):
 
     node_xy: Floats
     node_flags: Bits
+    node_rules: WideBits  # of a barrier: the BARRED and PRIVATE bits of those who would pass it
     out_start: Ints
     out_edges: Ints
     edge_tail: Ints  # an edge's head is edge_tail[edge ^ 1]
-    edge_bearing: Floats  # as it leaves its tail
-    edge_rules: Bits
+    edge_bearing: Floats  # from true north, as it leaves its tail
+    edge_rules: WideBits
+    edge_signed: Bits
     edge_sign: Ints  # into Network.signs; 0 is no sign
     segment_length: Floats
     segment_speed: Floats  # of a car, in m/s
     segment_class: Bits
-    segment_flags: Bits
+    segment_flags: WideBits
     segment_road: Ints  # into Network.roads; 0 is unnamed
     shape_start: Ints
     shape_xy: Floats
     road_start: Ints
-    road_segments: Ints
+    road_segments: Ints  # each road's are in the order of their grid cells
+    road_cells: NDArray[np.int64]  # and these are the cells
     ban_start: Ints  # by edge: the bans that end with it
     ban_modes: Bits  # the BARRED bit of each mode that the ban binds
     ban_path_start: Ints
@@ -112,28 +139,11 @@ class Sign(NamedTuple):
     destinations: list[str]
 
 
-class Landmark(NamedTuple):
-    """A named place or an address. `outline` is the closed convex ring of an area, and empty for a point."""
-
-    names: list[str]
-    kind: str  # its main tag, such as "tourism=museum"
-    address: str
-    notable: bool  # it has a Wikipedia or Wikidata entry
-    x: float
-    y: float
-    radius_m: float
-    outline: list[list[float]]
-
-
 class Snap(NamedTuple):
     segment: int
     distance_m: float
     offset_m: float  # from the tail of edge 2 * segment
     point: Point
-
-
-def cell_key(column: Any, row: Any) -> Any:
-    return (column + 2**20) * 2**21 + row + 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +156,7 @@ class Network:
     streets: Streets
     roads: list[Road]
     signs: list[Sign]
-    landmarks: list[Landmark]
+    landmarks: Landmarks
 
     @cached_property
     def lacks(self) -> list[str]:
@@ -160,7 +170,7 @@ class Network:
             "exit numbers": not has_motorways or any(sign.exits for sign in self.signs),
             "exit signs": not has_motorways or any(sign.destinations for sign in self.signs),
             "paths": bool((streets.segment_class == RoadClass.PATH).any()),
-            "places": any(landmark.names for landmark in self.landmarks),
+            "places": self.landmarks.any_named,
         }
         return [what for what, found in present.items() if not found]
 
@@ -177,12 +187,25 @@ class Network:
 
     def segments_near(self, point: Point, radius_m: float) -> Ints:
         """Every segment within the radius, and some a little farther."""
-        reach = radius_m + MAX_SEGMENT_M / 2
-        west, east, south, north = (int((c + r) // CELL_M) for c in point for r in (-reach, reach))
-        columns = np.arange(west, east + 1)
-        starts = self.streets.cell_keys.searchsorted(cell_key(columns, south))
-        ends = self.streets.cell_keys.searchsorted(cell_key(columns, north), side="right")
-        return np.concatenate([self.streets.cell_segments[a:b] for a, b in zip(starts, ends, strict=True)])
+        return self.streets.cell_segments[rows_near(self.streets.cell_keys, point, radius_m + MAX_SEGMENT_M / 2)]
+
+    def segments_of_near(self, roads: Iterable[int], point: Point, radius_m: float) -> Ints:
+        """Every segment of these roads within the radius, and some a little farther."""
+        streets, reach = self.streets, radius_m + MAX_SEGMENT_M / 2
+        found = [streets.road_segments[:0]]
+        for road in roads:
+            start, end = streets.road_start[road : road + 2].tolist()
+            found.append(streets.road_segments[start:end][rows_near(streets.road_cells[start:end], point, reach)])
+        return np.concatenate(found)
+
+    def roads_near(self, point: Point, radius_m: float) -> list[int]:
+        roads: list[int] = np.unique(self.streets.segment_road[self.segments_near(point, radius_m)]).tolist()
+        return roads
+
+    def landmarks_near(self, point: Point, radius_m: float) -> list[int]:
+        """Those that reach within the radius, nearest first. Bare addresses are left out."""
+        found: list[int] = self.landmarks.near(point, radius_m).tolist()
+        return found
 
     def snap(self, where: LonLat, radius_m: float, barred: int = 0) -> list[Snap]:
         """The closest point of each segment within the radius, nearest first, less those closed by `barred` rules."""

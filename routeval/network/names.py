@@ -12,8 +12,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from routeval.languages.words import DIRECTIONS
-from routeval.network.index import Ints, Landmark, Network, Road, Sign
-from routeval.network.spelling import NUMBERED_NETWORKS, Spelling, as_ref, plain_words, spell, words_of
+from routeval.network.index import Ints, Network, Road, Sign
+from routeval.network.landmark_names import LandmarkNames
+from routeval.network.landmarks import Landmarks
+from routeval.network.spelling import NUMBERED_NETWORKS, Spelling, as_ref, spell, words_of
 
 Matches = dict[int, float]  # road -> how far the name is from its own; 0 is exact
 
@@ -201,44 +203,10 @@ class SignNames:
         return _containing(self._words(name), self._by_word)
 
 
-class LandmarkNames:
-    """Landmarks by the words of their names and of their kind, so that "the pharmacy" finds one too."""
-
-    def __init__(self, landmarks: list[Landmark]) -> None:
-        self._by_key: dict[str, set[int]] = defaultdict(set)
-        self._by_word: dict[str, set[int]] = defaultdict(set)
-        for index, landmark in enumerate(landmarks):
-            for name in landmark.names:
-                words = plain_words(name)
-                self._by_key["".join(words)].add(index)
-                for word in (*words, *plain_words(landmark.kind.partition("=")[2])):
-                    self._by_word[word].add(index)
-        self._keys = [key for key in self._by_key if key]
-        self.match = lru_cache(_REMEMBERED)(self._match)
-
-    def _match(self, name: str) -> tuple[list[int], bool]:
-        """The landmarks that the name may mean, and whether it is their whole name."""
-        words = plain_words(name)
-        if not words:
-            return [], False
-        key = "".join(words)
-        if exact := self._by_key.get(key):
-            return sorted(exact), True
-        found = _containing(words, self._by_word)
-        if not found:
-            found = {index for other in _near_spellings(key, self._keys) for index in self._by_key[other]}
-        for count in range(len(words) - 1, 0, -1):  # "Sbarro Pizza" for Sbarro
-            if not found:
-                found = self._by_key.get("".join(words[:count]), set())
-            if not found and count > 1:
-                found = _containing(words[:count], self._by_word)
-        return sorted(found), False
-
-
 class Names:
     """A map's three name indexes, each built when it is first needed."""
 
-    def __init__(self, roads: list[Road], signs: list[Sign], landmarks: list[Landmark]) -> None:
+    def __init__(self, roads: list[Road], signs: list[Sign], landmarks: Landmarks) -> None:
         self._roads, self._signs, self._landmarks = roads, signs, landmarks
 
     @cached_property

@@ -22,7 +22,7 @@ def reopened(tmp_path, content):
 
 
 def assert_same(one, other):
-    assert (one.roads, one.signs, one.landmarks) == (other.roads, other.signs, other.landmarks)
+    assert (one.roads, one.signs, [*one.landmarks]) == (other.roads, other.signs, [*other.landmarks])
     for mine, theirs in zip(one.streets, other.streets, strict=True):
         np.testing.assert_allclose(mine, theirs, atol=0.05)
 

@@ -1,0 +1,71 @@
+"""Which landmarks a name in an answer may mean."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from routeval.core.geo import Point
+from routeval.network.landmarks import WHOLE_NAME, Landmarks, name_key
+from routeval.network.spelling import plain_words
+
+MISSPELT_REACH_M = 5_000.0  # near spellings are compared one by one, so only this far round a point
+SHORTEST_MISSPELT = 5
+SHORTEST_WITH_TWO_SLIPS = 9
+_REMEMBERED = 4096
+
+Places = NDArray[np.int32]
+
+
+class LandmarkNames:
+    """Landmarks by the words of their names and of their kind, so that "the pharmacy" finds one too."""
+
+    def __init__(self, landmarks: Landmarks) -> None:
+        self._landmarks = landmarks
+        self.match = lru_cache(_REMEMBERED)(self._match)
+        self._holding = lru_cache(_REMEMBERED)(self._with_terms)
+
+    def _match(self, name: str, point: Point | None = None, radius_m: float = math.inf) -> tuple[list[int], bool]:
+        """The landmarks that the name may mean, and whether it is their whole name. The list is shared.
+
+        Given a point, only those within the radius count, and the nearest comes first.
+        """
+
+        def holding(*terms: str) -> list[int]:
+            places = self._holding(terms)
+            found: list[int] = (
+                self._landmarks.within(places, point, radius_m) if point and len(places) else places
+            ).tolist()
+            return found
+
+        words = plain_words(name)
+        if not words:
+            return [], False
+        if exact := holding(WHOLE_NAME + "".join(words)):
+            return exact, True
+        found = holding(*words) or self._misspelt(name_key(words), point, radius_m)
+        for count in range(len(words) - 1, 0, -1):  # "Sbarro Pizza" for Sbarro
+            found = found or holding(WHOLE_NAME + "".join(words[:count]))
+            if not found and count > 1:
+                found = holding(*words[:count])
+        return found, False
+
+    def _with_terms(self, terms: tuple[str, ...]) -> Places:
+        found, *others = sorted(map(self._landmarks.with_term, terms), key=len)
+        for other in others:
+            found = found[other.take(other.searchsorted(found), mode="clip") == found]
+        return found
+
+    def _misspelt(self, key: bytes, point: Point | None, radius_m: float) -> list[int]:
+        if len(key) < SHORTEST_MISSPELT or not key.isalpha():
+            return []
+        landmarks, keys = self._landmarks, self._landmarks.arrays.place_key
+        places = landmarks.near(point, min(radius_m, MISSPELT_REACH_M)) if point else landmarks.arrays.tier_places
+        places = places[keys.view(np.uint8)[places.astype(np.int64) * keys.itemsize] == key[0]]
+        slips = 1 if len(key) < SHORTEST_WITH_TWO_SLIPS else 2
+        close = process.extract(key, keys[places].tolist(), scorer=OSA.distance, score_cutoff=slips, limit=None)
+        found: list[int] = places[sorted(row for _, _, row in close)].tolist()
+        return found

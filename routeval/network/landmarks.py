@@ -1,0 +1,148 @@
+"""A map's places, in arrays that are searched by position or by word. A place is parsed only when it is asked for."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from routeval.core.errors import MapError
+from routeval.core.geo import Point
+from routeval.network.grid import Indices, cells_of, rows_near
+from routeval.network.spelling import plain_words
+
+# A place is filed in the finest grid whose cells are wider than its radius.
+TIER_CELLS_M = (250.0, 4_000.0, 64_000.0, 40_000_000.0)
+KEY_BYTES = 32
+WHOLE_NAME = "="  # marks a term that is all of a name, and not one word of it
+_REMEMBERED = 50_000
+
+
+class Landmark(NamedTuple):
+    """A place or an address. `outline` is the closed convex ring of an area, and empty for a point."""
+
+    names: list[str]  # its own, or else its brand; none for a place known only by its kind
+    kind: str  # its main tag, such as "tourism=museum"
+    address: str
+    notable: bool  # it has a Wikipedia or Wikidata entry
+    x: float
+    y: float
+    radius_m: float
+    outline: list[list[float]]
+    tags: dict[str, str]  # all that say what kind of place it is, with its brand, operator and cuisine
+
+
+class LandmarkArrays(NamedTuple):
+    place_text: NDArray[np.uint8]  # each place as JSON
+    place_text_start: Indices
+    place_circle: NDArray[np.float32]  # x, y and radius
+    place_key: NDArray[np.bytes_]  # its first name, as it is compared
+    tier_start: Indices
+    tier_cells: Indices  # sorted within each tier
+    tier_places: NDArray[np.int32]
+    term_hashes: NDArray[np.uint32]  # sorted
+    term_places: NDArray[np.int32]
+
+
+def term_hash(term: str) -> int:
+    return crc32(term.encode(errors="replace"))
+
+
+def name_key(words: Iterable[str]) -> bytes:
+    return "".join(words).encode(errors="replace")[:KEY_BYTES]
+
+
+def terms_of(landmark: Landmark) -> set[str]:
+    """What it is found by: each name whole, and the words of its names, brand, operator and kind."""
+    terms: set[str] = set()
+    for name in (*landmark.names, *landmark.tags.get("brand", "").split(";")):
+        if words := plain_words(name):
+            terms.update(words, [WHOLE_NAME + "".join(words)])
+    for text in (landmark.kind.partition("=")[2], *landmark.tags.values()):
+        terms.update(_kind_words(text))
+    return terms
+
+
+@lru_cache(maxsize=4096)
+def _kind_words(text: str) -> tuple[str, ...]:
+    return () if text == "yes" else plain_words(text)
+
+
+class Landmarks(Sequence[Landmark]):
+    def __init__(self, arrays: LandmarkArrays) -> None:
+        self.arrays = arrays
+        self._remembered = lru_cache(_REMEMBERED)(self._parse)
+
+    @classmethod
+    def of(cls, landmarks: Iterable[Landmark]) -> "Landmarks":
+        text, keys, ends, circles = bytearray(), bytearray(), array("q", [0]), array("f")
+        hashes, owners, listed = array("I"), array("i"), array("i")
+        for number, landmark in enumerate(landmarks):
+            text += orjson.dumps(tuple(landmark))
+            ends.append(len(text))
+            circles.extend((landmark.x, landmark.y, landmark.radius_m))
+            keys += name_key(plain_words(landmark.names[0]) if landmark.names else ()).ljust(KEY_BYTES, b"\0")
+            if landmark.names or landmark.tags:
+                terms = terms_of(landmark)
+                listed.append(number)
+                hashes.extend(map(term_hash, terms))
+                owners.extend([number] * len(terms))
+        circle, places = np.array(circles).reshape(-1, 3), np.array(listed)
+        tiers = np.searchsorted(TIER_CELLS_M[:-1], circle[places, 2])
+        cells = cells_of(circle[places, :2] / np.array(TIER_CELLS_M)[tiers, None], 1.0)
+        by_cell, by_term = np.lexsort((cells, tiers)), np.argsort(hashes, kind="stable")
+        arrays = LandmarkArrays(
+            place_text=np.frombuffer(text, np.uint8),
+            place_text_start=np.array(ends),
+            place_circle=circle,
+            place_key=np.frombuffer(keys, f"S{KEY_BYTES}"),
+            tier_start=tiers[by_cell].searchsorted(np.arange(len(TIER_CELLS_M) + 1)),
+            tier_cells=cells[by_cell],
+            tier_places=places[by_cell],
+            term_hashes=np.array(hashes)[by_term],
+            term_places=np.array(owners)[by_term],
+        )
+        return cls(arrays)
+
+    def __len__(self) -> int:
+        return len(self.arrays.place_key)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._remembered(range(len(self))[index])
+
+    def _parse(self, index: int) -> Landmark:
+        start, end = self.arrays.place_text_start[index : index + 2]
+        try:
+            return Landmark(*orjson.loads(self.arrays.place_text[start:end].data))
+        except (ValueError, TypeError) as error:
+            raise MapError("the map's index is damaged: delete the folder `index` in the cache") from error
+
+    @property
+    def any_named(self) -> bool:
+        return bool((self.arrays.place_key != b"").any())
+
+    def near(self, point: Point, radius_m: float) -> NDArray[np.int32]:
+        """Those that reach within the radius, nearest first."""
+        arrays, starts = self.arrays, self.arrays.tier_start.tolist()
+        found = [
+            arrays.tier_places[start:end][rows_near(arrays.tier_cells[start:end], point, radius_m + cell_m, cell_m)]
+            for cell_m, start, end in zip(TIER_CELLS_M, starts, starts[1:], strict=False)
+            if end > start
+        ]
+        return self.within(np.concatenate([arrays.tier_places[:0], *found]), point, radius_m)
+
+    def within(self, places: NDArray[np.int32], point: Point, radius_m: float) -> NDArray[np.int32]:
+        """Those of these places that reach within the radius, nearest first."""
+        x, y, radius = self.arrays.place_circle[places].T
+        gaps = np.hypot(x - point[0], y - point[1]) - radius
+        near = (gaps <= radius_m).nonzero()[0]
+        return places[near[gaps[near].argsort(kind="stable")]]
+
+    def with_term(self, term: str) -> NDArray[np.int32]:
+        """In order. Terms are filed by a hash, so now and then this holds a stranger."""
+        hashes, wanted = self.arrays.term_hashes, np.uint32(term_hash(term))
+        return self.arrays.term_places[hashes.searchsorted(wanted) : hashes.searchsorted(wanted, side="right")]
