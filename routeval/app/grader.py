@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from routeval.core.errors import RoutevalError, ScenarioError
 from routeval.core.result import Result
 from routeval.core.scenario import Scenario
 from routeval.core.transcript import Transcript
+from routeval.core.version import code_version
 from routeval.network.cache import default_cache, open_network
 from routeval.network.index import Network
 from routeval.network.sources.library import dated
@@ -22,6 +24,7 @@ from routeval.results.store import error_result
 from routeval.routing.choice import RouterChoice
 from routeval.routing.reference import Reference
 from routeval.scenarios.catalog import Catalog
+from routeval.scenarios.files import scenario_digest
 from routeval.scenarios.settle import settle
 from routeval.score.judge import judge
 from routeval.trace.ground import Ground, prepare
@@ -44,6 +47,10 @@ class Setting:
     map_path: Path
     ground: Ground
     reference: Reference
+
+    @cached_property
+    def scenario_hash(self) -> str:
+        return scenario_digest(self.written)
 
 
 class Grader:
@@ -80,6 +87,7 @@ class Grader:
                 setting = self.setting(scenario or self.catalog.by_id(transcript.scenario))
                 price = setting.reference.price if setting.scenario.is_loop else None
                 result = judge(transcript, setting.ground, price)
+                result = replace(result, grader_version=code_version(), scenario_hash=setting.scenario_hash)
                 return replace(result, reference=setting.reference.compare(result))
         except Exception as error:
             if not isinstance(error, RoutevalError):

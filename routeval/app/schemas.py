@@ -5,89 +5,56 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
+import msgspec
 
 from routeval.core.files import write_text
 from routeval.core.result import Result
-from routeval.scenarios.files import MAX_RADIUS_M
+from routeval.core.scenario import Scenario
+from routeval.core.transcript import Transcript
 
 Schema = dict[str, Any]
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
-_TEXT = {"type": "string"}
-_NAME = {"type": "string", "minLength": 1}
 _VERSION = {"const": 1, "description": "Optional. A newer version is refused."}
-_LAT = {"type": "number", "minimum": -90, "maximum": 90}
-_LON = {"type": "number", "minimum": -180, "maximum": 180}
-_RADIUS = {"type": "number", "exclusiveMinimum": 0, "maximum": MAX_RADIUS_M, "default": 150}
 
 
-def _object(properties: Schema, *required: str, closed: bool = False) -> Schema:
-    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": not closed}
-
-
-def _list(items: Schema, **more: Any) -> Schema:
-    return {"type": "array", "items": items, **more}
+def _schema_of(kind: type) -> Schema:
+    parts = msgspec.json.schema(kind, schema_hook=lambda path: {"type": "string"})["$defs"]
+    schema: Schema = parts.pop(kind.__name__)
+    schema["properties"].setdefault("format_version", _VERSION)
+    return schema | {"title": f"routeval {kind.__name__.lower()}", "$defs": parts}
 
 
 def scenario_schema() -> Schema:
-    pair = {"type": "array", "prefixItems": [_LON, _LAT], "minItems": 2, "maxItems": 2}
-    spot = {
-        "name": _NAME,
-        "aliases": _list(_TEXT),
-        "lat": _LAT,
-        "lon": _LON,
-        "radius_m": _RADIUS | {"description": "Anywhere within this is there."},
-        "outline": _list(pair, description="[lon, lat] pairs: an area's ring, or the line of a stretch of street."),
-    }
-    branches = _list(_object(spot, "name", "lat", "lon", closed=True), description="Farther places of the same name.")
-    closure = _object({"name": _NAME, "lat": _LAT, "lon": _LON, "radius_m": _RADIUS}, "name", closed=True)
-    place = {"$ref": "#/$defs/Place"}
-    properties = {
-        "format_version": _VERSION,
-        "id": _NAME | {"description": "In a file it is left out: the id is the file's name."},
-        "title": _TEXT,
-        "city": _TEXT,
-        "prompt": _NAME,
-        "map": _TEXT | {"description": "A map file, relative to this one. Without it the cache is used."},
-        "mode": {"enum": ["drive", "walk", "bike", "any"], "default": "any"},
-        "start": place,
-        "destination": place,
-        "stops": _list(place, minItems=1),
-        "closures": _list(closure | {"dependentRequired": {"lat": ["lon"], "lon": ["lat"]}}),
-    }
-    return {
-        "title": "routeval scenario",
-        **_object(properties, "prompt", "start", closed=True),
-        "oneOf": [{"required": ["destination"]}, {"required": ["stops"]}],
-        "$defs": {"Place": _object(spot | {"branches": branches}, "name", "lat", "lon", closed=True)},
-    }
+    schema = _schema_of(Scenario)
+    for table in (schema, *schema["$defs"].values()):
+        table["additionalProperties"] = False
+    schema["$defs"]["Closure"]["dependentRequired"] = {"lat": ["lon"], "lon": ["lat"]}
+    return schema | {"required": ["prompt", "start"], "oneOf": [{"required": ["destination"]}, {"required": ["stops"]}]}
 
 
 def transcript_schema() -> Schema:
-    message = {
-        "role": {"enum": ["user", "assistant", "system", "developer", "tool", "function"]},
-        "content": {"type": ["string", "array", "null"], "description": "Text, or a provider's list of blocks."},
-        "truncated": {"type": "boolean", "default": False, "description": "The reply was cut off."},
-        "error": {"type": ["string", "object", "null"], "description": "The provider's error, in place of a reply."},
-    }
-    properties = {
-        "format_version": _VERSION,
+    """What is stored, widened to what the reader also takes."""
+    schema = _schema_of(Transcript)
+    del schema["properties"]["origin"]
+    schema["properties"] |= {
         "id": {"type": ["string", "integer"]},
-        "scenario": _NAME | {"description": "An id. In a file it may be left to --scenario or to the prompt."},
-        "model": _TEXT,
-        "messages": _list(_object(message, "role"), minItems=1),
         "response": {"type": ["string", "array", "object", "null"], "description": "One reply, in place of messages."},
     }
-    either = [{"required": ["messages"]}, {"required": ["response"]}]
-    return {"title": "routeval transcript", **_object(properties), "anyOf": either}
+    schema["$defs"]["Message"]["required"] = ["role"]
+    schema["$defs"]["Message"]["properties"] |= {
+        "role": {"enum": ["user", "assistant", "system", "developer", "tool", "function"]},
+        "content": {"type": ["string", "array", "null"], "description": "Text, or a provider's list of blocks."},
+        "error": {"type": ["string", "object", "null"], "description": "The provider's error, in place of a reply."},
+    }
+    return schema | {"required": [], "anyOf": [{"required": ["messages"]}, {"required": ["response"]}]}
 
 
 def result_schema() -> Schema:
-    schema = TypeAdapter(Result).json_schema()
+    schema = _schema_of(Result)
     schema["properties"]["route_score"] = {"enum": [0, 1, 2, 3, None]}
     contract = ["format_version", "mode", "route_score", "refusals", "penalty", "net", "findings", "geometry", "order"]
-    return schema | {"title": "routeval result", "required": [*schema["required"], *contract]}
+    return schema | {"required": [*schema["required"], *contract]}
 
 
 def all_schemas() -> dict[str, Schema]:

@@ -17,8 +17,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-import orjson
-from rapidfuzz import fuzz, process
+import msgspec
 
 from routeval.core.errors import InputError
 
@@ -78,10 +77,10 @@ def read_stream(file: IO[bytes], name: str, limit: int = MAX_TEXT_BYTES) -> str:
     return "".join(text_lines(io.BytesIO(data), name, limit))
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def read_lines(path: Path, limit: int | None = MAX_LINE_BYTES) -> Iterator[str]:
     """Like `read_text`, a line at a time, so that the file may be of any size."""
     with open_binary(path) as file:
-        yield from text_lines(file, str(path))
+        yield from text_lines(file, str(path), limit) if limit else text_pieces(file, str(path), -1)
 
 
 def text_lines(file: IO[bytes], name: str, limit: int = MAX_LINE_BYTES) -> Iterator[str]:
@@ -125,8 +124,8 @@ def json_line(value: Any) -> str:
 def parse_own_json(text: str | bytes) -> Any:
     """Quickly read what routeval wrote. Raises ValueError."""
     try:
-        return orjson.loads(text)
-    except ValueError:  # it refuses a lone surrogate
+        return msgspec.json.decode(text)
+    except (ValueError, msgspec.DecodeError):  # it refuses a lone surrogate
         return json.loads(text)
 
 
@@ -281,5 +280,7 @@ def plain_key(key: str) -> str:
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """The words to add to a message about an unknown `word`; empty if no choice is near it."""
+    from rapidfuzz import fuzz, process
+
     best = process.extractOne(word[:200], list(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=65)
     return f'; did you mean "{best[0]}"?' if best else ""

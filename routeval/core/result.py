@@ -129,3 +129,5 @@ class Result:
     map_date: str | None = None
     error: str | None = None  # the name of the failure, such as "MapError"
     override: Override | None = None
+    grader_version: str | None = None  # these two are None in results of release 0.1
+    scenario_hash: str | None = None

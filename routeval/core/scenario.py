@@ -2,23 +2,29 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from routeval.core.geo import LonLat
 
 Mode = Literal["drive", "walk", "bike"]
+Words = Annotated[str, Meta(pattern=r"\S")]
+Latitude = Annotated[float, Meta(ge=-90, le=90)]
+Longitude = Annotated[float, Meta(ge=-180, le=180)]
+Radius = Annotated[float, Meta(gt=0, le=50_000)]
 
 
 @dataclass(frozen=True)
 class Place:
     """Anywhere within `radius_m` of the point is "there", and so is anywhere at the edge of `outline` or inside it."""
 
-    name: str
-    lat: float
-    lon: float
-    radius_m: float = 150.0
+    name: Words
+    lat: Latitude
+    lon: Longitude
+    radius_m: Radius = 150.0
     aliases: tuple[str, ...] = ()
-    outline: tuple[LonLat, ...] = ()  # an area's closed ring, or the line of a stretch of street
+    outline: tuple[tuple[Longitude, Latitude], ...] = ()  # an area's closed ring, or the line of a stretch of street
     branches: tuple["Place", ...] = ()  # farther places of the same name, when the nearest was asked for
 
     @property
@@ -30,24 +36,24 @@ class Place:
 class Closure:
     """A street or bridge closed to every mode: all of it, or the part within `radius_m` of a point."""
 
-    name: str
-    lat: float | None = None
-    lon: float | None = None
-    radius_m: float = 150.0
+    name: Words
+    lat: Latitude | None = None
+    lon: Longitude | None = None
+    radius_m: Radius = 150.0
 
 
 @dataclass(frozen=True)
 class Scenario:
     """A trip has a `destination`; a loop has `stops` instead, and ends at its start."""
 
-    id: str
+    id: Words
     title: str
     city: str
-    prompt: str
+    prompt: Words
     start: Place
     destination: Place | None = None
     stops: tuple[Place, ...] = ()
-    mode: Mode | Literal["any"] = "any"
+    mode: Literal[Mode, "any"] = "any"
     map: Path | None = None
     closures: tuple[Closure, ...] = ()
 

@@ -1,33 +1,19 @@
 """The manifest of a generated set. Publishing its SHA-256 commits to the set without showing it."""
 
-import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from routeval.core.errors import InputError, ScenarioError
 from routeval.core.files import read_text
-from routeval.core.scenario import Scenario
-from routeval.scenarios.files import load_scenario, scenario_to_dict
+from routeval.core.records import digest
+from routeval.scenarios.files import load_scenario, scenario_digest
 
 if TYPE_CHECKING:
     from routeval.scenarios.generate import Generated
 
 FORMAT_VERSION = 1
-
-
-def digest(value: Any) -> str:
-    """Of the content, so that other line endings or indentation leave it the same."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
-
-
-def scenario_digest(scenario: Scenario) -> str:
-    """Wherever its map is kept."""
-    data = scenario_to_dict(replace(scenario, map=None))
-    del data["format_version"]
-    return digest(data)
 
 
 def manifest_of(generated: Sequence["Generated"], settings: dict[str, Any]) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """Transcripts in routeval's own format."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from routeval.core.errors import InputError
 from routeval.core.files import json_line
+from routeval.core.records import from_record, read_records, without_defaults
 from routeval.core.transcript import Message, Transcript
 from routeval.transcripts.formats.plain import ANSWER_KEYS, plain_keys, read_plain
 
@@ -12,27 +14,13 @@ FORMAT_VERSION = 1
 UNKNOWN_MODEL = "unknown"
 
 
-def transcript_to_dict(transcript: Transcript) -> dict[str, Any]:
-    return {
-        "format_version": FORMAT_VERSION,
-        "id": transcript.id,
-        "scenario": transcript.scenario,
-        "model": transcript.model,
-        "messages": [_message_to_dict(message) for message in transcript.messages],
-    }
-
-
-def _message_to_dict(message: Message) -> dict[str, Any]:
-    data: dict[str, Any] = {"role": message.role, "content": message.content}
-    if message.truncated:
-        data["truncated"] = True
-    if message.error:
-        data["error"] = message.error
-    return data
-
-
 def transcript_line(transcript: Transcript) -> str:
-    return json_line(transcript_to_dict(transcript))
+    return json_line({"format_version": FORMAT_VERSION, **without_defaults(transcript)})
+
+
+def read_saved_transcripts(path: Path) -> Iterator[Transcript]:
+    """The `transcripts.jsonl` of an output folder. Raises InputError."""
+    return read_records(path, lambda data: from_record(data, Transcript, "transcript", FORMAT_VERSION))
 
 
 def transcript_from_dict(data: Mapping[str, Any], prompt_of: Callable[[str], str] = lambda id: "") -> Transcript:

@@ -13,8 +13,9 @@ from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
-from routeval.app.batch.work import Job, Outcome, WorkerDied, WorkerError, code_version, pinned, run_jobs
+from routeval.app.batch.work import Job, Outcome, WorkerDied, WorkerError, pinned, run_jobs
 from routeval.app.grader import Grader
+from routeval.core.version import code_version
 from routeval.network.cache import index_folder
 from routeval.scenarios.catalog import Catalog
 

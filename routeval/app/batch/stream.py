@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from routeval.app.batch.journal import Journal
-from routeval.app.batch.work import Engine, Job, Outcome, WorkerDied, code_version, pinned
+from routeval.app.batch.work import Engine, Job, Outcome, WorkerDied, pinned
 from routeval.app.grader import Grader
 from routeval.core.errors import ScenarioError
 from routeval.core.scenario import Scenario
 from routeval.core.transcript import Transcript
+from routeval.core.version import code_version
 from routeval.results.store import error_result
 from routeval.transcripts.chat import Unreadable
 from routeval.transcripts.store import transcript_line

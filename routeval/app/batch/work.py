@@ -1,13 +1,10 @@
 """The unit of work, and what any means of running it must offer."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-import routeval
 from routeval.app.grader import Grader
 from routeval.core.errors import RoutevalError
 from routeval.core.result import Result
@@ -68,12 +65,3 @@ def run_jobs(grader: Grader, jobs: list[Job]) -> list[Outcome]:
 
 def pinned(scenario: Scenario, map_path: Path) -> Scenario:
     return scenario if scenario.map == map_path else replace(scenario, map=map_path)
-
-
-@cache
-def code_version() -> str:
-    """The release and a hash of its source, so that an edited checkout counts as another version."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(routeval.__file__).parent.rglob("*.py"), key=Path.as_posix):
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return f"{routeval.__version__}+{digest.hexdigest()[:12]}"

@@ -149,9 +149,10 @@ def _check_manifest(path: Path, announced: str | None) -> int:
 def run_generate(args: argparse.Namespace) -> int:
     from routeval.app.cli.scenario_map import chosen_map
     from routeval.core.geo import length_words
+    from routeval.core.records import digest
     from routeval.scenarios.files import dump_scenario
     from routeval.scenarios.generate import GENERATOR_VERSION, generate
-    from routeval.scenarios.manifest import digest, manifest_of
+    from routeval.scenarios.manifest import manifest_of
     from routeval.scenarios.wording import slug
 
     chosen = chosen_map(args.map, args.city, options.cache_of(args))
