@@ -12,7 +12,7 @@ from routeval.core.files import MOST_NAMED, some_of
 from routeval.core.transcript import Message, Transcript
 from routeval.scenarios.catalog import Catalog
 from routeval.transcripts.chat import Chat, Unreadable
-from routeval.transcripts.detect import Found, NotATranscript, chats_in
+from routeval.transcripts.detect import Found, NotATranscript, UnknownShape, chats_in
 from routeval.transcripts.formats.plain import names, plain_keys
 from routeval.transcripts.joins import BatchRequests
 from routeval.transcripts.matching import PromptMatcher, mentions, split_prompt
@@ -71,12 +71,12 @@ class Intake:
                     yield self._unreadable(file.short_name, error, file.name)
 
     def _read(self, source: Source, requests: BatchRequests) -> Iterator[Item]:
-        count, previous_line, on_line = 0, None, 0
+        previous_line, on_line = None, 0
         try:
-            for count, found in enumerate(chats_in(source), 1):
-                if count == 1 and isinstance(found.outcome, NotATranscript) and not source.named:
-                    self.skipped_files.add(source)
-                    return
+            if not source.named and _is_of_another_kind(source):
+                self.skipped_files.add(source)
+                return
+            for found in chats_in(source):
                 on_line, previous_line = on_line + 1 if found.line == previous_line else 1, found.line
                 id = source.short_name + (f":{found.line}" if found.line else "") + (f".{on_line}" * (on_line > 1))
                 place = f"{source.name}:{found.line}" if found.line else source.name
@@ -88,10 +88,7 @@ class Intake:
                 except InputError as error:
                     yield self._unreadable(id, InputError(f"{place}: {error}"), place, found)
         except InputError as error:
-            if count == 0 and not source.named and "no column is named" in str(error) and "?" not in str(error):
-                self.skipped_files.add(source)
-            else:
-                yield self._unreadable(source.short_name, error, source.name)
+            yield self._unreadable(source.short_name, error, source.name)
 
     def _unreadable(self, id: str, error: InputError, place: str, found: Found | None = None) -> Unreadable:
         if found and isinstance(found.outcome, Chat):
@@ -187,6 +184,19 @@ class Intake:
             hint = hint or "name one with --scenario, or its folder with --prompts"
             parts.append(f"{chats.words('chat', 'that fit no scenario')}; {hint}")
         return f"skipped {' and '.join(parts)}" if parts else ""
+
+
+def _is_of_another_kind(source: Source) -> bool:
+    """Only if nothing in it could be an answer."""
+    count = 0
+    try:
+        for count, found in enumerate(chats_in(source), 1):
+            is_settings = isinstance(found.outcome, UnknownShape) and count == 1 and source.suffix == ".json"
+            if not (is_settings or isinstance(found.outcome, NotATranscript)):
+                return False
+    except InputError as error:
+        return isinstance(error, NotATranscript)
+    return count > 0
 
 
 def _is_answered(messages: tuple[Message, ...]) -> bool:

@@ -1,7 +1,6 @@
 """Reading files as people save them, and writing files that are whole or absent."""
 
 import codecs
-import csv
 import hashlib
 import io
 import itertools
@@ -11,11 +10,10 @@ import re
 import secrets
 import sys
 import unicodedata
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import msgspec
 
@@ -26,25 +24,9 @@ MAX_TEXT_BYTES = 64 * MEGABYTE
 MAX_LINE_BYTES = 64 * MEGABYTE
 MOST_NAMED = 5
 
-Row = tuple[int, list[str]]  # the line on which a CSV row starts, and its cells
-
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_SEPARATORS = ",;\t|"
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
-
-
-class ScannedRow(NamedTuple):
-    line: int
-    cells: list[str]
-    text: str  # as written
-    separator: str
-    problem: str = ""  # why it is not valid CSV
 
 
 def size_words(size: int) -> str:
@@ -105,12 +87,15 @@ def text_pieces(file: IO[bytes], name: str, size: int = MEGABYTE) -> Iterator[st
 
 
 def _encoding(head: bytes, name: str) -> str:
-    for mark, encoding in _BOMS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
-        return "utf-16-be" if even > odd else "utf-16-le"
+    """Only UTF-16 and UTF-32 are detected, by their zero bytes: a guess among code pages would garble street names."""
+    if b"\0" not in head.rstrip(b"\0") and not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    whole = (head[: len(head) - cut] for cut in (0, 2))  # the head may end inside a surrogate pair
+    found = (from_bytes(each, cp_isolation=_WIDE_ENCODINGS, threshold=1).best() for each in whole)
+    if (best := next(filter(None, found), None)) and (best.bom or head.count(0) > len(head) / 4):
+        return best.encoding
     if head.rstrip(b"\0").count(0) > 2:
         raise InputError(f"{name}: not a text file")
     return "utf-8"
@@ -136,15 +121,13 @@ def atomic_open(path: Path, mode: str = "w") -> Iterator[IO[Any]]:
     options: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "errors": "replace", "newline": ""}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        file = draft.open(mode, **options)
-    except OSError as error:
-        raise InputError(f"{path}: cannot write it: {error.strerror}") from error
-    try:
-        with file:
+        with draft.open(mode, **options) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror or error}") from error
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -203,74 +186,6 @@ def unfenced(lines: Iterable[str]) -> Iterator[str]:
             tail = []
         tail.append(line)
     yield from tail[tail[0].strip() == "```" :]
-
-
-def read_rows(path: Path) -> Iterator[Row]:
-    """The rows of a CSV file that are not empty, whatever its separator. Cells are stripped."""
-    return csv_rows(read_lines(path), str(path))
-
-
-def csv_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
-    return sound_rows(scan_csv(lines, name), name)
-
-
-def sound_rows(rows: Iterable[ScannedRow], name: str) -> Iterator[Row]:
-    """Raises InputError at a broken row."""
-    for row in rows:
-        if row.problem:
-            raise InputError(f"{name}:{row.line}: {row.problem}")
-        yield row.line, row.cells
-
-
-def scan_csv(lines: Iterable[str], name: str) -> Iterator[ScannedRow]:
-    """A row whose quotes do not match is cut to its first line, and the lines that it swallowed are read again."""
-    lines = unfenced(lines)
-    ahead = deque(itertools.islice(lines, 200))
-    if ahead and (declared := re.fullmatch(r'"?sep=(.)"?[ \n]*', ahead[0], re.IGNORECASE)):
-        separator, ahead[0] = declared[1], "\n"
-    else:
-        separator = max(_SEPARATORS, key=lambda candidate: _regularity(ahead, candidate))
-    csv.field_size_limit(MAX_LINE_BYTES)
-    taken: list[str] = []
-
-    def take() -> str | None:
-        if (line := ahead.popleft() if ahead else next(lines, None)) is None:
-            return None
-        taken.append(line)
-        return _PADDING.sub("", line)
-
-    start, read_again = 1, 0
-    while True:
-        try:
-            # Strict, since a quote left open would silently swallow every row after it.
-            for row in csv.reader(iter(take, None), delimiter=separator, skipinitialspace=True, strict=True):
-                if any(cells := [cell.strip() for cell in row]):
-                    yield ScannedRow(start, cells, "".join(taken), separator)
-                start += len(taken)
-                taken.clear()
-            return
-        except (csv.Error, ValueError) as error:
-            problem = f"not valid CSV ({error}); is a quotation mark missing?"
-            if not taken or read_again > 100 * start + 1_000_000:  # each row must not cost a pass over the whole file
-                raise InputError(f"{name}:{start}: {problem} The rest of the file was not read") from error
-        yield ScannedRow(
-            start, [cell.strip('" \t\n') for cell in taken[0].split(separator)], taken[0], separator, problem
-        )
-        ahead.extendleft(reversed(taken[1:]))
-        start, read_again = start + 1, read_again + len(taken)
-        taken.clear()
-
-
-_PADDING = re.compile(r'(?<=[^"]") +(?=[,;\t|]|$)')  # between a closing quote and its separator
-
-
-def _regularity(lines: Iterable[str], separator: str) -> tuple[int, int]:
-    """How many rows share one width of two cells or more, and that width."""
-    widths = []
-    with suppress(csv.Error):
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-            widths.append(len(row))
-    return max(((widths.count(width), width) for width in set(widths) if width > 1), default=(0, 0))
 
 
 def plain_key(key: str) -> str:

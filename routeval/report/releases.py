@@ -6,7 +6,8 @@ from datetime import date, datetime
 from pathlib import Path
 
 from routeval.core.errors import InputError
-from routeval.core.files import plain_key, read_rows
+from routeval.core.files import plain_key
+from routeval.core.tables import read_rows
 
 _MODEL_HEADINGS = ("model", "model_name", "name")
 _DATE_HEADINGS = ("released", "release_date", "release", "date")
@@ -16,7 +17,7 @@ _TIME_OF_DAY = re.compile(r"[T ]\d{1,2}:\d\d.*")
 
 def read_releases(path: Path) -> dict[str, str]:
     """Each model's release date in ISO form. A blank date leaves the model off the chart. Raises InputError."""
-    rows = read_rows(path)
+    rows = read_rows(path, (*_MODEL_HEADINGS, *_DATE_HEADINGS))
     for _, cells in rows:  # rows above the headings are a title
         keys = [plain_key(cell) for cell in cells]
         model_at, date_at = (

@@ -11,8 +11,8 @@ from rapidfuzz.distance import OSA
 
 from routeval.core.documents import json_values
 from routeval.core.errors import InputError
-from routeval.core.files import csv_rows, plain_key, read_lines
-from routeval.core.tables import records, title_and_header
+from routeval.core.files import plain_key, read_lines
+from routeval.core.tables import csv_rows, records, title_and_header
 
 _SCORE_KEYS = ("score", "route_score", "label")
 _KEYS = ("id", *_SCORE_KEYS, "refusals", "note", "notes", "reason", "comment")
@@ -54,7 +54,7 @@ def _records(path: Path) -> Iterator[tuple[int, Any]]:
     if text.startswith(("{", "[")):
         yield from ((line, value) for line, _, value in json_values(itertools.chain(head, lines)))
     elif text:
-        rows = csv_rows(itertools.chain(head, lines), str(path))
+        rows = csv_rows(itertools.chain(head, lines), str(path), _KEYS)
         yield from records(rows, title_and_header(rows, str(path), ("id",), _KEYS))
 
 

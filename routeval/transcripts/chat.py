@@ -18,6 +18,11 @@ _CUT_OFF = frozenset(
     | {"aborted", "interrupted"}
 )
 _BLOCKED = frozenset({"content_filter", "safety", "recitation", "blocklist", "prohibited_content", "spii", "refusal"})
+_INTERRUPTED = frozenset({"pause_turn", "schema_enforcement_failed", "other", "language", "malformed_function_call"})
+_TOOL_CALLS = frozenset({"tool_use", "tooluse", "tool_calls", "function_call"})
+_UNFINISHED = "the reply is unfinished"
+_REASONING_BLOCKS = ("thinking", "redacted_thinking", "reasoning", "thought")
+_PART_NOTES = ("text", "thought", "thoughtSignature", "thought_signature")
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,31 @@ def reply(content: object, stop: object = None, error: object = None) -> Message
     text, reason = text_of(content), str(stop).lower()
     if reason == "error" or (reason in _BLOCKED and not text.strip()):
         error = error or f"the provider stopped the reply: {stop}"
-    return Message("assistant", text, reason in _CUT_OFF or reason in _BLOCKED, error_of(error))
+    message = Message("assistant", text, reason in _CUT_OFF or reason in _BLOCKED, error_of(error))
+    if reason in _INTERRUPTED:
+        return interrupted(message, stop)
+    if reason in _TOOL_CALLS:
+        return interrupted(message, "it waits for a tool call")
+    if not (text.strip() or message.truncated) and (others := _other_blocks(content)):
+        return interrupted(message, f"it holds no text, only {', '.join(others)[:100]}")
+    return message
+
+
+def interrupted(message: Message, cause: object) -> Message:
+    """A turn that the model was not done with. Unless the chat goes on, there is no answer to judge."""
+    return replace(message, truncated=True, error=message.error or f"{_UNFINISHED}: {cause}")
+
+
+def is_interrupted(message: Message) -> bool:
+    return (message.error or "").startswith(_UNFINISHED)
+
+
+def _other_blocks(content: object) -> list[str]:
+    """The kinds of block that are neither text nor reasoning. Gemini's have no type, and are known by their keys."""
+    kinds: list[object] = []
+    for block in map(table, content if isinstance(content, list) else [content]):
+        kinds += [block["type"]] if "type" in block else [key for key in block if block[key] and key not in _PART_NOTES]
+    return [kind for kind in dict.fromkeys(map(str, kinds)) if kind not in (*_TEXT_BLOCKS, *_REASONING_BLOCKS)]
 
 
 def turn(role: object, content: object, stop: object = None, error: object = None) -> Message | None:
@@ -102,9 +131,9 @@ def turn(role: object, content: object, stop: object = None, error: object = Non
 
 
 def turns(messages: object) -> list[Message | None]:
-    """A prompt given as text, or as messages in OpenAI's or Anthropic's shape."""
+    """A prompt given as text, or as messages in a provider's shape."""
     if isinstance(messages, list):
-        return [turn(message.get("role"), message.get("content")) for message in messages]
+        return [turn(message.get("role"), message.get("content") or message.get("parts")) for message in messages]
     return [Message("user", text_of(messages))] if messages else []
 
 
@@ -116,7 +145,7 @@ def conversation(messages: Iterable[Message | None]) -> tuple[Message, ...]:
             continue
         if joined and joined[-1].role == message.role == "assistant":
             earlier = joined.pop()
-            if not earlier.error:
+            if not earlier.error or is_interrupted(earlier):
                 message = replace(message, content="\n\n".join(filter(None, (earlier.content, message.content))))
         joined.append(message)
     return tuple(joined)

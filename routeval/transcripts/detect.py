@@ -9,9 +9,10 @@ from typing import Any
 
 from routeval.core.documents import json_values
 from routeval.core.errors import InputError
-from routeval.core.files import MAX_LINE_BYTES, MAX_TEXT_BYTES, plain_key, scan_csv, size_words
+from routeval.core.files import MAX_LINE_BYTES, MAX_TEXT_BYTES, plain_key, size_words
+from routeval.core.tables import NoSuchColumn, scan_csv
 from routeval.transcripts.chat import Chat, Record, table
-from routeval.transcripts.formats import evals, exports, plain, responses
+from routeval.transcripts.formats import evals, exports, gemini, plain, responses
 from routeval.transcripts.formats.pasted import read_pasted
 from routeval.transcripts.formats.table import KNOWN_COLUMNS, BrokenRow, read_table
 from routeval.transcripts.sources import Source
@@ -20,11 +21,16 @@ Value = tuple[int, int, Any]  # as json_values yields them
 Reader = Callable[[], Chat | Iterable[Chat]]
 
 _JSON_START = re.compile(r'\s*(\{\s*(["“\'}]|$)|\[\s*(\{|\[\s*\{|\]\s*$|$))')
+_SCORE_KEYS = frozenset({"score", "route_score", "label", "refusals", "net"})
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
 class NotATranscript(InputError):
-    """Sound JSON or CSV of some other kind. In a folder, such a file is passed over."""
+    """Results, labels or a table about something else. In a folder, such a file is passed over."""
+
+
+class UnknownShape(InputError):
+    """In a folder it is passed over only if it is all of a `.json` file, as settings are."""
 
 
 @dataclass(frozen=True)
@@ -97,12 +103,20 @@ def _inspect_header(source: Source) -> Record:
 
 
 def _read_csv(source: Source, pieces: Iterable[str]) -> Iterator[Found]:
-    for line, record in read_table(scan_csv(_whole_lines(pieces, source.name), source.name), source.name):
-        if isinstance(record, InputError):
-            yield Found(line, record, record.record if isinstance(record, BrokenRow) else None)
-        else:
-            reader = plain.read_plain if "messages" in record else plain.read_flat
-            yield from _attempt(line, record, partial(reader, record))
+    rows = scan_csv(_whole_lines(pieces, source.name), source.name, KNOWN_COLUMNS)
+    try:
+        for line, record in read_table(rows, source.name):
+            if isinstance(record, InputError):
+                yield Found(line, record, record.record if isinstance(record, BrokenRow) else None)
+            else:
+                reader = plain.read_plain if "messages" in record else plain.read_flat
+                yield from _attempt(line, record, partial(reader, record))
+    except NoSuchColumn as error:
+        header = set(error.header)
+        may_hold_answers = header & {*plain.SCENARIO_KEYS, *plain.PROMPT_KEYS} or {"id", "model"} <= header
+        if header & _SCORE_KEYS or not (may_hold_answers or "did you mean" in str(error)):
+            raise NotATranscript(str(error)) from error
+        raise
 
 
 def _attempt(line: int | None, record: object, reader: Reader) -> Iterator[Found]:
@@ -138,7 +152,7 @@ def _read_json(values: Iterator[Value]) -> Iterator[Found]:
         if damaged := next((item for item in group if isinstance(item[2], InputError)), None):
             yield Found(damaged[0], damaged[2])
         elif not isinstance(value, dict | list):
-            yield Found(line, NotATranscript("not a transcript: expected a JSON object"))
+            yield Found(line, UnknownShape("not a transcript: expected a JSON object"))
         else:
             yield from _attempt(line, value, _reader([item[2] for item in group]))
         current = current or next(values, None)
@@ -160,7 +174,7 @@ def _is_message(record: Record) -> bool:
 
 def _spans_values(record: Record) -> bool:
     streamed = responses.is_ollama(record) and not record["done"]
-    return record.get("type") == "session" or _is_message(record) or streamed
+    return record.get("type") == "session" or _is_message(record) or streamed or gemini.is_chunk(record)
 
 
 def _continues(group: list[Value], following: Value) -> bool:
@@ -170,6 +184,8 @@ def _continues(group: list[Value], following: Value) -> bool:
         return damaged or record.get("type") not in (None, "session")
     if _is_message(first):
         return following[1] == group[0][1] and (damaged or _is_message(record))
+    if gemini.is_chunk(first):
+        return gemini.continues(last, record, 0 != following[1] == group[0][1])
     ended = last.get("done") or last.get("error")
     return not ended and (damaged or responses.is_ollama(record) or set(record) == {"error"})
 
@@ -184,6 +200,8 @@ def _reader(group: list[Any]) -> Reader:
         return partial(exports.read_pi, record, group[1:])
     if responses.is_ollama(record):
         return partial(responses.read_ollama, group)
+    if gemini.is_chunk(record):
+        return lambda: _read_record(gemini.joined(group))
     return partial(_read_record, record)
 
 
@@ -209,17 +227,28 @@ def _read_record(record: Record) -> Chat | Iterable[Chat]:
     keys = plain.plain_keys(record)
     if "route_score" in keys:
         raise NotATranscript("a result, not a transcript")
-    if responses.is_response(record) and "scenario" not in keys:
+    if responses.is_response(record) and not keys.keys() & {*plain.SCENARIO_KEYS, *plain.PROMPT_KEYS}:
         return responses.read_response(record)
-    if responses.is_response(table(record.get("response"))):
+    inner = record.get("response")
+    if isinstance(inner, list) and inner and gemini.is_chunk(table(inner[0])):
+        return _read_wrapped(record | {"response": gemini.joined(inner)})
+    if responses.is_response(table(inner)):
         return _read_wrapped(record)
+    if responses.is_body(record) and (inner is None or responses.is_ollama(record)):
+        return _read_wrapped(record | {"response": record})
     if keys.keys() & set(plain.ANSWER_KEYS):
         return plain.read_flat(record)
     if responses.is_response(record):
         return _read_wrapped(record | {"response": record})
-    if keys.keys() & {"messages", "scenario", "model"}:
+    if exports.is_claude_manifest(record):
+        raise InputError(
+            "only the manifest of a Claude export: download the conversations zip that it links to, and give that"
+        )
+    if "messages" in keys:
         return plain.read_plain(record)
-    raise NotATranscript(f'not a transcript: it has no "messages", only {", ".join(list(keys)[:6]) or "nothing"}')
+    plain.refuse_misspelling(keys, "messages")
+    kind = NotATranscript if keys.keys() & _SCORE_KEYS else UnknownShape
+    raise kind(f'not a transcript: it has no "messages" or "response", only {", ".join(list(keys)[:6]) or "nothing"}')
 
 
 def _read_wrapped(record: Record) -> Iterator[Chat]:
@@ -228,4 +257,5 @@ def _read_wrapped(record: Record) -> Iterator[Chat]:
     chats = responses.read_response(record["response"])
     for number, chat in enumerate(chats, 1):
         id = f"{outer.id}#{number}" if outer.id and len(chats) > 1 else outer.id or chat.id
-        yield Chat(outer.messages[:-1] + chat.messages, id, outer.scenario, outer.model or chat.model, bare=outer.bare)
+        prompt = outer.messages[:-1] if chat.bare else ()
+        yield Chat(prompt + chat.messages, id, outer.scenario, outer.model or chat.model, bare=chat.bare and not prompt)

@@ -1,4 +1,4 @@
-"""The prompts of a batch job, to be joined to its responses on `custom_id`."""
+"""The prompts of a batch job, to be joined to its responses on `custom_id`, or Gemini's `key`."""
 
 import itertools
 import json
@@ -28,7 +28,7 @@ class BatchRequests:
                         self._add(source)
 
     def _add(self, source: Source) -> None:
-        if not any('"custom_id"' in piece for piece in itertools.islice(source.pieces(), 5)):
+        if not any('"custom_id"' in piece or '"request"' in piece for piece in itertools.islice(source.pieces(), 5)):
             return
         for _, _, value in json_values(source.pieces()):
             if is_batch_request(table(value)):

@@ -9,6 +9,7 @@ from routeval.core.files import json_line
 from routeval.core.records import from_record, read_records, without_defaults
 from routeval.core.transcript import Message, Transcript
 from routeval.transcripts.formats.plain import ANSWER_KEYS, plain_keys, read_plain
+from routeval.transcripts.formats.responses import is_body
 
 FORMAT_VERSION = 1
 UNKNOWN_MODEL = "unknown"
@@ -28,7 +29,7 @@ def transcript_from_dict(data: Mapping[str, Any], prompt_of: Callable[[str], str
     if not isinstance(data, Mapping):
         raise InputError("a transcript must be a JSON object")
     keys = plain_keys(dict(data))
-    if "messages" not in keys and keys.keys() & set(ANSWER_KEYS):
+    if "messages" not in keys and (keys.keys() & set(ANSWER_KEYS) or is_body(dict(data))):
         from routeval.transcripts.detect import only_chat  # it loads every importer
 
         chat = only_chat(dict(data))

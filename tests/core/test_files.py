@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from routeval.app.cli.output import printable
 from routeval.core.documents import json_values
 from routeval.core.errors import InputError
-from routeval.core.files import atomic_open, read_rows, read_text, safe_cell, safe_name
+from routeval.core.files import atomic_open, read_text, safe_cell, safe_name
+from routeval.core.tables import read_rows
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 json_like = st.recursive(

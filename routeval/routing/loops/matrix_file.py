@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routeval.core.errors import InputError
-from routeval.core.files import Row, read_rows
+from routeval.core.tables import Row, read_rows
 from routeval.routing.loops.orders import MOST_STOPS
 from routeval.routing.protocol import Matrix
 

@@ -64,6 +64,12 @@ def read_claude(record: Record) -> Chat:
     return Chat(conversation(messages), label(record.get("uuid")), model=label(record.get("model")), personal=True)
 
 
+def is_claude_manifest(record: Record) -> bool:
+    """Newer exports arrive as a list of links to the zip files."""
+    lists = [str(value)[:10_000] for value in record.values() if isinstance(value, list | dict)]
+    return any("https://" in text and "conversations" in text and ".zip" in text for text in lists)
+
+
 def read_open_webui(record: Record) -> Chat:
     chat = record.get("chat") or record
     history = chat["history"]

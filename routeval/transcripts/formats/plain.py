@@ -7,7 +7,19 @@ from functools import lru_cache
 from routeval.core.errors import InputError
 from routeval.core.files import plain_key, suggestion
 from routeval.core.transcript import Message
-from routeval.transcripts.chat import ASSISTANT_ROLES, USER_ROLES, Chat, Record, error_of, label, reply, text_of, turns
+from routeval.transcripts.chat import (
+    ASSISTANT_ROLES,
+    USER_ROLES,
+    Chat,
+    Record,
+    error_of,
+    interrupted,
+    is_interrupted,
+    label,
+    reply,
+    text_of,
+    turns,
+)
 
 NEWEST_VERSION = 1
 
@@ -42,11 +54,11 @@ def _named(record: Record, messages: Iterable[Message], bare: bool = False) -> C
         if wanted is None:
             if isinstance(first(record, keys), bool | list | dict):
                 raise InputError(f'"{keys[0]}" must be text')
-            _refuse_misspelling(record, keys[0])
+            refuse_misspelling(record, keys[0])
     return Chat(tuple(messages), id, scenario, model, bare=bare)
 
 
-def _refuse_misspelling(record: Record, wanted: str) -> None:
+def refuse_misspelling(record: Record, wanted: str) -> None:
     from rapidfuzz.distance import OSA
 
     for key in record:
@@ -60,7 +72,7 @@ def read_plain(record: Record) -> Chat:
     if (version := record.get("format_version", NEWEST_VERSION)) != NEWEST_VERSION:
         raise InputError(f"this routeval reads transcripts of format_version 1, not {version!r}; upgrade it")
     if "messages" not in record:
-        _refuse_misspelling(record, "messages")
+        refuse_misspelling(record, "messages")
     if not isinstance(record.get("messages"), list):
         raise InputError('"messages" must be a list of {"role": ..., "content": ...}')
     messages = []
@@ -69,6 +81,8 @@ def read_plain(record: Record) -> Chat:
             messages.append(read_message(item))
         except InputError as error:
             raise InputError(f"messages[{index}]: {error}") from error
+    last = max((index for index, message in enumerate(messages) if message.role == "assistant"), default=0)
+    messages[:last] = [replace(each, error=None) if is_interrupted(each) else each for each in messages[:last]]
     if not any(message.role == "assistant" for message in messages) and first(record, ANSWER_KEYS) is not None:
         messages.append(_answer(record))
     elif failure := error_of(record.get("error")):
@@ -82,12 +96,12 @@ def read_message(item: object) -> Message:
     item = plain_keys(item)
     for key in ("role", "content"):
         if key not in item:
-            _refuse_misspelling(item, key)
+            refuse_misspelling(item, key)
     role = str(item.get("role") or "").strip().lower()
     if role not in ASSISTANT_ROLES | USER_ROLES | _OTHER_ROLES:
         hint = suggestion(role, ("user", "assistant", "system")) or '; it must be "user", "assistant" or "system"'
         raise InputError(f'the role is "{role[:40]}"{hint}' if role else 'has no "role"')
-    if not item.keys() & {"content", "text", "parts", "error", "refusal", "tool_calls"}:
+    if not item.keys() & {"content", "text", "parts", "error", "refusal", "tool_calls", "function_call"}:
         raise InputError('has no "content"')
     content = first(item, ("content", "text", "parts", "refusal"))
     if role not in ASSISTANT_ROLES:
@@ -97,6 +111,8 @@ def read_message(item: object) -> Message:
 
 def _assistant(record: Record, content: object) -> Message:
     message = reply(content, first(record, ("finish_reason", "stop_reason")), record.get("error"))
+    if not message.content.strip() and (record.get("tool_calls") or record.get("function_call")):
+        message = interrupted(message, "it waits for a tool call")
     truncated = str(record.get("truncated")).strip().lower()
     if truncated not in _TRUE + _FALSE:
         raise InputError(f'"truncated" must be true or false, not "{truncated[:40]}"')
@@ -113,4 +129,7 @@ def read_flat(record: Record) -> Chat:
     given = [key for key in ANSWER_KEYS if key in record]
     if len(given) > 1 and given[0] not in ("response", "reply", "completion", "output"):
         raise InputError(f'both "{given[0]}" and "{given[1]}" could be the reply; name the right one "response"')
-    return _named(record, [*prompt, _assistant(record, record[given[0]])], bare=not prompt)
+    answer = _assistant(record, record[given[0]])
+    if record[given[0]] is None and not (answer.error or answer.truncated):  # as a script saves a call that failed
+        answer = replace(answer, error=f'"{given[0]}" is null')
+    return _named(record, [*prompt, answer], bare=not prompt)

@@ -5,8 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from routeval.core.errors import InputError
-from routeval.core.files import ScannedRow, sound_rows
-from routeval.core.tables import records, title_and_header
+from routeval.core.tables import ScannedRow, records, sound_rows, title_and_header
 from routeval.transcripts.chat import Record
 from routeval.transcripts.formats.plain import (
     ANSWER_KEYS,
