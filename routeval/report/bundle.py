@@ -1,13 +1,12 @@
 """What a map page needs besides results and transcripts, saved so that the map and the cache may go."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from routeval.core.errors import InputError, RouterError, ScenarioError
-from routeval.core.files import json_line, read_text, safe_name, write_text
+from routeval.core.files import json_line, parse_own_json, read_lines, safe_name, write_text
 from routeval.core.result import Line, Result
 from routeval.core.scenario import Scenario
 from routeval.network.index import Network
@@ -116,7 +115,7 @@ def load_scenery(out: Path, scenario_id: str) -> Scenery | None:
 
 def read_versioned(path: Path, version: int) -> dict[str, Any]:
     try:
-        data = json.loads(read_text(path))
+        data = parse_own_json("".join(read_lines(path, limit=None)))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid JSON: {error}") from error
     if not isinstance(data, dict) or "format_version" not in data:

@@ -19,6 +19,7 @@ def text_columns(board: Scoreboard) -> dict[str, list[str]]:
         ("Penalty", True, lambda row: figure(row.penalty)),
         ("Net", True, lambda row: figure(row.net)),
         ("Scenarios", board.uneven, lambda row: str(len(row.answered))),
+        ("Repeats", any(row.repeats > 1 for row in board.standings), lambda row: str(row.repeats)),
         ("Shared net", board.uneven and board.compared, lambda row: figure(row.compared_net)),
         ("Mean", board.shows_means, lambda row: mean_figure(row.mean_net)),
         ("95% interval", board.shows_intervals, interval_words),

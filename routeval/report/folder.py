@@ -1,17 +1,43 @@
 """What a run may replace in its output folder: only files that routeval wrote, and never an input."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from contextlib import AbstractContextManager
+from pathlib import Path, PurePosixPath
 
 from routeval.core.errors import InputError
 from routeval.core.files import safe_name, spare_inputs
-from routeval.core.folder import JOURNAL_FILE, RESULTS_FILE, TRANSCRIPTS_FILE
+from routeval.core.folder import JOURNAL_FILE, RESULTS_FILE, RULINGS_FILE, TRANSCRIPTS_FILE, transaction
 from routeval.report.bundle import scenery_path
 from routeval.report.settings import SETTINGS_FILE, load_settings
 from routeval.results.store import read_results
 
+_DRAWN_FOLDERS = ("assets", "exports", "streets")
 GEO_FILES = ("routes.geojson", "findings.geojson", "routeval.gpkg")
 EXPORTS = tuple(f"exports/{name}" for name in ("results.csv", "scoreboard.md", *GEO_FILES))
+
+
+def updating(out: Path) -> AbstractContextManager[Path]:
+    """A `transaction` whose draft starts with all that routeval keeps in the folder. Raises InputError."""
+    return transaction(out, lambda: [*stored_files(out), *drawn_files(out)])
+
+
+def stored_files(out: Path) -> list[str]:
+    """Those that the report is drawn from."""
+    scenery = (path for path in (out / "scenery").glob("*.json") if _begins(path, b'{"format_version":'))
+    names = [name for name in (RESULTS_FILE, TRANSCRIPTS_FILE, RULINGS_FILE, SETTINGS_FILE) if (out / name).is_file()]
+    return [*names, *(path.relative_to(out).as_posix() for path in scenery)]
+
+
+def drawn_files(out: Path) -> Iterator[str]:
+    """Those of the last drawing. The list may be someone else's, so it can only name files where we draw them."""
+    home = out.resolve()
+    for name in load_settings(out).drawn:
+        path, written = home / name, PurePosixPath(name)
+        folder = str(written.parent)
+        if not (path.is_file() and path.parent.resolve() == home / folder):
+            continue
+        if folder in _DRAWN_FOLDERS or (folder == "." and written.suffix == ".html" and is_our_page(path)):
+            yield name
 
 
 def claim_folder(out: Path, inputs: Iterable[Path | None], scenario_ids: Iterable[str], maps: bool = True) -> None:
@@ -27,8 +53,12 @@ def claim_folder(out: Path, inputs: Iterable[Path | None], scenario_ids: Iterabl
 
 
 def is_our_page(path: Path) -> bool:
+    return _begins(path, b'<meta name="generator" content="routeval ')
+
+
+def _begins(path: Path, mark: bytes) -> bool:
     with path.open("rb") as file:
-        return b'<meta name="generator" content="routeval ' in file.read(1000)
+        return mark in file.read(1000)
 
 
 def _holds_a_run(out: Path) -> bool:

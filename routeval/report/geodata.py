@@ -8,6 +8,7 @@ from typing import Any
 import geopandas
 import shapely
 
+from routeval.core.errors import InputError
 from routeval.core.result import Result
 from routeval.report.bundle import pieces_of
 from routeval.report.folder import GEO_FILES
@@ -37,7 +38,10 @@ def write_geodata(folder: Path, results: Iterable[Result]) -> None:
     with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as scratch:
         for layer, shape, rows, fields in layers:
             frame = _frame(rows, fields)
-            frame.to_file(Path(scratch, "routeval.gpkg"), layer=layer, driver="GPKG", geometry_type=shape)
+            try:
+                frame.to_file(Path(scratch, "routeval.gpkg"), layer=layer, driver="GPKG", geometry_type=shape)
+            except RuntimeError as error:  # how GDAL tells of a full disk
+                raise InputError(f"{folder / 'routeval.gpkg'}: cannot write it: {error}") from error
             with Path(scratch, f"{layer}.geojson").open("w", encoding="utf-8") as file:
                 file.write(frame.to_json(drop_id=True, separators=(",", ":")))
         for name in GEO_FILES:

@@ -9,14 +9,12 @@ from pathlib import Path
 from routeval.core.files import write_text
 from routeval.core.folder import RESULTS_FILE
 from routeval.report.bundle import load_scenery
-from routeval.report.folder import EXPORTS, is_our_page
+from routeval.report.folder import EXPORTS, drawn_files
 from routeval.report.saved import Shelf
 from routeval.report.settings import Settings, load_settings, save_settings
 from routeval.report.tables import write_markdown, write_results_csv, write_scoreboard_csv
 from routeval.results.scoreboard import Scoreboard, baselines_last, tally
 from routeval.results.store import read_results
-
-_DRAWN_FOLDERS = ("assets", "exports", "streets")
 
 
 def write_report(out: Path, maps: bool = True, advance: Callable[[float], None] | None = None) -> Scoreboard:
@@ -35,7 +33,8 @@ def write_report(out: Path, maps: bool = True, advance: Callable[[float], None] 
         board = tally(read_results(out / RESULTS_FILE), settings.rank_by)
     write_scoreboard_csv(out / "scoreboard.csv", board)
     if drawn or settings.drawn:
-        _remove_stale(out, set(settings.drawn) - set(drawn))
+        for stale in set(drawn_files(out)) - set(drawn):  # it would show scores that are no longer in the results
+            (out / stale).unlink()
         save_settings(out, replace(settings, drawn=sorted(drawn)))
     return board
 
@@ -79,15 +78,3 @@ def _write_exports(out: Path, board: Scoreboard, settings: Settings) -> list[str
     write_markdown(exports / "scoreboard.md", board, settings.title)
     write_geodata(exports, read_results(out / RESULTS_FILE))
     return list(EXPORTS)
-
-
-def _remove_stale(out: Path, names: set[str]) -> None:
-    """Pages of an earlier run would show scores that are no longer in the results."""
-    # The list may come from someone else's folder, so it can only name files where we draw them.
-    home = out.resolve()
-    for name in names:
-        path = home / name
-        folder = path.parent.resolve()
-        ours = path.suffix == ".html" if folder == home else folder in (home / each for each in _DRAWN_FOLDERS)
-        if ours and path.is_file() and (folder != home or is_our_page(path)):
-            path.unlink()

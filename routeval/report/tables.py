@@ -8,17 +8,18 @@ from pathlib import Path
 from routeval.core.files import atomic_open, safe_cell, write_text
 from routeval.core.result import Result
 from routeval.report.columns import text_columns
+from routeval.results.labels import as_exported
 from routeval.results.scoreboard import Scoreboard, Standing
 
 MAX_SCENARIO_COLUMNS = 200
 
 _SCOREBOARD_HEADINGS = (
     "rank,model,route,penalty,net,scenarios,answers,no_route,errors,needs_review,overridden,mean_net,"
-    "interval_low,interval_high,lower_bound,shared_scenarios,shared_net,shared_lower_bound,baseline"
+    "interval_low,interval_high,lower_bound,shared_scenarios,shared_net,shared_lower_bound,baseline,repeats"
 )
 _RESULT_HEADINGS = (
     "id,scenario,model,status,mode,route_score,refusals,penalty,net,reason,faults,needs_review,"
-    "override_note,computed_score,error"
+    "override_note,computed_score,error,as_exported"
 )
 
 
@@ -33,7 +34,7 @@ def _standing_cells(row: Standing, board: Scoreboard, scenarios: list[str]) -> I
     yield from (row.rank_under(board.rank_by), row.model, row.route, row.penalty, row.net, len(answered))
     yield from (counts.scored, counts.no_route, counts.errors, counts.needs_review, counts.overridden, row.mean_net)
     yield from (interval.low, interval.high, interval.lower_bound) if interval else (None,) * 3
-    yield from (len(board.compared), row.compared_net, row.compared_bound, row.is_baseline)
+    yield from (len(board.compared), row.compared_net, row.compared_bound, row.is_baseline, row.repeats)
     yield from (answered[scenario].net if scenario in answered else None for scenario in scenarios)
 
 
@@ -47,7 +48,7 @@ def _result_cells(result: Result) -> Iterator[object]:
     yield " ".join(finding.kind for finding in result.findings if finding.severity != "note")
     yield result.needs_review
     yield from (result.override.note, result.override.computed_score) if result.override else (None, None)
-    yield result.error
+    yield from (result.error, as_exported(result))
 
 
 def _write_csv(path: Path, headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,14 @@ from rapidfuzz.distance import OSA
 
 from routeval.core.documents import json_values
 from routeval.core.errors import InputError
-from routeval.core.files import plain_key, read_lines
+from routeval.core.files import plain_key, read_lines, safe_cell
+from routeval.core.records import digest
+from routeval.core.result import Result
 from routeval.core.tables import csv_rows, records, title_and_header
 
 _SCORE_KEYS = ("score", "route_score", "label")
 _KEYS = ("id", *_SCORE_KEYS, "refusals", "note", "notes", "reason", "comment")
+_WITHDRAWN = ("withdraw", "withdrawn")
 _NO_ROUTE = ("nr", "no_route")
 
 
@@ -29,6 +32,7 @@ class Label:
     no_route: bool
     refusals: int | None
     note: str
+    withdrawn: bool = False  # the score is "withdraw"
 
 
 def read_labels(path: Path, null_is_no_route: bool) -> dict[str, Label]:
@@ -48,7 +52,7 @@ def read_labels(path: Path, null_is_no_route: bool) -> dict[str, Label]:
 
 
 def _records(path: Path) -> Iterator[tuple[int, Any]]:
-    lines = read_lines(path)
+    lines = read_lines(path, limit=None)
     head = list(itertools.islice(lines, 20))
     text = "".join(line for line in head if not line.startswith(("#", "//", "```"))).lstrip()
     if text.startswith(("{", "[")):
@@ -72,17 +76,42 @@ def _label(line: int, record: object, null_is_no_route: bool) -> Label:
     if not record.keys() & {*_SCORE_KEYS, "refusals"}:
         raise InputError('has neither "score" nor "refusals"')
     score = next((record[key] for key in _SCORE_KEYS if key in record), "")
-    failed = record.get("status") == "error"  # a line of another run's results
+    failed = null_is_no_route and record.get("status") == "error"  # a line of another run's results
     no_route = plain_key(str(score)) in _NO_ROUTE or (score is None and null_is_no_route and not failed)
-    note = next((str(record[key]) for key in ("note", "notes", "reason", "comment") if record.get(key)), "")
-    return Label(
+    withdrawn = not null_is_no_route and plain_key(str(score)) in _WITHDRAWN
+    is_result = not null_is_no_route and {"status", "net"} <= record.keys()  # then the reason is routeval's
+    note_keys = ("note", "notes", "override_note", "comment") if is_result else ("note", "notes", "reason", "comment")
+    note = next((str(record[key]) for key in note_keys if record.get(key)), "")
+    label = Label(
         id=str(record["id"]),
         line=line,
-        score=None if no_route else _count(score, 3, "the score must be 0, 1, 2, 3 or NR"),
+        score=None if no_route or withdrawn else _count(score, 3, "the score must be 0, 1, 2, 3 or NR"),
         no_route=no_route,
         refusals=None if failed else _count(record.get("refusals"), 999, "refusals must be a whole number"),
         note=note,
+        withdrawn=withdrawn,
     )
+    return _edits(label, str(record.get("as_exported"))) if is_result else label
+
+
+def as_exported(result: Result) -> str:
+    """For a column of `results.csv`, by which an edited cell is told from one that has only gone out of date."""
+    note = result.override.note if result.override else ""
+    return f"score {result.route_score}, refusals {result.refusals}, note {_note_hash(safe_cell(note))}".lower()
+
+
+def _note_hash(note: str) -> str:
+    return digest(note.split())[:6] if note.strip() else "none"
+
+
+def _edits(label: Label, exported: str) -> Label:
+    if (
+        not (was := re.fullmatch(r"score (\w+), refusals (\d+), note (\w+)", exported))
+        or _note_hash(label.note) != was[3]
+    ):
+        return label
+    score = None if str(label.score) == was[1] else label.score
+    return replace(label, score=score, refusals=None if str(label.refusals) == was[2] else label.refusals, note="")
 
 
 def _count(value: object, most: int, rule: str) -> int | None:

@@ -1,79 +1,75 @@
-"""An editor's rulings. They replace a result's score or refusals, and the computed values are kept beside them."""
+"""A file given as `--overrides`: only a row that changes something is a ruling, and it leaves the others standing."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from routeval.core.files import atomic_open
-from routeval.core.folder import RESULTS_FILE
-from routeval.core.result import Override, Result
+from routeval.core.errors import InputError
+from routeval.core.files import safe_cell
+from routeval.core.result import Result
 from routeval.results.labels import Label, read_labels
-from routeval.results.store import read_results, result_line
-
-MAX_PENALTY = 2
-
-
-def read_overrides(path: Path) -> dict[str, Label]:
-    """Rows with only an id, as in a sheet that is still being filled in, are left out. Raises InputError."""
-    rulings = read_labels(path, null_is_no_route=False).values()
-    return {it.id: it for it in rulings if it.no_route or it.score is not None or it.refusals is not None}
+from routeval.results.rulings import Ruling, Rulings
+from routeval.results.store import read_answers
+from routeval.transcripts.store import answer_hash
 
 
-def computed(result: Result) -> Result:
-    """The result as it was before any ruling."""
-    if (was := result.override) is None:
-        return result
-    if was.computed_reason is not None:
-        result = replace(result, reason=was.computed_reason, error=was.computed_error)
-    return _rescored(replace(result, override=None), was.computed_status, was.computed_score, was.computed_refusals)
+class Overrides:
+    def __init__(self, path: Path) -> None:
+        """Raises InputError."""
+        self.path, self.changes = path, 0
+        self._rows = read_labels(path, null_is_no_route=False)
+        self._uses = Counter[str]()
+
+    def row_for(self, id: str) -> Label | None:
+        return self._rows.get(id) or self._rows.get(safe_cell(id)) or self._rows.get(id.strip())
+
+    def record(self, result: Result, answer: str, rulings: Rulings) -> None:
+        """Put into `rulings` what the file changes in this result, which is under its present ruling."""
+        if (row := self.row_for(result.id)) is None:
+            return
+        self._uses[row.id] += 1
+        earlier = rulings.get(result.id, answer)
+        if row.withdrawn:
+            self.changes += earlier is not None
+            rulings.withdraw(result.id, answer)
+        elif ruling := _amended(earlier or Ruling(result.id, answer), row, result):
+            self.changes += 1
+            rulings.put(ruling)
+
+    def apply_to(self, folder: Path) -> None:
+        """Raises InputError if no row fits a result, or if one fits several."""
+        rulings = Rulings(folder)
+        for result, transcript in read_answers(folder):
+            self.record(result, answer_hash(transcript), rulings)
+        if self._rows and not self._uses:
+            raise InputError(f"{self.misfits()[0]}, nor any other id in that file; nothing was changed")
+        for id, count in self._uses.items():
+            if count > 1:
+                raise InputError(
+                    f'{self.path}:{self._rows[id].line}: {count} results have the id "{id}"; grade them again, which'
+                    " gives each an id of its own"
+                )
+        rulings.apply()
+
+    def misfits(self) -> list[str]:
+        unused = (row for row in self._rows.values() if not self._uses[row.id])
+        return [f'{self.path}:{row.line}: no result has the id "{row.id}"' for row in unused]
 
 
-def overridden(result: Result, ruling: Label | None) -> Result:
-    """An earlier ruling is undone first, so applying a file twice changes nothing."""
-    result = computed(result)
-    if ruling is None:
-        return result
-    status: str = result.status
-    score = result.route_score
-    if ruling.no_route or ruling.score is not None:
-        status, score = "no_route" if ruling.no_route else "graded", ruling.score
-    mark = Override(ruling.note, result.status, result.route_score, result.refusals)
-    if status != result.status:  # the computed reason would contradict the ruling
-        mark = replace(mark, computed_reason=result.reason, computed_error=result.error)
-        reason = "An editor found no route." if ruling.no_route else f"An editor scored it {score}."
-        result = replace(result, reason=reason, error=None)
-    refusals = result.refusals if ruling.refusals is None else ruling.refusals
-    return _rescored(replace(result, override=mark), status, score, refusals)
-
-
-def _rescored(result: Result, status: Any, score: int | None, refusals: int) -> Result:
-    penalty = min(refusals, MAX_PENALTY)
-    net = None if status == "error" else (score or 0) - penalty
-    return replace(result, status=status, route_score=score, refusals=refusals, penalty=penalty, net=net)
-
-
-def misfit_words(path: Path, rulings: Iterable[Label], uses: Counter[str]) -> list[str]:
-    """A warning for each ruling that fits no result, or several."""
-    return [
-        f"{path}:{ruling.line}: "
-        + (
-            f'{count} results have the id "{ruling.id}", and each was overridden'
-            if count
-            else f'no result has the id "{ruling.id}"'
-        )
-        for ruling in rulings
-        if (count := uses[ruling.id]) != 1
-    ]
-
-
-def apply_to_folder(out: Path, overrides_path: Path) -> list[str]:
-    """Rewrite the folder's results under these rulings alone. Returns warnings."""
-    rulings, uses = read_overrides(overrides_path), Counter[str]()
-    with atomic_open(out / RESULTS_FILE) as file:
-        for result in read_results(out / RESULTS_FILE):
-            if ruling := rulings.get(result.id):
-                uses[ruling.id] += 1
-            file.write(result_line(overridden(result, ruling)))
-    return misfit_words(overrides_path, rulings.values(), uses)
+def _amended(ruling: Ruling, row: Label, result: Result) -> Ruling | None:
+    """None if the row says nothing new. A new note confirms the values beside it."""
+    noted = bool(row.note) and row.note not in (
+        " ".join(ruling.note.split()),
+        ruling.note.strip(),
+        safe_cell(ruling.note),
+    )
+    rescored = row.no_route or row.score is not None
+    rescored &= noted or (row.score, row.no_route) != (result.route_score, result.status == "no_route")
+    recounted = row.refusals is not None and (noted or row.refusals != result.refusals)
+    if not (rescored or recounted or (noted and result.override)):
+        return None
+    if rescored:
+        ruling = replace(ruling, score=row.score, no_route=row.no_route)
+    return replace(
+        ruling, refusals=row.refusals if recounted else ruling.refusals, note=row.note if noted else ruling.note
+    )

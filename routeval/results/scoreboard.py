@@ -76,6 +76,11 @@ class Standing:
         return {scenario: cell for scenario, cell in self.cells.items() if cell.scored}
 
     @property
+    def repeats(self) -> int:
+        """The most answers that it gave to one scenario. They are pooled, whichever runs they came from."""
+        return max((cell.scored for cell in self.cells.values()), default=0)
+
+    @property
     def route(self) -> float | None:
         return self._total("route")
 
@@ -149,6 +154,11 @@ class Scoreboard:
                 notes.append(f"{plural(thin, 'model')} answered too few scenarios to be ranked.")
         elif self.uneven:
             notes.append("The models share no scenario, so they are not ranked and their totals are not comparable.")
+        if any(row.repeats > 1 for row in self.standings):
+            notes.append(
+                "Answers to one scenario under one model's name are pooled as repeats, and their mean counts. To keep "
+                "two runs apart, give them different names."
+            )
         if self.counts.errors:
             notes.append(
                 f"{plural(self.counts.errors, 'answer')} could not be graded. Errors are left out of every total "

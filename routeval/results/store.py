@@ -7,10 +7,12 @@ from typing import Any
 
 from routeval.core.errors import InputError, RoutevalError
 from routeval.core.files import parse_own_json
-from routeval.core.folder import RESULTS_FILE
+from routeval.core.folder import RESULTS_FILE, TRANSCRIPTS_FILE
 from routeval.core.records import from_record, read_records, record_line
 from routeval.core.result import FORMAT_VERSION, Result
+from routeval.core.transcript import Transcript
 from routeval.core.version import code_version
+from routeval.transcripts.store import read_saved_transcripts
 
 
 def error_result(id: str, scenario: str, model: str, error: BaseException) -> Result:
@@ -50,3 +52,11 @@ def read_results(path: Path | str) -> Iterator[Result]:
     """Stream a results file, or the one in an output folder. Raises InputError with the line."""
     path = Path(path)
     return read_records(path / RESULTS_FILE if path.is_dir() else path, result_from_dict)
+
+
+def read_answers(folder: Path) -> Iterator[tuple[Result, Transcript | None]]:
+    """Each result of an output folder with its transcript, where that was saved. Raises InputError."""
+    saved = read_saved_transcripts(folder / TRANSCRIPTS_FILE) if (folder / TRANSCRIPTS_FILE).is_file() else iter(())
+    for result in read_results(folder / RESULTS_FILE):
+        transcript = next(saved, None)
+        yield result, transcript if transcript and transcript.id == result.id else None

@@ -6,7 +6,7 @@ from typing import Any
 
 from routeval.core.errors import InputError
 from routeval.core.files import json_line
-from routeval.core.records import from_record, read_records, without_defaults
+from routeval.core.records import digest, from_record, read_records, without_defaults
 from routeval.core.transcript import Message, Transcript
 from routeval.transcripts.formats.plain import ANSWER_KEYS, plain_keys, read_plain
 from routeval.transcripts.formats.responses import is_body
@@ -17,6 +17,15 @@ UNKNOWN_MODEL = "unknown"
 
 def transcript_line(transcript: Transcript) -> str:
     return json_line({"format_version": FORMAT_VERSION, **without_defaults(transcript)})
+
+
+def answer_hash(transcript: Transcript | None) -> str:
+    """Of the scenario's id and the replies, whatever the id and the model. Empty if no transcript was saved."""
+    if transcript is None:
+        return ""
+    return digest([transcript.scenario, [each.content for each in transcript.messages if each.role == "assistant"]])[
+        :32
+    ]
 
 
 def read_saved_transcripts(path: Path) -> Iterator[Transcript]:

@@ -93,7 +93,10 @@ def save_run(out, answers, scenarios=()):
         for result, messages in pairs:
             results.write(result_line(result))
             said = [{"role": role, "content": content} for role, content in messages]
-            print(json.dumps({"id": result.id, "messages": said}), file=transcripts)
+            print(
+                json.dumps({"id": result.id, "scenario": result.scenario, "model": result.model, "messages": said}),
+                file=transcripts,
+            )
     for scenario in scenarios:
         reference = Reference(scenario, town().network, town().path.parent / "cache")
         its_results = (result for result, _ in pairs if result.scenario == scenario.id)

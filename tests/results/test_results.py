@@ -8,7 +8,8 @@ from routeval.app.cli import main
 from routeval.core import result as model
 from routeval.core.errors import InputError, MapError
 from routeval.results.agreement import gwet_ac2, weighted_kappa
-from routeval.results.overrides import apply_to_folder, computed, read_overrides
+from routeval.results.overrides import Overrides
+from routeval.results.rulings import computed
 from routeval.results.store import error_result, read_results, result_from_dict, result_line, result_to_dict
 
 
@@ -59,7 +60,7 @@ def test_overrides_keep_the_computed_values_and_can_be_withdrawn(tmp_path):
     path.write_text("My rulings;;;\nID;Score;Refusals;Note\na;3;;Fine\nb;NR;3;\nc;;1;\nd;;;\ne;2;;\nzz;1;;\n")
 
     for _ in range(2):
-        warnings = apply_to_folder(tmp_path if _ else save(tmp_path, before), path)
+        (overrides := Overrides(path)).apply_to(tmp_path if _ else save(tmp_path, before))
     after = list(read_results(tmp_path))
 
     assert [(each.status, each.route_score, each.penalty, each.net) for each in after] == [
@@ -74,9 +75,9 @@ def test_overrides_keep_the_computed_values_and_can_be_withdrawn(tmp_path):
     assert after[4].override == model.Override("", "error", None, 0, "gone", "MapError")
     assert (after[0].reason, after[1].reason) == ("why", "An editor found no route.")
     assert list(map(computed, after)) == before
-    assert warnings == [f'{path}:8: no result has the id "zz"']
-    path.write_text("id,score\n")
-    apply_to_folder(tmp_path, path)
+    assert overrides.misfits() == [f'{path}:8: no result has the id "zz"']
+    path.write_text("id,score\n" + "".join(f"{id},withdraw\n" for id in "abce"))
+    Overrides(path).apply_to(tmp_path)
     assert list(read_results(tmp_path)) == before
 
 
@@ -95,7 +96,7 @@ def test_a_doubtful_ruling_is_refused(tmp_path, text, cause):
     (path := tmp_path / "editor.txt").write_text(text)
 
     with pytest.raises(InputError, match=cause):
-        read_overrides(path)
+        Overrides(path)
 
 
 def test_coefficients_match_their_definitions_worked_by_hand():

@@ -1,6 +1,5 @@
 """The results so far, by a hash of all that they depend on. It is what lets a killed run resume."""
 
-import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
@@ -13,7 +12,7 @@ from routeval.core.folder import JOURNAL_FILE
 FORMAT_VERSION = 1
 
 _SETUP = """
-PRAGMA locking_mode = EXCLUSIVE;  -- held until closed, so it also keeps a second run out of the folder
+PRAGMA locking_mode = EXCLUSIVE;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA temp_store = FILE;
@@ -21,7 +20,7 @@ BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS results (key BLOB NOT NULL UNIQUE, line BLOB NOT NULL);
 CREATE TEMP TABLE used (key BLOB PRIMARY KEY) WITHOUT ROWID;
 CREATE TEMP TABLE offsets (scenario TEXT, offset INTEGER, PRIMARY KEY (scenario, offset)) WITHOUT ROWID;
-CREATE TEMP TABLE ids (id TEXT PRIMARY KEY, origin TEXT) WITHOUT ROWID;
+CREATE TEMP TABLE ids (id TEXT PRIMARY KEY, uses INTEGER) WITHOUT ROWID;
 COMMIT;
 """
 
@@ -47,11 +46,11 @@ class Journal:
         self._db.execute("DELETE FROM results WHERE rowid IN (SELECT rowid FROM results WHERE key NOT IN used)")
         self._db.commit()
 
-    def earlier_origin(self, id: str, origin: str) -> str | None:
-        """Where this run first met the id, or None if it is new."""
-        if self._db.execute("INSERT OR IGNORE INTO ids VALUES (?, ?)", (ascii(id), json.dumps(origin))).rowcount:
-            return None
-        return str(json.loads(self._db.execute("SELECT origin FROM ids WHERE id = ?", (ascii(id),)).fetchone()[0]))
+    def own_id(self, id: str) -> str:
+        """The id as given, the first time that this run meets it; then "id~2", "id~3" and so on."""
+        count = "INSERT INTO ids VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET uses = uses + 1 RETURNING uses"
+        [(uses,)] = self._db.execute(count, (ascii(id),)).fetchall()
+        return id if uses == 1 else self.own_id(f"{id}~{uses}")
 
     def note_offset(self, scenario: str, offset: int) -> None:
         """Where a result of this scenario lies in the results file. It lasts for this run only."""
@@ -72,9 +71,7 @@ def open_journal(out: Path) -> Iterator[Journal]:
     except OSError as error:
         raise InputError(f"{out}: cannot write there ({error.strerror}); choose a folder with --out") from error
     except sqlite3.Error as error:
-        busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-        cause = "another run is writing there" if busy else f"cannot write there ({error})"
-        raise InputError(f"{out}: {cause}; choose a folder with --out") from error
+        raise InputError(f"{out}: cannot write there ({error}); choose a folder with --out") from error
     assert db
     try:
         yield Journal(db)

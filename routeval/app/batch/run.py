@@ -2,11 +2,12 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from routeval.app.batch.earlier import earlier_run
 from routeval.app.batch.journal import Journal, open_journal
 from routeval.app.batch.local import LocalEngine
 from routeval.app.batch.stream import Entry, Stream
@@ -18,10 +19,13 @@ from routeval.core.folder import RESULTS_FILE, TRANSCRIPTS_FILE
 from routeval.core.result import Result
 from routeval.core.scenario import Scenario
 from routeval.core.transcript import Transcript
-from routeval.results.labels import Label
-from routeval.results.overrides import overridden
+from routeval.report.folder import updating
+from routeval.results.overrides import Overrides
+from routeval.results.rulings import Rulings, overridden
+from routeval.results.scoreboard import plural
 from routeval.results.store import result_from_line
 from routeval.transcripts.chat import Unreadable
+from routeval.transcripts.store import answer_hash
 
 CAUSES_KEPT = 10
 
@@ -33,8 +37,8 @@ class Summary:
     errors: int = 0
     causes: Counter[str] = field(default_factory=Counter)  # the first few reasons for an error
     origins: dict[str, str] = field(default_factory=dict)  # where each of those causes first arose
-    repeats: int = 0  # transcripts with the id of an earlier one
-    ruled: Counter[str] = field(default_factory=Counter)  # how many results each ruling changed
+    renamed: int = 0  # transcripts with the id of an earlier one
+    set_aside: Path | None = None  # where the folder's earlier run now is
     warnings: list[str] = field(default_factory=list)
 
 
@@ -45,33 +49,32 @@ def run_batch(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-    rulings: Mapping[str, Label] | None = None,
+    overrides: Overrides | None = None,
     scenery: bool = True,
     advance: Callable[[float], None] = lambda amount: None,
+    finish: Callable[[Path, Summary], None] = lambda draft, summary: None,
 ) -> Summary:
     """Write the results and transcripts, and with `scenery` all else that a report needs.
 
-    Until the last transcript is graded, the files of an earlier run stay as they were. If there is nothing to grade,
-    nothing is written; if nothing could even be read, InputError is raised too.
+    `finish` is given the draft of the folder, to draw the report in; then all of it lands together. If there is nothing
+    to grade, nothing is written. Raises InputError if nothing could be read, or if scores would turn into errors.
     """
     summary = Summary()
     items = _begun(iter(items))
     if not items:
         return summary
-    with open_journal(out) as journal:
-        for name in (RESULTS_FILE, TRANSCRIPTS_FILE):
-            for draft in out.glob(f".{name}.*.draft"):  # left by a run that was killed
-                draft.unlink()
+    with updating(out) as draft, open_journal(out) as journal, earlier_run(out) as earlier:
+        rulings = Rulings(draft)
         scenarios: dict[str, Scenario] = {}
         offset = 0
         with (
-            atomic_open(out / RESULTS_FILE) as results,
-            atomic_open(out / TRANSCRIPTS_FILE) as transcripts,
+            atomic_open(draft / RESULTS_FILE) as results,
+            atomic_open(draft / TRANSCRIPTS_FILE) as transcripts,
             closing(_engine(grader, jobs, scheduler)) as engine,
         ):
-            for entry in Stream(grader, engine, journal).graded(items):
-                line = _count(entry, rulings or {}, summary)
-                _note_id(entry.transcript, journal, summary)
+            for entry in Stream(grader, engine, journal).graded(_with_own_ids(items, journal, summary)):
+                earlier.meet(entry)
+                line = _count(entry, _ruled(entry, rulings, overrides), summary)
                 results.write(line)
                 transcripts.write(entry.transcript_line)
                 if scenery and entry.job:
@@ -79,11 +82,18 @@ def run_batch(
                     journal.note_offset(entry.job.scenario.id, offset)
                 offset += len(line)
                 advance(1)
-        journal.drop_unused()
-        if summary.repeats > MOST_NAMED:
-            summary.warnings.append(f"{summary.repeats - MOST_NAMED:,} more transcripts repeat an id")
+        if earlier.first_failure:
+            raise InputError(
+                f"{out} is unchanged, because {plural(earlier.spoilt, 'answer')} with a score there would now fail:"
+                f" {earlier.first_failure.reason[:500]}. Mend that and run again, or choose another folder with --out"
+            )
+        rulings.save()
+        if home := earlier.set_aside(draft):
+            summary.set_aside = out / home
         for scenario in sorted(scenarios.values(), key=lambda scenario: str(scenario.map)):
-            summary.warnings += _save_scenery(out, scenario, grader, journal)
+            summary.warnings += _save_scenery(draft, scenario, grader, journal)
+        finish(draft, summary)
+        journal.drop_unused()
     return summary
 
 
@@ -110,13 +120,34 @@ def _engine(grader: Grader, jobs: int | None, scheduler: str | None) -> Engine:
     return ClusterEngine(grader, scheduler)
 
 
-def _count(entry: Entry, rulings: Mapping[str, Label], summary: Summary) -> str:
-    """Add the entry to the summary, and return its result's line under any ruling."""
-    outcome = entry.outcome
-    assert outcome
-    if ruling := rulings.get(entry.transcript.id):
-        summary.ruled[ruling.id] += 1
-        outcome = Outcome.of(overridden(result_from_line(outcome.line), ruling))
+def _with_own_ids(
+    items: Iterable[Transcript | Unreadable], journal: Journal, summary: Summary
+) -> Iterator[Transcript | Unreadable]:
+    for item in items:
+        if (id := journal.own_id(item.id)) != item.id:
+            summary.renamed += 1
+            if summary.renamed <= MOST_NAMED:
+                place = item.origin or "a baseline"
+                summary.warnings.append(f'{place}: the id "{item.id[:200]}" is taken, so this one is "{id[:220]}"')
+            item = replace(item, id=id)
+        yield item
+    if summary.renamed > MOST_NAMED:
+        summary.warnings.append(f"{summary.renamed - MOST_NAMED:,} more repeated ids were numbered in the same way")
+
+
+def _ruled(entry: Entry, rulings: Rulings, overrides: Overrides | None) -> Outcome:
+    assert entry.outcome
+    id, answer = entry.transcript.id, answer_hash(entry.transcript)
+    if not (rulings.get(id, answer) or (overrides and overrides.row_for(id))):
+        return entry.outcome
+    result = result_from_line(entry.outcome.line)
+    if overrides:
+        overrides.record(overridden(result, rulings.get(id, answer)), answer, rulings)
+    return Outcome.of(overridden(result, rulings.get(id, answer)))
+
+
+def _count(entry: Entry, outcome: Outcome, summary: Summary) -> str:
+    """Add the entry to the summary, and return its result's line."""
     summary.total += 1
     summary.reused += entry.reused
     if outcome.error is not None:
@@ -125,16 +156,6 @@ def _count(entry: Entry, rulings: Mapping[str, Label], summary: Summary) -> str:
             summary.causes[outcome.error] += 1
             summary.origins.setdefault(outcome.error, entry.transcript.origin)
     return outcome.line
-
-
-def _note_id(transcript: Transcript, journal: Journal, summary: Summary) -> None:
-    if (earlier := journal.earlier_origin(transcript.id, transcript.origin)) is not None:
-        summary.repeats += 1
-        if summary.repeats <= MOST_NAMED:
-            summary.warnings.append(
-                f'{transcript.origin or "a baseline"}: the id "{transcript.id[:200]}" is also at {earlier};'
-                " labels and overrides cannot tell them apart"
-            )
 
 
 def _save_scenery(out: Path, scenario: Scenario, grader: Grader, journal: Journal) -> list[str]:

@@ -3,16 +3,18 @@
 import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from routeval.app.batch.journal import Journal
 from routeval.app.batch.work import Engine, Job, Outcome, WorkerDied, pinned
 from routeval.app.grader import Grader
 from routeval.core.errors import ScenarioError
+from routeval.core.records import digest
 from routeval.core.scenario import Scenario
 from routeval.core.transcript import Transcript
 from routeval.core.version import code_version
 from routeval.results.store import error_result
+from routeval.scenarios.files import scenario_digest
 from routeval.transcripts.chat import Unreadable
 from routeval.transcripts.store import transcript_line
 
@@ -29,6 +31,7 @@ class Entry:
     job: Job | None = None  # None if it could not be graded
     key: bytes = b""
     reused: bool = False
+    basis: str = ""  # the hashes of its scenario and its map
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class _Plan:
     scenario: Scenario
     map_hash: str
     map_date: str | None
+    basis: str
     fingerprint: bytes  # of everything but the transcript that a result depends on
 
 
@@ -64,6 +68,7 @@ class Stream:
             entry.outcome = _failure(transcript, plan)
             return entry
         entry.job = Job(transcript, plan.scenario, plan.map_hash, plan.map_date)
+        entry.basis = plan.basis
         entry.key = hashlib.sha256(plan.fingerprint + entry.transcript_line.encode()).digest()[:16]
         if line := self._journal.find(entry.key):
             entry.outcome, entry.reused = Outcome(line, None), True
@@ -80,9 +85,9 @@ class Stream:
                     return error  # not kept: there is no bound on unknown ids
                 self._plans[id] = error
             else:
-                basis = code_version(), self._grader.router, network.hash, network.date, replace(scenario, map=None)
-                fingerprint = hashlib.sha256(ascii(basis).encode()).digest()
-                self._plans[id] = _Plan(pinned(scenario, path), network.hash, network.date, fingerprint)
+                basis = f"{scenario_digest(scenario)} {network.hash}"
+                fingerprint = digest([code_version(), self._grader.router, network.date, basis]).encode()
+                self._plans[id] = _Plan(pinned(scenario, path), network.hash, network.date, basis, fingerprint)
         return self._plans[id]
 
     def _finish(self, chunk: list[Entry], wait: Callable[[], list[Outcome]]) -> list[Entry]:

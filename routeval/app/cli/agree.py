@@ -1,6 +1,7 @@
 """`routeval agree`: compare results with a person's or a model judge's scores."""
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from routeval.core.errors import InputError
 from routeval.core.files import some_of
 
 if TYPE_CHECKING:
+    from routeval.core.result import Result
     from routeval.results.agreement import Agreement, Estimate
 
 
@@ -28,16 +30,18 @@ def register(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     from routeval.results.agreement import CLASSES, compare
     from routeval.results.labels import read_labels
-    from routeval.results.overrides import computed
+    from routeval.results.rulings import computed
     from routeval.results.store import read_results
 
     labels = read_labels(args.labels, null_is_no_route=True)
-    if args.sure:
-        for result in read_results(args.results):
-            if result.needs_review:
-                labels.pop(result.id, None)
-    results = (result for result in read_results(args.results) if not (args.sure and result.needs_review))
-    found = compare(results if args.overridden else map(computed, results), labels)
+
+    def results() -> Iterator["Result"]:
+        return read_results(args.results) if args.overridden else map(computed, read_results(args.results))
+
+    for result in results() if args.sure else ():
+        if result.needs_review:
+            labels.pop(result.id, None)
+    found = compare((result for result in results() if not (args.sure and result.needs_review)), labels)
     if not any(map(any, found.confusion)) and found.refusals is None:
         raise InputError(f"{args.labels}: none of its {len(labels)} labels scores a graded result in {args.results}")
     if found.repeated:

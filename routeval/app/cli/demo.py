@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from routeval.app.cli import options
-from routeval.app.cli.output import one_line, progress, say, warn
-from routeval.app.cli.report import add_report_options, draw_report, report_choices
+from routeval.app.cli.output import note_if_slow, one_line, say, warn
+from routeval.app.cli.report import add_report_options, draw_report, report_choices, show_scoreboard
 from routeval.core.errors import InputError
 
 ANSWERS = Path(__file__).resolve().parents[2] / "data" / "demo" / "answers.jsonl"
@@ -34,9 +34,16 @@ def run(args: argparse.Namespace) -> int:
     scenario_ids = {answer.scenario for answer in answers}
     claim_folder(args.out, [args.models], scenario_ids)
     _spare_real_results(args.out, scenario_ids)
-    with progress("Grading (the first run also indexes the map)") as advance:
-        summary = run_batch(with_baselines(answers, grader), grader, args.out, jobs=1, advance=advance)
-    draw_report(args.out, choices)
+    boards = []
+    with note_if_slow("grading; the first run also indexes the map"):
+        summary = run_batch(
+            with_baselines(answers, grader),
+            grader,
+            args.out,
+            jobs=1,
+            finish=lambda draft, _: boards.append(draw_report(draft, choices)),
+        )
+    show_scoreboard(boards[0], choices)
     for words in (*summary.warnings, *summary.causes):
         warn(one_line(words))
     say(f"Graded {len(answers)} model-written sample answers, and baselines. Open {args.out / 'index.html'}")

@@ -3,12 +3,13 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from routeval.app.cli import options
 from routeval.app.cli.output import caution, one_line, progress, say, warn
-from routeval.app.cli.report import add_report_options, draw_report, report_choices
+from routeval.app.cli.report import add_report_options, draw_report, report_choices, show_scoreboard, tell_rulings
 from routeval.core.errors import InputError
 from routeval.core.startup import load_numba_without_blas
 
@@ -45,31 +46,40 @@ def run(args: argparse.Namespace) -> int:
     from routeval.app.grader import Grader
     from routeval.app.intake import Intake
     from routeval.core.folder import RESULTS_FILE
-    from routeval.results.overrides import misfit_words, read_overrides
+    from routeval.results.overrides import Overrides
 
     grader = Grader(options.catalog_of(args), options.cache_of(args), args.router)
     intake = Intake(args.transcripts, grader.catalog, args.model, args.scenario)
     choices = report_choices(args)
-    rulings = read_overrides(args.overrides) if args.overrides else {}
+    overrides = args.overrides and Overrides(args.overrides)
     _claim_out(args, grader.catalog.ids)
     if not args.scheduler:
         load_numba_without_blas()
-    with progress("Grading", _line_count(args.transcripts)) as advance:
+    boards = []
+    with ExitStack() as grading:
+
+        def draw(draft: Path, summary: "Summary") -> None:
+            grading.close()
+            boards.append(draw_report(draft, choices, maps=not args.no_maps, total=summary.total))
+
         summary = run_batch(
             with_baselines(intake, grader) if args.baselines else intake,
             grader,
             args.out,
             jobs=args.jobs,
             scheduler=args.scheduler,
-            rulings=rulings,
+            overrides=overrides,
             scenery=not args.no_maps,
-            advance=advance,
+            advance=grading.enter_context(progress("Grading", _line_count(args.transcripts))),
+            finish=draw,
         )
     if not summary.total:
         raise InputError("; ".join(filter(None, ("found no transcripts to grade", intake.skipped_words()))))
-    draw_report(args.out, choices, maps=not args.no_maps, total=summary.total)
-    misfits = misfit_words(args.overrides, rulings.values(), summary.ruled)
-    for words in filter(None, (intake.skipped_words(), *summary.warnings, *misfits)):
+    show_scoreboard(boards[0], choices)
+    tell_rulings(overrides)
+    if summary.set_aside:
+        say(f"The run that was in {args.out} is kept; `routeval report {summary.set_aside}` draws it again.")
+    for words in filter(None, (intake.skipped_words(), *summary.warnings)):
         caution(words)
     _tell_errors(summary, args.out / RESULTS_FILE)
     reused = f" ({summary.reused:,} unchanged since an earlier run)" if summary.reused else ""

@@ -3,12 +3,16 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from routeval.app.cli.options import Subparsers, add_overrides
 from routeval.app.cli.output import caution, console, one_line, progress, say
 from routeval.core.errors import InputError
 from routeval.core.files import some_of
+
+if TYPE_CHECKING:
+    from routeval.results.overrides import Overrides
+    from routeval.results.scoreboard import Scoreboard
 
 
 def register(subparsers: Subparsers) -> None:
@@ -48,16 +52,20 @@ def report_choices(args: argparse.Namespace) -> dict[str, Any]:
     return {key: value for key, value in choices.items() if value is not None}
 
 
-def draw_report(out: Path, choices: dict[str, Any], maps: bool = True, total: int | None = None) -> None:
-    """Write the report under these choices, and print its scoreboard."""
-    from routeval.app.cli.terminal import scoreboard_table
+def draw_report(draft: Path, choices: dict[str, Any], maps: bool = True, total: int | None = None) -> "Scoreboard":
+    """Write the report under these choices, in the draft of an output folder."""
     from routeval.report.settings import load_settings, save_settings
     from routeval.report.site import write_report
 
     if choices:
-        save_settings(out, replace(load_settings(out), **choices))
+        save_settings(draft, replace(load_settings(draft), **choices))
     with progress("Drawing", total) as advance:
-        board = write_report(out, maps, advance)
+        return write_report(draft, maps, advance)
+
+
+def show_scoreboard(board: "Scoreboard", choices: dict[str, Any]) -> None:
+    from routeval.app.cli.terminal import scoreboard_table
+
     console().print(scoreboard_table(board))
     if choices.get("rank_by", board.rank_by) != board.rank_by:
         caution("a lower bound needs at least two shared scenarios, so the ranks follow the net score")
@@ -67,11 +75,18 @@ def draw_report(out: Path, choices: dict[str, Any], maps: bool = True, total: in
         caution(one_line(f"--models gives no release date for {', '.join(undated)}", 300))
 
 
+def tell_rulings(overrides: "Overrides | None") -> None:
+    if overrides:
+        for words in overrides.misfits():
+            caution(words)
+        say(f"Rulings made, changed or withdrawn by {overrides.path}: {overrides.changes:,}")
+
+
 def run(args: argparse.Namespace) -> int:
     from routeval.core.folder import RESULTS_FILE
     from routeval.report.bundle import scenery_path
-    from routeval.report.folder import claim_folder
-    from routeval.results.overrides import apply_to_folder
+    from routeval.report.folder import claim_folder, updating
+    from routeval.results.overrides import Overrides
     from routeval.results.store import read_results
 
     out = args.results_dir.parent if args.results_dir.name == RESULTS_FILE else args.results_dir
@@ -80,9 +95,13 @@ def run(args: argparse.Namespace) -> int:
     choices = report_choices(args)
     scenarios = {(result.scenario, result.status != "error") for result in read_results(out)}
     claim_folder(out, [args.overrides, args.models], (id for id, _ in scenarios))
-    for words in apply_to_folder(out, args.overrides) if args.overrides else ():
-        caution(words)
-    draw_report(out, choices)
+    overrides = args.overrides and Overrides(args.overrides)
+    with updating(out) as draft:
+        if overrides:
+            overrides.apply_to(draft)
+        board = draw_report(draft, choices)
+    show_scoreboard(board, choices)
+    tell_rulings(overrides)
     if bare := sorted(id for id, scored in scenarios if scored and not scenery_path(out, id).is_file()):
         caution(
             f"no streets, places or prompt were saved for {some_of(bare)}. To draw them, give the same"

@@ -9,10 +9,9 @@ import psutil
 import pytest
 
 from routeval.app.batch import stream
-from routeval.app.batch.journal import open_journal
 from routeval.app.batch.run import run_batch
 from routeval.app.grader import Grader
-from routeval.core.folder import JOURNAL_FILE
+from routeval.core.folder import JOURNAL_FILE, transaction
 from routeval.score.judge import judge
 from routeval.transcripts.store import transcript_from_dict
 from tests.workspace import REFUSAL, SOUND, WRONG_WAY, chat, start_command
@@ -91,7 +90,7 @@ def test_errors_are_tried_again_and_a_damaged_journal_is_replaced(workspace, mon
 
 
 def test_a_second_run_cannot_write_to_the_same_folder(workspace, capsys):
-    with open_journal(workspace.out):
+    with transaction(workspace.out):
         assert workspace.grade(workspace.jsonl(many(1))) == 2
 
     assert "another run" in capsys.readouterr().err
@@ -105,7 +104,7 @@ def test_a_killed_run_leaves_no_torn_file_or_worker_and_resumes(workspace, capsy
     arguments = workspace.grade_arguments(workspace.jsonl(chats), "--jobs", "2")
 
     with start_command(*arguments, stdout=subprocess.DEVNULL) as process:
-        wait_until(lambda: any(path.stat().st_size > 50_000 for path in workspace.out.glob(".results.*")))
+        wait_until(lambda: any(path.stat().st_size > 50_000 for path in workspace.out.glob("*/.results.*")))
         workers = psutil.Process(process.pid).children()
         process.kill()
 
@@ -115,7 +114,7 @@ def test_a_killed_run_leaves_no_torn_file_or_worker_and_resumes(workspace, capsy
     summary, resumed = run(workspace, chats)
     assert 0 < summary.reused < len(chats)
     assert resumed == whole
-    assert not list(workspace.out.glob("*.draft"))
+    assert not list(workspace.out.glob("*draft"))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the fault reaches the workers by fork")

@@ -99,7 +99,7 @@ def test_unusable_input_exits_2_and_spares_earlier_results(workspace, monkeypatc
     assert workspace.results() == before
 
 
-def test_overrides_are_applied_and_do_not_outlive_their_option(workspace, capsys):
+def test_overrides_are_applied_and_the_computed_score_is_kept(workspace, capsys):
     path = workspace.jsonl([chat("a", WRONG_WAY)])
     rulings = workspace.jsonl(
         [{"id": "a", "score": 3, "note": "Two-way now"}, {"id": "zz", "score": 0}], "editor.jsonl"
@@ -110,8 +110,6 @@ def test_overrides_are_applied_and_do_not_outlive_their_option(workspace, capsys
     [result] = workspace.results()
     assert (result["route_score"], result["override"]["computed_score"]) == (3, 2)
     assert 'editor.jsonl:2: no result has the id "zz"' in capsys.readouterr().err
-    workspace.grade(path)
-    assert [(each["route_score"], each["override"]) for each in workspace.results()] == [(2, None)]
 
 
 def test_skipped_chats_are_named_by_their_files_alone(workspace, capsys):
@@ -134,23 +132,6 @@ def test_an_error_is_told_with_its_file_and_line(workspace, capsys):
     once, twice = capsys.readouterr().err.splitlines()
     assert once.endswith(f"(at {path}:2)")
     assert twice.endswith(f"(2 transcripts, the first at {path}:3)")
-
-
-def test_a_repeated_id_is_told_by_grade_overrides_and_agree(workspace, capsys):
-    path = workspace.jsonl([chat("b", SOUND), *[chat("a", SOUND)] * 8])
-    labels = workspace.jsonl([{"id": "a", "score": 1}, {"id": "b", "score": 1}], "labels.jsonl")
-
-    assert workspace.grade(path, "--overrides", labels) == 0
-    told = capsys.readouterr().err
-    assert f'{path}:3: the id "a" is also at {path}:2' in told
-    assert "2 more transcripts repeat an id" in told
-    assert 'labels.jsonl:1: 8 results have the id "a"' in told
-    assert '"b"' not in told
-
-    assert main(["report", str(workspace.out), "--overrides", str(labels)]) == 0
-    assert 'labels.jsonl:1: 8 results have the id "a"' in capsys.readouterr().err
-    assert main(["agree", str(workspace.out), str(labels)]) == 0
-    assert capsys.readouterr().err.endswith("counts once for each: a\n")
 
 
 def test_report_says_when_no_maps_were_saved(workspace, capsys):
