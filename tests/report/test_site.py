@@ -42,6 +42,7 @@ def test_the_saved_files_alone_draw_the_same_report(varied, tmp_path):
 
     assert main(["report", str(tmp_path)]) == 0
 
+    (tmp_path / ".routeval.lock").unlink(missing_ok=True)
     assert contents(tmp_path) == contents(varied)
     assert not any(str(town().path.parent).encode() in text for text in contents(varied).values())
 
