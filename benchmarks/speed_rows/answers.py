@@ -7,7 +7,6 @@ from itertools import groupby
 
 import numpy as np
 
-from routeval.routing.anchors import connected_anchors
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.engine_data import valhalla_tiles
 from routeval.routing.valhalla import COSTING, configuration
@@ -59,7 +58,7 @@ def _request(setting, mode):
     """From and to the spots on the road that `--router valhalla` uses. As text, so that Python converts nothing."""
     scenario, network = setting.scenario, setting.ground.network
     if scenario.is_loop:
-        anchors = connected_anchors(scenario.places, network, BuiltinRouter(network, mode, ()).graph)
+        anchors = BuiltinRouter(network, mode).connected_anchors(scenario.places)
         visits = [0, *(stop + 1 for stop in setting.reference.orders[0].order), 0]
         points = [network.projection.lonlat(*anchors[place].snap.point) for place in visits]
     else:

@@ -36,9 +36,9 @@ class LandmarkNames:
 
         def holding(*terms: str) -> list[int]:
             places = self._holding(terms)
-            found: list[int] = (
-                self._landmarks.within(places, point, radius_m) if point and len(places) else places
-            ).tolist()
+            if point and len(places):
+                places = self._landmarks.within(places, point, radius_m)
+            found: list[int] = places.tolist()
             return found
 
         words = plain_words(name)

@@ -1,48 +1,33 @@
 """The built-in router: quickest routes on the scenario's own network."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
 from routeval.core.geo import Points
 from routeval.core.scenario import Closure, Mode, Place
 from routeval.network.closures import closed_segments
-from routeval.network.index import Network
+from routeval.network.index import Network, RoadClass
 from routeval.routing.anchors import Anchor, anchors_of, connected_anchors
 from routeval.routing.choice import BUILTIN_VERSION
 from routeval.routing.protocol import Matrix, NoRouteError, Route, joined
-from routeval.routing.turns import Indices, TurnGraph, build_turn_graph, turn_seconds
+from routeval.routing.search import Search, Spot
+from routeval.routing.search import Walk as Walk
+from routeval.routing.travel import Travel
+from routeval.routing.turns import TurnGraph, build_turn_graph
 
 # Dearer than any travel, so that a route ends as near to its place as it can.
 REMOTENESS_S_PER_M = {"drive": 1.5, "bike": 2.0, "walk": 4.0}
 VERBS = {"drive": "drive", "bike": "cycle", "walk": "walk"}
 
+WHOLE_MAP_SEGMENTS = 100_000  # a map up to this size is searched whole, on one graph that all its trips share
+MINOR_ROADS_M = 15_000.0  # on a larger one, a drive keeps to main roads where it is farther than this from every place
+LEEWAY = 1.5  # a circle is wide enough when a route that left it would be this many times as long as the one found
 
-@dataclass(frozen=True)
-class Walk:
-    """Edges travelled, from `start` of the way along the first to `end` of the way along the last."""
-
-    edges: list[int]
-    start: float
-    end: float
-
-    def shares(self) -> list[tuple[float, float]]:
-        last = len(self.edges) - 1
-        return [(self.start if i == 0 else 0.0, self.end if i == last else 1.0) for i in range(last + 1)]
-
-
-class _Spot(NamedTuple):
-    """A point on an edge, with the cost of getting between it and its place."""
-
-    edge: int
-    share: float
-    cost: float
+T = TypeVar("T")
 
 
 class BuiltinRouter:
@@ -50,47 +35,95 @@ class BuiltinRouter:
 
     def __init__(self, network: Network, mode: Mode, closures: Sequence[Closure] = ()) -> None:
         self.network = network
-        self.graph = _turn_graph(network, mode, tuple(closures))
+        self.travel = _travel(network, mode, tuple(closures))
 
     def route(self, places: Sequence[Place]) -> Route:
         return joined([self.route_along(walk) for walk in self.walks(places)])
 
     def walks(self, places: Sequence[Place]) -> list[Walk]:
         """The legs through the places, in the order given."""
-        if len(places) == 2:
-            spots = [self._spots(anchors_of(place, self.network, self.graph)) for place in places]
-        else:
-            spots = [self._spots([anchor]) for anchor in connected_anchors(places, self.network, self.graph)]
-        walks = []
-        for (start, origins), (end, targets) in pairwise(zip(places, spots, strict=True)):
-            walk = _Search(self.graph, origins).walk_to(targets)
-            if walk is None:
-                raise NoRouteError(f"the map has no way to {VERBS[self.graph.mode]} from {start.name} to {end.name}")
-            walks.append(walk)
-        return walks
+
+        def search(graph: TurnGraph) -> tuple[list[Walk], float]:
+            if len(places) == 2:
+                spots = [self._spots(anchors, graph) for anchors in choices]
+            else:
+                spots = [self._spots([anchor], graph) for anchor in connected_anchors(places, self.travel, graph)]
+            walks = []
+            for (start, origins), (end, targets) in pairwise(zip(places, spots, strict=True)):
+                walk = Search(graph, origins).walk_to(targets)
+                if walk is None:
+                    verb = VERBS[self.travel.mode]
+                    raise NoRouteError(f"the map has no way to {verb} from {start.name} to {end.name}")
+                walks.append(walk)
+            return walks, max(self.measure(walk)[0] for walk in walks)
+
+        choices = [anchors_of(place, self.travel) for place in places]
+        return self._around(places, search)
 
     def matrix(self, places: Sequence[Place]) -> Matrix:
-        spots = [self._spots([anchor]) for anchor in connected_anchors(places, self.network, self.graph)]
-        table = np.zeros((2, len(places), len(places)))
-        for row, origins in enumerate(spots):
-            search = _Search(self.graph, origins)
-            for column, targets in enumerate(spots):
-                if column != row:
-                    walk = search.walk_to(targets)
-                    table[:, row, column] = self.measure(walk) if walk else np.nan
-        return Matrix(*table.round(1))
+        def search(graph: TurnGraph) -> tuple[Matrix, float]:
+            spots = [self._spots([anchor], graph) for anchor in connected_anchors(places, self.travel, graph)]
+            table = np.zeros((2, len(places), len(places)))
+            for row, origins in enumerate(spots):
+                onward = Search(graph, origins)
+                for column, targets in enumerate(spots):
+                    if column != row:
+                        walk = onward.walk_to(targets)
+                        table[:, row, column] = self.measure(walk) if walk else np.nan
+            return Matrix(*table.round(1)), float(table[0].max())
+
+        return self._around(places, search)
+
+    def connected_anchors(self, places: Sequence[Place]) -> list[Anchor]:
+        """One spot for each place, such that each can be reached from all the others. Raises NoRouteError."""
+        return self._around(places, lambda graph: (connected_anchors(places, self.travel, graph), 0.0))
 
     def walks_from(self, start: Place, places: Sequence[Place]) -> list[Walk | None]:
         """The quickest way to each place; None where there is none."""
-        search = _Search(self.graph, self._spots(anchors_of(start, self.network, self.graph)))
 
-        def walk_to(place: Place) -> Walk | None:
+        def search(graph: TurnGraph) -> tuple[list[Walk | None], float]:
+            onward = Search(graph, self._spots(origins, graph))
+            walks = [walk_to(place, onward, graph) for place in places]
+            return walks, max((self.measure(walk)[0] for walk in walks if walk), default=0.0)
+
+        def walk_to(place: Place, onward: Search, graph: TurnGraph) -> Walk | None:
             try:
-                return search.walk_to(self._spots(anchors_of(place, self.network, self.graph)))
+                return onward.walk_to(self._spots(anchors_of(place, self.travel), graph))
             except NoRouteError:
                 return None
 
-        return [walk_to(place) for place in places]
+        origins = anchors_of(start, self.travel)
+        return self._around([start, *places], search)
+
+    def _around(self, places: Sequence[Place], search: Callable[[TurnGraph], tuple[T, float]]) -> T:
+        """Search as little of the map as will do. `search` gives its answer and the length of its longest leg."""
+        streets = self.network.streets
+        if len(streets.segment_length) <= WHOLE_MAP_SEGMENTS:
+            return search(_whole_graph(self.travel))[0]
+        anchors_of(places[0], self.travel)  # no circle is wide enough for a place that is off the map
+        answers: list[T] = []
+        for centre, radius_m in self.travel.circles_round(places):
+            segments = near = self.network.segments_near(centre, radius_m)
+            if self.travel.mode == "drive":
+                points = (self.network.projection.point(*place.lonlat) for place in places)
+                local = np.concatenate([self.network.segments_near(point, MINOR_ROADS_M) for point in points])
+                kinds = streets.segment_class[near]
+                segments = near[(kinds <= RoadClass.TERTIARY) | (kinds == RoadClass.FERRY) | np.isin(near, local)]
+            for part in (segments, near)[: 1 + (len(segments) < len(near))]:
+                try:
+                    answer, longest_m = search(build_turn_graph(self.travel, part))
+                except NoRouteError as error:
+                    failure = error
+                    continue
+                if LEEWAY * longest_m <= 2 * radius_m:
+                    return answer
+                answers.append(answer)
+                break
+            if len(near) == len(streets.segment_length):
+                break
+        if not answers:
+            raise failure
+        return answers[-1]
 
     def distances_from(self, start: Place, places: Sequence[Place]) -> list[float | None]:
         return [self.measure(walk)[0] if walk else None for walk in self.walks_from(start, places)]
@@ -101,23 +134,23 @@ class BuiltinRouter:
         shares = np.ones(len(edges))
         shares[0] -= walk.start
         shares[-1] -= 1 - walk.end
-        streets = self.network.streets
-        turning = turn_seconds(streets, self.graph.mode, edges[:-1], edges[1:]).sum()
-        seconds = shares @ self.graph.edge_seconds[edges] + turning
-        return float(shares @ streets.segment_length[edges >> 1]), float(seconds)
+        seconds = shares @ self.travel.seconds(edges) + self.travel.turn_seconds(edges[:-1], edges[1:]).sum()
+        return float(shares @ self.network.streets.segment_length[edges >> 1]), float(seconds)
 
     def route_along(self, walk: Walk) -> Route:
         pieces = [cut(self.network.shape(e), *shares) for e, shares in zip(walk.edges, walk.shares(), strict=True)]
         points = np.concatenate([pieces[0][:1], *(piece[1:] for piece in pieces)])
         return Route(self.network.projection.lonlats(points).tolist(), *self.measure(walk))
 
-    def _spots(self, anchors: list[Anchor]) -> list[_Spot]:
+    def _spots(self, anchors: list[Anchor], graph: TurnGraph) -> list[Spot]:
         spots = []
         for snap, _, remoteness_m in anchors:
             share = min(1.0, snap.offset_m / max(float(self.network.streets.segment_length[snap.segment]), 0.01))
-            cost = remoteness_m * REMOTENESS_S_PER_M[self.graph.mode]
-            spots += [_Spot(2 * snap.segment, share, cost), _Spot(2 * snap.segment + 1, 1 - share, cost)]
-        return [spot for spot in spots if self.graph.usable[spot.edge]]
+            cost = remoteness_m * REMOTENESS_S_PER_M[self.travel.mode]
+            for edge, along in ((2 * snap.segment, share), (2 * snap.segment + 1, 1 - share)):
+                if states := graph.states_of(edge):
+                    spots.append(Spot(edge, along, cost, bool(self.travel.is_private(edge)), states))
+        return spots
 
 
 def cut(points: Points, start: float, end: float) -> Points:
@@ -130,49 +163,11 @@ def cut(points: Points, start: float, end: float) -> Points:
     return np.column_stack([np.interp(stations, along, axis) for axis in points.T])
 
 
+@lru_cache(maxsize=4)
+def _travel(network: Network, mode: Mode, closures: tuple[Closure, ...]) -> Travel:
+    return Travel(network, mode, closed_segments(network, closures))
+
+
 @lru_cache(maxsize=2)
-def _turn_graph(network: Network, mode: Mode, closures: tuple[Closure, ...]) -> TurnGraph:
-    return build_turn_graph(network, mode, closed_segments(network, closures))
-
-
-class _Search:
-    """The quickest ways from a set of spots to everywhere.
-
-    Each origin is a new state with the turns of its edge, so that the edge itself can still be reached by going round
-    the block: a target may lie just behind the origin on a one-way street.
-    """
-
-    def __init__(self, graph: TurnGraph, origins: list[_Spot]) -> None:
-        self._graph = graph
-        self._origins = origins
-        self._first_origin = len(graph.state_edge)
-        root = self._first_origin + len(origins)
-        turns, onward = graph.turns, graph.turns[[origin.edge for origin in origins]]
-        leaving = [spot.cost + (1 - spot.share) * graph.edge_cost[spot.edge] + 1e-6 for spot in origins]
-        weights = np.concatenate([turns.data, onward.data, leaving])
-        columns = np.concatenate([turns.indices, onward.indices, np.arange(self._first_origin, root)])
-        rows = np.concatenate([turns.indptr, turns.nnz + onward.indptr[1:], [len(weights)]])
-        extended = csr_array((weights, columns.astype(np.int32), rows.astype(np.int32)), shape=(root + 1, root + 1))
-        self._cost, previous = dijkstra(extended, indices=root, return_predecessors=True)
-        self._previous: Indices = previous
-
-    def walk_to(self, targets: list[_Spot]) -> Walk | None:
-        cost, state, target = min(self._arrivals(targets))
-        if cost == np.inf:
-            return None
-        states = []
-        while state < self._first_origin:
-            states.append(state)
-            state = self._previous.item(state)
-        origin = self._origins[state - self._first_origin]
-        return Walk([origin.edge, *self._graph.state_edge[states[::-1]].tolist()], origin.share, target.share)
-
-    def _arrivals(self, targets: list[_Spot]) -> Iterator[tuple[float, int, _Spot]]:
-        origin_on = {spot.edge: (self._first_origin + number, spot) for number, spot in enumerate(self._origins)}
-        for target in targets:
-            states = self._graph.states_of(target.edge)
-            if target.edge in origin_on and origin_on[target.edge][1].share <= target.share:
-                states.append(origin_on[target.edge][0])
-            rest = (1 - target.share) * self._graph.edge_cost[target.edge]
-            for state in states:
-                yield self._cost[state] - rest + target.cost, state, target
+def _whole_graph(travel: Travel) -> TurnGraph:
+    return build_turn_graph(travel, np.arange(len(travel.network.streets.segment_length)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from routeval.core.errors import InputError
 from routeval.network.sources.settings import is_server_url
 
-BUILTIN_VERSION = "1"  # raise it when the built-in router's routes change, so that saved ones are computed again
+BUILTIN_VERSION = "2"  # raise it when the built-in router's routes change, so that saved ones are computed again
 FORMS = "builtin, osrm, valhalla, osrm=URL or valhalla=URL"
 
 

@@ -11,7 +11,6 @@ from routeval.core.geo import LonLat
 from routeval.core.scenario import Mode, Place, Scenario
 from routeval.network.index import Network
 from routeval.network.sources.locate import map_path_for
-from routeval.routing.anchors import connected_anchors
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.choice import RouterChoice
 from routeval.routing.protocol import Matrix, NoRouteError, Route, Router
@@ -25,7 +24,7 @@ def open_router(choice: RouterChoice, scenario: Scenario, network: Network | Non
     builtin = BuiltinRouter(network, mode, scenario.closures)
     if choice.engine == "builtin":
         return builtin
-    closed = _closed_points(builtin.graph.closed, network)
+    closed = _closed_points(builtin.travel.closed, network)
     if choice.url:
         return _Anchored(_server(choice.engine, choice.url, mode, closed), builtin)
     return _Anchored(
@@ -85,7 +84,7 @@ class _Anchored:
                 line = self._builtin.route(places).line
                 points = [(lon, lat) for lon, lat in (line[0], line[-1])]
             else:
-                anchors = connected_anchors(places, network, self._builtin.graph)
+                anchors = self._builtin.connected_anchors(places)
                 points = [network.projection.lonlat(*anchor.snap.point) for anchor in anchors]
         except NoRouteError:  # the engine may know more roads, and otherwise will say so itself
             return places

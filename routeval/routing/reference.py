@@ -14,10 +14,12 @@ from routeval.core.errors import RouterError
 from routeval.core.geo import great_circle_m
 from routeval.core.result import Comparison, LoopPrice, Result
 from routeval.core.scenario import Mode, Place, Scenario
+from routeval.network.cache import INDEX_VERSION
 from routeval.network.index import Network
 from routeval.routing import saved
 from routeval.routing.choice import BUILTIN_VERSION, RouterChoice
 from routeval.routing.corridor import Corridor
+from routeval.routing.distances import TripDistances, trip_distances
 from routeval.routing.loops.orders import MOST_RANKED, Objective, Order, Ranking, excess_over, loop_length, rank_orders
 from routeval.routing.protocol import Matrix, NoRouteError, Route, Router, WrongProfileError
 
@@ -45,8 +47,9 @@ class Reference:
         self._choice = RouterChoice.parse(router)
         self._routers: dict[Mode, Router] = {}
         self._corridors: dict[Mode, Corridor | None] = {}
+        self._distances: dict[tuple[Mode, Place, Place], TripDistances | None] = {}
         self._failure: tuple[float, RouterError] | None = None
-        version = BUILTIN_VERSION if self.engine == "builtin" else None
+        version = (BUILTIN_VERSION, INDEX_VERSION) if self.engine == "builtin" else None
         setting = self._choice.url, version, [astuple(closure) for closure in scenario.closures]
         self._shelf = saved.Shelf(cache / "routes", self.engine, network.hash if network else None, setting, refresh)
 
@@ -64,6 +67,20 @@ class Reference:
             return saved.route_to_json(router.route(places))
 
         return self._ask("route", places, mode or self.mode, compute, saved.route_from_json)
+
+    def distances(
+        self, mode: Mode, origin: Place | None = None, destination: Place | None = None
+    ) -> TripDistances | None:
+        """Round one leg, by default the whole trip, on the map itself whatever the router. None without a route."""
+        scenario, network = self.scenario, self.network
+        leg = mode, origin or scenario.start, destination or scenario.places[-1]
+        if network and leg not in self._distances:
+            setting = BUILTIN_VERSION, INDEX_VERSION, [astuple(closure) for closure in scenario.closures]
+            path = saved.Shelf(self._shelf.folder, "distances", network.hash, setting).path(
+                [mode, _spots(leg[1:])], "npz"
+            )
+            self._distances[leg] = trip_distances(network, *leg, scenario.closures, path)
+        return self._distances.get(leg)
 
     def compare(self, result: Result) -> Comparison | None:
         """None if the answer has no route, or the map has none to set beside it. A broken route has no detour ratio."""
@@ -142,8 +159,7 @@ class Reference:
                 self._failure = time.monotonic() + REST_AFTER_FAILURE_S, error
                 raise
 
-        spots = [[place.name, place.lat, place.lon, place.radius_m, place.outline] for place in places]
-        value, self.engine_version = self._shelf.get([what, mode, spots], read, answer)
+        value, self.engine_version = self._shelf.get([what, mode, _spots(places)], read, answer)
         return value
 
     def _router(self, mode: Mode) -> Router:
@@ -152,6 +168,10 @@ class Reference:
 
             self._routers[mode] = open_router(self._choice, self.scenario, self.network, mode, self._cache)
         return self._routers[mode]
+
+
+def _spots(places: Sequence[Place]) -> list[list[Any]]:
+    return [[place.name, place.lat, place.lon, place.radius_m, place.outline] for place in places]
 
 
 def _complete(matrix: Matrix, places: Sequence[Place], engine: str) -> Matrix:

@@ -29,13 +29,16 @@ class Shelf:
     setting: object
     refresh: bool = False
 
+    def path(self, question: object, suffix: str) -> Path:
+        identity = json.dumps([self.engine, self.map_hash, self.setting, question])
+        return self.folder / f"{self.engine}-{hashlib.sha256(identity.encode()).hexdigest()[:24]}.{suffix}"
+
     def get(self, question: object, read: Callable[[Any], T], compute: Callable[[], tuple[Any, str]]) -> tuple[T, str]:
         """The answer and the engine's version. `compute` gives both as JSON values; `read` checks the answer.
 
         That the map has no route is an answer too, and is raised again as NoRouteError.
         """
-        identity = json.dumps([self.engine, self.map_hash, self.setting, question])
-        path = self.folder / f"{self.engine}-{hashlib.sha256(identity.encode()).hexdigest()[:24]}.json"
+        path = self.path(question, "json")
         if not self.refresh:
             with suppress(OSError, ValueError, KeyError, TypeError):  # absent or damaged: compute it again
                 return _opened(json.loads(path.read_bytes()), read, path)

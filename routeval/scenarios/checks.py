@@ -96,7 +96,7 @@ def check_place(place: Place, router: BuiltinRouter) -> Iterator[Problem]:
     if is_approximate(place):
         yield Problem("warning", f"the map does not name {place.name}, so its point is approximate: correct it by hand")
     try:
-        anchors = anchors_of(place, network, router.graph)
+        anchors = anchors_of(place, router.travel)
     except NoRouteError as error:
         yield Problem("error", str(error))
         return

@@ -79,7 +79,7 @@ class Finder:
     def within_reach(self, place: Place) -> Place:
         """With a radius that takes in the road where a trip to it ends."""
         try:
-            anchor = anchors_of(place, self.network, self.router.graph)[0]
+            anchor = anchors_of(place, self.router.travel)[0]
         except NoRouteError:
             return place
         if place.outline and anchor.gap_m <= KERB_M:

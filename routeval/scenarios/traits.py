@@ -45,7 +45,7 @@ def traits_of(walk: Walk, tempting: Walk | None, router: BuiltinRouter) -> list[
 
 def _is_trap(walk: Walk, tempting: Walk, router: BuiltinRouter) -> bool:
     streets, edges = router.network.streets, np.array(tempting.edges)
-    against = edges[(streets.edge_rules[edges] & int(AGAINST[router.graph.mode])) > 0]
+    against = edges[(streets.edge_rules[edges] & int(AGAINST[router.travel.mode])) > 0]
     saving_m = router.measure(walk)[0] - router.measure(tempting)[0]
     return bool(saving_m >= TRAP_SAVING_M and streets.segment_length[against >> 1].sum() >= TRAP_AGAINST_M)
 

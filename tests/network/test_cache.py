@@ -148,10 +148,8 @@ def test_a_pickle_in_the_cache_is_never_loaded(tmp_path, folder, form):
 
 
 def test_an_index_is_plain_arrays_and_json(folder):
-    assert {path.name for path in folder.iterdir()} == {
-        "index.json",
-        *(f"{name}.npy" for name in Streets._fields + LandmarkArrays._fields),
-    }
+    arrays = Streets._fields + LandmarkArrays._fields
+    assert {path.name for path in folder.iterdir()} == {"index.json", *(f"{name}.npy" for name in arrays)}
     assert json.loads((folder / "index.json").read_text())["format_version"] >= 1
     assert not any(np.load(path, allow_pickle=False).dtype.hasobject for path in folder.glob("*.npy"))
 
