@@ -1,6 +1,7 @@
-"""A reward for reinforcement learning, in the shape that TRL's GRPO trainer calls."""
+"""A reward for reinforcement learning, in the shapes that TRL and verl call."""
 
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +12,7 @@ from routeval.core import errors
 from routeval.core.errors import InputError, RoutevalError, ScenarioError
 from routeval.core.result import Result
 from routeval.core.scenario import Scenario
-from routeval.transcripts.chat import text_of
+from routeval.transcripts.chat import table, text_of
 from routeval.transcripts.matching import PromptMatcher
 
 Chat = str | Sequence[Mapping[str, Any]]
@@ -57,11 +58,28 @@ class RouteReward:
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_matcher"}
 
-    def __call__(
-        self, prompts: Sequence[Chat] | None = None, completions: Sequence[Chat] = (), **columns: Any
+    def __call__(self, *values: Any, **named: Any) -> Any:
+        """TRL's call gives a list, and verl's one number. Any other raises InputError."""
+        is_verl = "solution_str" in named or (
+            len(values) > 1 and isinstance(values[1], str) and len(values) + len(named) > 2
+        )
+        call: Callable[..., Any] = (
+            self._verl_batch if "solution_strs" in named else self._verl if is_verl else self._trl
+        )
+        try:
+            inspect.signature(call).bind(*values, **named)
+        except TypeError as error:
+            raise InputError(
+                "call the reward as TRL does (prompts, completions, **columns) or as verl does (data_source,"
+                f" solution_str, ground_truth, extra_info): {error}"
+            ) from None
+        return call(*values, **named)
+
+    def _trl(
+        self, prompts: Sequence[Chat] | None = None, completions: Sequence[Chat] | None = None, **columns: Any
     ) -> list[float | None]:
         """Only the completion is graded, so a refusal or a route that the prompt already holds changes nothing."""
-        if isinstance(completions, str) or isinstance(prompts, str):
+        if completions is None or isinstance(completions, str | Mapping) or isinstance(prompts, str):
             raise InputError("prompts and completions must be lists, with one item for each answer")
         count = len(completions)
         ids = columns.get(self.column)
@@ -70,6 +88,20 @@ class RouteReward:
         if not len(ids) == len(prompts) == count:
             raise InputError(f"{count} completions, but {len(prompts)} prompts and {len(ids)} scenarios")
         return [self._reward(*row) for row in zip(ids, prompts, completions, strict=True)]
+
+    def _verl(
+        self, data_source: object, solution_str: str, ground_truth: object, extra_info: object = None, **more: Any
+    ) -> float | None:
+        """The scenario's id is under `column` in `extra_info` or in `ground_truth`, or is `ground_truth` itself."""
+        id = table(extra_info).get(self.column) or table(ground_truth).get(self.column) or ground_truth
+        if not (id and isinstance(id, str)):
+            raise InputError(f'give the id of the scenario as ground_truth, or as "{self.column}" in extra_info')
+        return self._reward(str(id), "", solution_str)
+
+    def _verl_batch(
+        self, data_sources: Any, solution_strs: Any, ground_truths: Any, extra_infos: Any, **more: Any
+    ) -> list[float | None]:
+        return [self._verl(*row) for row in zip(data_sources, solution_strs, ground_truths, extra_infos, strict=True)]
 
     def _reward(self, id: str | None, prompt: Chat, completion: Chat) -> float | None:
         try:

@@ -20,6 +20,10 @@ class NoRouteError(RouterError):
     """The router works, but its map has no road near a place or no way between two."""
 
 
+class OverLimitError(RouterError):
+    """The trip is too long for the engine, or closes too many roads. The built-in router can stand in."""
+
+
 class WrongProfileError(RouterError):
     """The server routes for another mode of travel than the one asked for."""
 

@@ -119,7 +119,7 @@ def reach_m(place: Place) -> float:
 
 
 def router_server(name: str, url: str) -> Server:
-    return Server(name, url, RouterError, 64 * MEGABYTE, REPLY_S, waits_s=(1, 4), rate_limit_wait_s=2)
+    return Server(name, url, RouterError, 64 * MEGABYTE, REPLY_S, retries=2, backoff_s=2, rate_limit_wait_s=2)
 
 
 def json_reply(server: Server, status: int, body: bytes) -> dict[str, Any]:

@@ -12,14 +12,14 @@ from routeval.core.errors import RouterError
 from routeval.core.geo import LonLat
 from routeval.core.result import Line
 from routeval.core.scenario import Mode, Place
-from routeval.routing.protocol import Route, Table, joined
+from routeval.routing.protocol import OverLimitError, Route, Table, joined
 from routeval.routing.service import ServiceRouter, TooBigError, json_reply, reach_m, router_server
 
 Reply = dict[str, Any]
 Transport = Callable[[str, Reply], Reply]  # from an action and its request
 
 COSTING = {"drive": "auto", "walk": "pedestrian", "bike": "bicycle"}
-TOO_MANY, TOO_FAR, NO_ROAD, NO_PATH = 150, 154, 171, (170, 441, 442)
+TOO_MANY, TOO_FAR, TOO_MANY_CLOSED, NO_ROAD, NO_PATH = 150, 154, 157, 171, (170, 441, 442)
 
 
 class ValhallaRouter(ServiceRouter):
@@ -61,7 +61,9 @@ class ValhallaRouter(ServiceRouter):
         if code in (NO_ROAD, *NO_PATH):
             distinct = list(dict.fromkeys(places))
             raise self._no_road(places[0]) if len(distinct) == 1 else self._no_route(distinct)
-        kind = TooBigError if code == TOO_MANY else RouterError
+        kind = (
+            OverLimitError if code in (TOO_FAR, TOO_MANY_CLOSED) else TooBigError if code == TOO_MANY else RouterError
+        )
         raise kind(f"Valhalla refused the request: {str(reply.get('error'))[:200]} (code {str(code)[:10]})")
 
 

@@ -153,3 +153,15 @@ def test_the_published_schemas_accept_our_files_and_refuse_mistakes(workspace):
         for value in values:
             validator.validate(value)
         assert not validator.is_valid(values[0] | mistake)
+
+
+def test_the_reward_serves_verl_and_refuses_a_call_that_it_does_not_understand(workspace):
+    reward = routeval.RouteReward(workspace.prompts, cache=workspace.cache)
+    [worse] = reward(completions=[WRONG_WAY], scenario=["museum"])
+
+    assert reward(data_source="trips", solution_str=SOUND, ground_truth="museum", extra_info={"index": 0}) == 1
+    assert reward("trips", WRONG_WAY, "", {"scenario": "museum"}) == worse < 1
+    assert reward(data_sources=["t"], solution_strs=[SOUND], ground_truths=["museum"], extra_infos=[None]) == [1]
+    for call in ({}, {"responses": [SOUND]}, {"solution_str": SOUND}, {"prompts": [PROMPT]}):
+        with pytest.raises(InputError):
+            reward(**call)

@@ -21,6 +21,7 @@ from routeval.network.sources import nominatim
 from routeval.network.sources.download import fetch_area
 from routeval.network.sources.library import list_maps
 from routeval.network.sources.locate import area_for, covering_map
+from routeval.network.spelling import plain_words
 from routeval.routing.protocol import NoRouteError
 from routeval.routing.reference import Reference
 from routeval.scenarios import wording
@@ -130,7 +131,7 @@ class _Chooser:
 
     def choose(self, role: str, text: str, start: Place | None) -> Place:
         candidates = self._candidates(text, start)
-        is_ambiguous = is_doubtful(candidates)
+        is_ambiguous = is_doubtful(candidates) or _is_another_name(candidates[0])
         names = {text.strip().casefold(), *(part.casefold() for part in split_label(text) if part)}
         number = self._take(names) or (self._take({""}) if is_ambiguous else None)
         is_guess = number is None and not is_ambiguous
@@ -193,6 +194,13 @@ class _Chooser:
                     say(f"Type a number from 1 to {len(candidates)}.")
                 return int(answer)
         raise ScenarioError(f'{question}\nChoose one with --pick N, or --pick "{text}=N".')
+
+
+def _is_another_name(candidate: Candidate) -> bool:
+    """Whether a word was asked for that the match lacks: "Rodney Road" may well not be "Rodney Parade"."""
+    place = candidate.place
+    known = {word for name in (place.name, *place.aliases, candidate.what) for word in plain_words(name)}
+    return is_inexact(candidate) and not known.issuperset(plain_words(candidate.asked))
 
 
 def _save(scenario: Scenario, chosen: ChosenMap, args: argparse.Namespace, cache: Path) -> None:

@@ -34,12 +34,15 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    import asyncio
+
     import uvicorn
 
     from routeval.app.batch.local import usable_cores
     from routeval.app.grader import Grader
     from routeval.app.service.app import Settings, create_app
     from routeval.app.service.guards import is_loopback
+    from routeval.app.service.lifetime import GRACE_S, WhileWanted
 
     token = os.environ.get(TOKEN_VARIABLE) if args.token is None else args.token
     if token is not None and not token.strip():  # an unset shell variable must not open the server
@@ -53,9 +56,16 @@ def run(args: argparse.Namespace) -> int:
         settings = Settings(jobs, token and token.strip(), loopback, args.max_body_mb * MEGABYTE, args.timeout)
         if not (loopback or token):
             warn(f"anyone who can reach this machine can use the server; set ${TOKEN_VARIABLE} to require a token")
-        config = uvicorn.Config(create_app(grader, settings), log_level="warning", timeout_graceful_shutdown=5)
+        app = WhileWanted(create_app(grader, settings))
+
+        class Server(uvicorn.Server):
+            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+                asyncio.get_running_loop().call_later(GRACE_S, app.closed.set)
+                await super().shutdown(sockets)
+
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=int(2 * GRACE_S))
         print(f"Serving on http://{f'[{address}]' if ':' in address else address}:{port} (API: /docs)", flush=True)
-        uvicorn.Server(config).run([listener])
+        Server(config).run([listener])
     return 0
 
 

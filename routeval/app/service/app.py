@@ -18,6 +18,7 @@ from starlette.exceptions import HTTPException
 from routeval.app.grader import Grader
 from routeval.app.service import guards, tasks
 from routeval.app.service.openapi import EXAMPLE, components, list_of, named, operation
+from routeval.app.service.turns import size_of
 from routeval.app.service.workers import Reply, Task, Workers
 from routeval.core.errors import InputError, RoutevalError, ScenarioError
 from routeval.core.files import MEGABYTE, json_line
@@ -56,7 +57,6 @@ class _Service:
     catalog: Catalog
     workers: Workers
     settings: Settings
-    batch_turns: asyncio.Semaphore  # batches together leave one worker free for single requests
 
     def scenario(self, id: str) -> Scenario:
         try:
@@ -64,16 +64,17 @@ class _Service:
         except ScenarioError as error:
             raise error if id in self.catalog else UnknownScenario(str(error)) from None
 
-    async def run(self, task: Task, body: Any) -> Reply:
+    async def run(self, task: Task, body: Any, in_batch: bool = False) -> Reply:
         """Every failure is told as a result, so that a batch keeps one result for each transcript."""
         try:
             transcript = transcript_from_dict(body, lambda id: self.scenario(id).prompt)
             if not any(message.role == "assistant" for message in transcript.messages):
                 raise InputError("no message is from the assistant")
-            return await self.workers.run(task, self.scenario(transcript.scenario), transcript)
+            scenario = self.scenario(transcript.scenario)
+            return await self.workers.run(task, scenario, transcript, size_of(transcript), in_batch)
         except RoutevalError as error:
-            id, scenario, model = names(plain_keys(table(body)))
-            result = error_result(id or "answer", scenario or "", model or UNKNOWN_MODEL, error)
+            id, asked, model = names(plain_keys(table(body)))
+            result = error_result(id or "answer", asked or "", model or UNKNOWN_MODEL, error)
             return result_line(result), result.error
 
 
@@ -113,9 +114,11 @@ async def grade_batch(request: Request, service: Service) -> Response:
     if len(transcripts) > MAX_BATCH:
         raise HTTPException(413, f"{len(transcripts):,} transcripts are more than the limit of {MAX_BATCH:,}")
 
+    at_once = asyncio.Semaphore(service.workers.count)
+
     async def one(transcript: Any) -> str:
-        async with service.batch_turns:
-            return (await service.run(tasks.grade, transcript))[0].rstrip()
+        async with at_once:
+            return (await service.run(tasks.grade, transcript, in_batch=True))[0].rstrip()
 
     return _json(f'{{"results":[{",".join(await asyncio.gather(*map(one, transcripts)))}]}}\n')
 
@@ -168,7 +171,7 @@ def create_app(grader: Grader, settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         workers = Workers(grader, settings.workers, settings.timeout_s)
-        app.state.service = _Service(grader.catalog, workers, settings, asyncio.Semaphore(max(1, workers.count - 1)))
+        app.state.service = _Service(grader.catalog, workers, settings)
         try:
             yield
         finally:

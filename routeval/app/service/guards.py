@@ -7,7 +7,6 @@ import json
 from typing import Any
 
 from fastapi import HTTPException, Request
-from starlette.requests import ClientDisconnect
 
 from routeval.core.files import size_words
 
@@ -47,7 +46,7 @@ async def json_body(request: Request, limit: int) -> Any:
                 body += piece
                 if len(body) > limit:
                     raise too_large
-    except (TimeoutError, ClientDisconnect):
+    except TimeoutError:
         raise HTTPException(408, f"the body did not arrive within {BODY_TIMEOUT_S} s") from None
     try:
         return json.loads(body)

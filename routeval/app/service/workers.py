@@ -3,15 +3,16 @@
 import asyncio
 import multiprocessing
 import queue
+import signal
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
 from routeval.app.batch.local import become_worker
 from routeval.app.batch.work import WorkerDied, WorkerError
 from routeval.app.grader import Grader
+from routeval.app.service.turns import Turns
 from routeval.core.errors import RoutevalError
 from routeval.core.scenario import Scenario
 
@@ -31,6 +32,9 @@ class TookTooLong(WorkerError):
 
 def _serve(connection: Connection, grader: Grader) -> None:
     become_worker()
+    signal.signal(
+        signal.SIGTERM, signal.SIG_IGN
+    )  # a service manager sends it to all, and the server needs us to finish
     warm = False
     while True:
         try:
@@ -77,41 +81,39 @@ class Workers:
         for worker in self._all:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(count)
-        self._waiting, self._closed = 0, False
+        self._turns, self._closed = Turns(count), False
 
-    async def run(self, task: Task, scenario: Scenario, argument: Any) -> Reply:
-        """Raises RoutevalError."""
-        if self._waiting >= MAX_WAITING:
+    async def run(self, task: Task, scenario: Scenario, argument: Any, size: int = 0, in_batch: bool = False) -> Reply:
+        """If it is cancelled while it waits, the task is never begun. Raises RoutevalError."""
+        if len(self._turns.waiting) >= MAX_WAITING:
             raise Overloaded(f"{MAX_WAITING} requests are already waiting; try again shortly")
-        self._waiting += 1
-        try:
-            return await asyncio.get_running_loop().run_in_executor(
-                self._threads, self._run, (task, scenario, argument)
-            )
-        finally:
-            self._waiting -= 1
+        turn = await self._turns.take(size, in_batch)
+        running = asyncio.get_running_loop().run_in_executor(self._threads, self._run, (task, scenario, argument))
+        running.add_done_callback(lambda _: self._turns.end(turn))
+        await asyncio.wait([running])  # unlike a bare await, it leaves the turn taken until the worker is free
+        reply = running.result()
+        if isinstance(reply, RoutevalError):
+            raise reply
+        return reply
 
-    def _run(self, request: tuple[Task, Scenario, Any]) -> Reply:
-        with suppress(WorkerDied):  # it may have died before this request, so a new worker tries once more
-            return self._attempt(request)
-        return self._attempt(request)
+    def _run(self, request: tuple[Task, Scenario, Any]) -> Reply | RoutevalError:
+        reply = self._attempt(request)
+        # It may have died before this request, so a new worker tries once more.
+        return self._attempt(request) if isinstance(reply, WorkerDied) else reply
 
-    def _attempt(self, request: tuple[Task, Scenario, Any]) -> Reply:
+    def _attempt(self, request: tuple[Task, Scenario, Any]) -> Reply | RoutevalError:
         worker = self._idle.get()
         try:
-            reply = worker.run(request, self._timeout_s)
-        except WorkerError:
+            return worker.run(request, self._timeout_s)
+        except WorkerError as error:
             worker.kill()
             if not self._closed:
                 self._all.discard(worker)
                 worker = _Worker(self._grader)
                 self._all.add(worker)
-            raise
+            return error
         finally:
             self._idle.put(worker)
-        if isinstance(reply, RoutevalError):
-            raise reply
-        return reply
 
     def close(self) -> None:
         self._closed = True

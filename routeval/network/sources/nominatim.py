@@ -41,7 +41,7 @@ def search(query: str, cache: Path, servers: Servers) -> list[Hit]:
         return _hits(record["reply"])
     if servers.offline:
         raise MapError("ROUTEVAL_OFFLINE forbids asking Nominatim")
-    server = web.Server("Nominatim", servers.nominatim, MapError, MEGABYTE, 30, (5.0,), 30, tell)
+    server = web.Server("Nominatim", servers.nominatim, MapError, MEGABYTE, 30, 1, 5.0, 30, tell)
     tell(f'asking {server} for "{query}" (data © OpenStreetMap contributors; policy: {POLICY_URL})')
     with one_at_a_time(cache):
         clock = saved.with_name("last-request")

@@ -13,7 +13,8 @@ from routeval.network.sources.web import Progress, Server
 MAX_REPLY_BYTES = 1024 * MEGABYTE
 REPLY_S = 600.0
 RATE_LIMIT_WAIT_S = 30.0  # the public server's rule
-WAITS_S = (5.0, 20.0)
+RETRIES, BACKOFF_S = 2, 10.0
+BUSY_WORDS = (b"too busy", b"rate_limited", b"dispatcher_client")
 
 # The server's own limits on time and memory: declaring more makes a 504 likelier.
 QUERY = """[out:json][timeout:180];
@@ -30,7 +31,9 @@ out center qt;
 
 def download(area: Area, url: str, target: Path, progress: Progress | None) -> None:
     """Save the reply. It may still be incomplete, which reading it reveals. Raises MapError."""
-    server = Server("Overpass", url, MapError, MAX_REPLY_BYTES, REPLY_S, WAITS_S, RATE_LIMIT_WAIT_S, tell)
+    server = Server(
+        "Overpass", url, MapError, MAX_REPLY_BYTES, REPLY_S, RETRIES, BACKOFF_S, RATE_LIMIT_WAIT_S, tell, BUSY_WORDS
+    )
     query = QUERY.format(box=f"{area.south:.5f},{area.west:.5f},{area.north:.5f},{area.east:.5f}")
     with target.open("w+b") as file:
         status = server.save(file, progress=progress, data={"data": query})

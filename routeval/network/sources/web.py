@@ -9,6 +9,8 @@ from typing import IO, Any
 from urllib.parse import urlsplit
 
 import requests
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from routeval.core.errors import RoutevalError
 from routeval.core.files import size_words
@@ -35,16 +37,18 @@ def shown(url: str) -> str:
 
 @dataclass(frozen=True)
 class Server:
-    """`waits_s` are the pauses between attempts. A reply that takes longer than `reply_s` in all has failed."""
+    """Pauses between attempts start at `backoff_s` and double. A reply that takes over `reply_s` in all has failed."""
 
     name: str
     url: str
     error: type[RoutevalError]
     limit_bytes: int
     reply_s: float
-    waits_s: tuple[float, ...]
+    retries: int
+    backoff_s: float
     rate_limit_wait_s: float = 0.0
     on_wait: Callable[[str], None] | None = None
+    busy_words: tuple[bytes, ...] = ()  # of a web page that it sends with status 200 in place of an answer
 
     def __str__(self) -> str:
         return f"{self.name} at {shown(self.url)}"
@@ -57,25 +61,35 @@ class Server:
         """Write the whole reply to `file` and return its status. It is a POST if there is `data` or `json`."""
         parts = urlsplit(self.url)
         url = parts._replace(path=parts.path + path).geturl()
-        for attempt, wait_s in enumerate((*self.waits_s, None), 1):
+        # Retry is driven from here, and not by the adapter, which cannot see a failure inside a streamed body.
+        retry = Retry(self.retries, backoff_factor=self.backoff_s, backoff_max=LONGEST_WAIT_S)
+        while True:
             asked_s = 0.0
             try:
-                status, asked_s = self._attempt(file, url, progress, request)
-                if status not in PASSING_STATUSES:
+                response = self._attempt(file, url, progress, request)
+                status, asked_s = response.status_code, _asked_wait_s(retry, response)
+                if status not in PASSING_STATUSES and not self._says_busy(file):
                     return status
+                asked_s = max(asked_s, self.rate_limit_wait_s if status == 429 else 0)
                 problem = f"is {'limiting requests' if status == 429 else 'busy or failing'} (HTTP {status})"
             except requests.RequestException as error:
                 problem = _cause(error)
-            if wait_s is None or asked_s > LONGEST_WAIT_S:
+            if not retry.total or asked_s > LONGEST_WAIT_S:
+                attempts = len(retry.history) + 1
                 later = f" and asks for a wait of {asked_s:.0f} s" if asked_s > LONGEST_WAIT_S else ""
-                raise self.error(f"{self} {problem}{later}; gave up after {attempt} attempt{'s' * (attempt > 1)}")
+                raise self.error(f"{self} {problem}{later}; gave up after {attempts} attempt{'s' * (attempts > 1)}")
+            retry = retry.increment()
+            wait_s = max(self.backoff_s, retry.get_backoff_time(), asked_s)
             if self.on_wait:
-                self.on_wait(f"{self} {problem}; trying again in {max(wait_s, asked_s):.0f} s")
-            pause(max(wait_s, asked_s))
-        raise AssertionError("the last attempt returns or raises")
+                self.on_wait(f"{self} {problem}; trying again in {wait_s:.0f} s")
+            pause(wait_s)
 
-    def _attempt(self, file: IO[bytes], url: str, progress: Progress | None, request: Any) -> tuple[int, float]:
-        """The status, and the wait that the server asks for."""
+    def _says_busy(self, file: IO[bytes]) -> bool:
+        file.seek(0)
+        head = file.read(CHUNK_BYTES).lstrip().lower()
+        return head.startswith(b"<") and any(words in head for words in self.busy_words)
+
+    def _attempt(self, file: IO[bytes], url: str, progress: Progress | None, request: Any) -> requests.Response:
         file.seek(0)
         file.truncate()
         deadline = time.monotonic() + self.reply_s
@@ -92,8 +106,14 @@ class Server:
                 file.write(chunk)
                 if progress and response.ok:
                     progress(file.tell(), None if "Content-Encoding" in response.headers else total)
-            asked_s = _whole_number(response.headers.get("Retry-After", "")) or 0
-            return response.status_code, max(asked_s, self.rate_limit_wait_s if response.status_code == 429 else 0)
+            return response
+
+
+def _asked_wait_s(retry: Retry, response: requests.Response) -> float:
+    try:
+        return retry.get_retry_after(response.raw) or 0.0
+    except (InvalidHeader, ValueError):
+        return 0.0
 
 
 def _whole_number(text: str) -> int | None:

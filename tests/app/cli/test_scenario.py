@@ -150,3 +150,12 @@ def test_two_names_and_an_extract_are_enough_to_grade_an_answer(tmp_path, capsys
     )
     assert main(["check", "vancouver-science-world", "answer.txt", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["route_score"] == 3
+
+
+@pytest.mark.parametrize("name", ["Oak Parade", "Wonder Mall"])
+def test_a_near_match_with_another_name_is_a_question(tmp_path, capsys, name):
+    assert add("--from", "40 Elm St", "--to", name) == 2
+    assert "--pick" in capsys.readouterr().err
+    assert not (tmp_path / "prompts").exists()
+
+    assert add("--from", "40 Elm St", "--to", name, "--pick", "1") == 0

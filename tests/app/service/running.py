@@ -9,9 +9,9 @@ from tests.workspace import start_command
 
 
 @contextmanager
-def serving(*options):
+def serving(*options, stderr=None):
     """Yields a client, with the server's process as `client.server`."""
-    with start_command("serve", "--port", "0", *options, stdout=subprocess.PIPE) as process:
+    with start_command("serve", "--port", "0", *options, stdout=subprocess.PIPE, stderr=stderr) as process:
         try:
             url = process.stdout.readline().split()[2]
             with httpx.Client(base_url=url, timeout=180, trust_env=False) as client:

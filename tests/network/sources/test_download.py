@@ -71,6 +71,7 @@ def failures(reply):
         "user agent": (Reply(b"<h1>Not Acceptable</h1>", 406), "HTTP 406", 1),
         "no slot": (Reply(b"<p>rate_limited</p>", 429), "limiting requests.*3 attempts", 3),
         "busy": (Reply(b"<p>too busy</p>", 504), "HTTP 504.*3 attempts", 3),
+        "busy page": (Reply(b"<html><p>Error: The server is probably too busy</p>"), "busy.*3 attempts", 3),
         "timeout": (Reply(reply | {"elements": half, "remark": "runtime error: Query timed out"}), "timed out", 1),
         "memory": (Reply(reply | {"elements": [], "remark": "runtime error: Query run out of memory"}), "memory", 1),
         "hang-up": (Reply(reply, cut_at=900), "broke off", 3),

@@ -3,15 +3,16 @@ import { StreetMap } from "./map.js";
 const byId = (id) => document.getElementById(id);
 const map = new StreetMap(byId("map"));
 let scenarios = [];
+let tracing = new AbortController();
 
 function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-async function call(path, body) {
+async function call(path, body, signal) {
   const token = byId("token").value.trim();
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body: body && JSON.stringify(body) });
+  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body: body && JSON.stringify(body), signal });
   if (response.status === 401) {
     byId("token-row").hidden = false;
     throw new Error(token ? "That token is not right." : "This server needs its token.");
@@ -28,6 +29,8 @@ function tell(headline, words = "", kind = "") {
 }
 
 function showScenario() {
+  tracing.abort();  // its result would appear under this other trip
+  byId("submit").disabled = false;
   byId("prompt").textContent = scenarios[byId("scenario").selectedIndex]?.prompt ?? "";
   map.clear();
   tell("");
@@ -82,18 +85,19 @@ byId("form").addEventListener("submit", async (event) => {
   if (!scenario) return loadScenarios();
   const text = byId("answer").value;
   const messages = [{ role: "user", content: scenario.prompt }, { role: "assistant", content: text }];
+  const { signal } = (tracing = new AbortController());
   byId("submit").disabled = true;
   tell("Tracing…", "The first answer on a map takes longer, while the map is prepared.");
   try {
-    const page = await call("v1/trace", { scenario: scenario.id, messages });
+    const page = await call("v1/trace", { scenario: scenario.id, messages }, signal);
     showResult(page.result, text);
     map.draw(page);
   } catch (error) {
+    if (signal.aborted) return;
     map.clear();
     tell("Not graded", error.message, "break");
-  } finally {
-    byId("submit").disabled = false;
   }
+  byId("submit").disabled = false;
 });
 byId("scenario").addEventListener("change", showScenario);
 byId("token").addEventListener("change", loadScenarios);
