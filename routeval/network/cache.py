@@ -18,7 +18,6 @@ import platformdirs
 from routeval.core.errors import MapError
 from routeval.core.files import parse_own_json
 from routeval.core.geo import Projection
-from routeval.core.startup import collector_paused
 from routeval.network.index import Network, Road, RoadClass, Sign, Streets
 from routeval.network.landmarks import LandmarkArrays, Landmarks
 
@@ -57,7 +56,6 @@ def read_graph(path: Path) -> "nx.MultiDiGraph":
     return read_map(path)
 
 
-@collector_paused()
 def open_network(path: Path, cache: Path) -> Network:
     """The index of a map file, built on first use. Raises MapError."""
     map_hash = content_hash(path)

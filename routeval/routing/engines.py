@@ -13,7 +13,7 @@ from routeval.network.index import Network
 from routeval.network.sources.locate import map_path_for
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.choice import RouterChoice
-from routeval.routing.protocol import Matrix, NoRouteError, Route, Router
+from routeval.routing.protocol import Matrix, NoRouteError, OverLimitError, Route, Router
 
 
 def open_router(choice: RouterChoice, scenario: Scenario, network: Network | None, mode: Mode, cache: Path) -> Router:
@@ -38,7 +38,7 @@ def _server(engine: str, url: str, mode: Mode, closed: list[LonLat]) -> Router:
     if engine == "valhalla":
         return valhalla.ValhallaRouter(valhalla.over_http(url), mode, closed)
     if closed:
-        raise RouterError("an OSRM server cannot close a street: choose builtin, osrm or valhalla")
+        raise OverLimitError("an OSRM server cannot close a street")
     return osrm.OsrmRouter(osrm.OverHttp(url, mode), mode)
 
 

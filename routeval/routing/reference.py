@@ -21,9 +21,10 @@ from routeval.routing.choice import BUILTIN_VERSION, RouterChoice
 from routeval.routing.corridor import Corridor
 from routeval.routing.distances import TripDistances, trip_distances
 from routeval.routing.loops.orders import MOST_RANKED, Objective, Order, Ranking, excess_over, loop_length, rank_orders
-from routeval.routing.protocol import Matrix, NoRouteError, Route, Router, WrongProfileError
+from routeval.routing.protocol import Matrix, NoRouteError, OverLimitError, Route, Router, WrongProfileError
 
 REST_AFTER_FAILURE_S = 60.0
+STAND_IN = f"builtin {BUILTIN_VERSION}"  # the version saved where the chosen engine refused a trip as beyond it
 DOOR_TO_DOOR_M_S = 1.35
 
 T = TypeVar("T")
@@ -45,6 +46,7 @@ class Reference:
         self.engine_version: str | None = None  # known once something has been asked for
         self._cache = cache
         self._choice = RouterChoice.parse(router)
+        self._stood_in: set[Mode] = set()
         self._routers: dict[Mode, Router] = {}
         self._corridors: dict[Mode, Corridor | None] = {}
         self._distances: dict[tuple[Mode, Place, Place], TripDistances | None] = {}
@@ -55,7 +57,10 @@ class Reference:
 
     @property
     def engine(self) -> str:
-        return self._choice.engine
+        return self._engine_for(self.mode)
+
+    def _engine_for(self, mode: Mode) -> str:
+        return "builtin" if mode in self._stood_in else self._choice.engine
 
     @cached_property
     def route(self) -> Route:
@@ -89,7 +94,7 @@ class Reference:
             return None
         ratio, share = corridor.follow(result.geometry["coordinates"])
         broken = any(finding.severity == "break" for finding in result.findings)
-        return Comparison(self.engine, None if broken or ratio is None else round(ratio, 3), round(share, 3))
+        return Comparison(self._engine_for(mode), None if broken or ratio is None else round(ratio, 3), round(share, 3))
 
     @cached_property
     def matrix(self) -> Matrix:
@@ -153,6 +158,12 @@ class Reference:
             try:
                 router = self._router(mode)
                 return compute(router), router.version
+            except OverLimitError:
+                from routeval.routing.builtin import BuiltinRouter
+
+                if self.network is None:
+                    raise
+                return compute(BuiltinRouter(self.network, mode, self.scenario.closures)), STAND_IN
             except (NoRouteError, WrongProfileError):
                 raise
             except RouterError as error:
@@ -160,6 +171,8 @@ class Reference:
                 raise
 
         value, self.engine_version = self._shelf.get([what, mode, _spots(places)], read, answer)
+        if self.engine_version.startswith("builtin "):
+            self._stood_in.add(mode)
         return value
 
     def _router(self, mode: Mode) -> Router:

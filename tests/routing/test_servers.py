@@ -1,5 +1,6 @@
 """Router servers that misbehave. tests/routers/test_engines.py has the real ones."""
 
+import json
 from importlib.util import find_spec
 
 import pytest
@@ -111,8 +112,24 @@ def test_a_null_cell_from_valhalla_names_its_leg(tmp_path):
 
 
 def test_an_osrm_server_is_not_trusted_with_a_closure(tmp_path):
-    with serving(osrm()) as server, pytest.raises(RouterError, match="cannot close a street"):
-        _ = loop_on(f"osrm={server.url}", tmp_path, closures=(Closure("Third Avenue"),)).matrix
+    with serving(osrm()) as server:
+        reference = loop_on(f"osrm={server.url}", tmp_path, closures=(Closure("Third Avenue"),))
+        assert reference.orders
+    assert (reference.engine, server.requests) == ("builtin", [])
+
+
+@pytest.mark.parametrize("code", [154, 157])
+def test_the_builtin_router_stands_in_for_a_trip_beyond_valhallas_limits(tmp_path, code):
+    def answer(request):
+        asked = json.loads(request.body)
+        if len(asked.get("sources", ())) == 1 and code == 154:
+            return Reply({"sources_to_targets": [[{"distance": 0, "time": 0}]]})
+        return Reply({"error_code": code, "error": "Exceeded a limit"}, 400)
+
+    with serving(Reply({"version": "3"}), answer) as server:
+        fresh, saved = (loop_on(f"valhalla={server.url}", tmp_path) for _ in range(2))
+        assert fresh.orders == saved.orders == loop_on("builtin", tmp_path).orders
+    assert fresh.engine == saved.engine == "builtin"
 
 
 @pytest.mark.skipif(find_spec("osrm") is not None, reason="the osrm extra is installed")

@@ -134,3 +134,12 @@ def test_a_file_in_a_folder_that_may_hold_answers_is_never_passed_over(workspace
 
     assert [type(each) for each in errors] == [Unreadable] * 3
     assert found.id == "c"
+
+
+def test_promptfoos_untagged_reasoning_is_never_graded(workspace):
+    rows = [{"response": {"output": f"Thinking: Turn left?{end}\n\n{SOUND}"}} for end in ("\nSignature: x", "")]
+
+    signed, unsigned = read(workspace, workspace.jsonl([{"results": {"results": rows}}]), scenario="museum")
+
+    assert signed.messages[-1].content == SOUND
+    assert "showThinking" in unsigned.messages[-1].error

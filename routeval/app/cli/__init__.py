@@ -5,6 +5,8 @@ Each command is a module here with `register(subparsers)`, which adds its parser
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -12,7 +14,6 @@ import sys
 from collections.abc import Sequence
 
 from routeval.core.errors import RoutevalError
-from routeval.core.startup import tune_process
 from routeval.core.version import __version__
 
 COMMANDS: list[str] = [
@@ -42,10 +43,17 @@ def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
     return parser
 
 
+def _tune_process() -> None:
+    """Before NumPy is imported."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+    gc.set_threshold(20_000, 10, 10)
+    atexit.register(gc.freeze)  # or Python walks every object on its way out
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # the process is ours
         argv = sys.argv[1:]
-        tune_process()
+        _tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

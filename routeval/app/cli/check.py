@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from routeval.app.cli import options
 from routeval.app.cli.output import note_if_slow, print_json, warn
 from routeval.core.errors import InputError
-from routeval.core.startup import load_numba_without_blas
 
 if TYPE_CHECKING:
     from routeval.core.scenario import Scenario
@@ -45,7 +44,6 @@ def run(args: argparse.Namespace) -> int:
     transcript = _transcript(_read(args.text), scenario, args.model)
     with note_if_slow("first use: indexing the map and compiling the search; later runs are quick"):
         grader.setting(scenario)  # without its map the input is unusable, which is exit status 2
-        load_numba_without_blas()
         result = grader.grade(transcript, scenario)
     if args.json:
         print_json(result_to_dict(result))

@@ -11,7 +11,6 @@ from routeval.app.cli import options
 from routeval.app.cli.output import caution, one_line, progress, say, warn
 from routeval.app.cli.report import add_report_options, draw_report, report_choices, show_scoreboard, tell_rulings
 from routeval.core.errors import InputError
-from routeval.core.startup import load_numba_without_blas
 
 if TYPE_CHECKING:
     from routeval.app.batch.run import Summary
@@ -53,8 +52,6 @@ def run(args: argparse.Namespace) -> int:
     choices = report_choices(args)
     overrides = args.overrides and Overrides(args.overrides)
     _claim_out(args, grader.catalog.ids)
-    if not args.scheduler:
-        load_numba_without_blas()
     boards = []
     with ExitStack() as grading:
 
@@ -83,8 +80,9 @@ def run(args: argparse.Namespace) -> int:
         caution(words)
     _tell_errors(summary, args.out / RESULTS_FILE)
     reused = f" ({summary.reused:,} unchanged since an earlier run)" if summary.reused else ""
+    skipped = f", and skipped {intake.skipped_chats.count:,} more" if intake.skipped_chats.count else ""
     written = args.out / (RESULTS_FILE if args.no_maps else "index.html")
-    say(f"Graded {summary.total - summary.errors:,} of {summary.total:,} transcripts{reused}. See {written}")
+    say(f"Graded {summary.total - summary.errors:,} of {summary.total:,} transcripts{reused}{skipped}. See {written}")
     return 1 if summary.errors else 0
 
 

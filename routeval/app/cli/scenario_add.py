@@ -197,7 +197,7 @@ class _Chooser:
 
 
 def _is_another_name(candidate: Candidate) -> bool:
-    """Whether a word was asked for that the match lacks: "Rodney Road" may well not be "Rodney Parade"."""
+    """Whether a word was asked for that the match lacks: "Oak Road" may well not be "Oak Parade"."""
     place = candidate.place
     known = {word for name in (place.name, *place.aliases, candidate.what) for word in plain_words(name)}
     return is_inexact(candidate) and not known.issuperset(plain_words(candidate.asked))

@@ -31,6 +31,9 @@ def read_promptfoo(record: Record) -> Iterator[Chat]:
                 prompt = json.loads(prompt)
         failure = response.get("error") or (row.get("error") or "failed" if row.get("failureReason") == 2 else None)
         output = response.get("output")
+        if isinstance(output, str) and output.startswith("Thinking: "):
+            output = _after_thinking(output)
+            failure = failure or (None if output else "its reasoning and answer run together; set showThinking: false")
         answer = reply(
             output if isinstance(output, str | None) else json.dumps(output), response.get("finishReason"), failure
         )
@@ -40,6 +43,12 @@ def read_promptfoo(record: Record) -> Iterator[Chat]:
             label(table(row.get("vars")).get("scenario")),
             label(table(provider).get("label"), table(provider).get("id"), provider),
         )
+
+
+def _after_thinking(output: str) -> str | None:
+    """promptfoo marks the end of the reasoning only where the provider signs it."""
+    _, *rest = re.split(r"\nSignature: \S*\n\n", output)
+    return rest[-1] if rest else None
 
 
 def read_inspect_sample(header: Record, sample: Record) -> Chat:
