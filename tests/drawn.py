@@ -10,7 +10,9 @@ from pathlib import Path
 from textwrap import dedent
 from xml.etree import ElementTree
 
-from routeval.core.geo import Projection
+import numpy as np
+
+from routeval.core.geo import Projection, bearing_deg, turn_deg
 from routeval.core.scenario import Place, Scenario
 from routeval.network.cache import open_network
 from routeval.network.index import Network
@@ -29,6 +31,21 @@ class DrawnMap:
         lon, lat = self.lonlats[letter]
         return Place(name or f"Point {letter}", lat, lon, radius_m, **more)
 
+    def point(self, letter):
+        return self.network.projection.point(*self.lonlats[letter])
+
+    def node(self, letter):
+        gaps = np.hypot(*(self.network.streets.node_xy - self.point(letter)).T)
+        assert gaps.min() < 1, f"{letter} is no node of the network"
+        return int(gaps.argmin())
+
+    def edge(self, tail, toward):
+        """The edge that leaves one letter in the direction of another."""
+        streets, node = self.network.streets, self.node(tail)
+        leaving = streets.out_edges[streets.out_start[node] : streets.out_start[node + 1]].tolist()
+        bearing = bearing_deg(self.point(tail), self.point(toward))
+        return min(leaving, key=lambda edge: abs(turn_deg(bearing, streets.edge_bearing[edge])))
+
     def scenario(self, start, destination=None, *, stops=(), mode="drive", id="drawn", **more):
         """Places are letters, or Places made with `place`."""
 
@@ -44,8 +61,11 @@ def street(name=None, highway="residential", **tags):
     return {"highway": highway, **({"name": name} if name else {})} | {k.replace("__", ":"): v for k, v in tags.items()}
 
 
-def draw(picture, ways, *, nodes=None, restrictions=(), cell_m=25):
-    """`ways` and `nodes` map letters to tags. A restriction is (from way, via node or list of ways, to way, tags)."""
+def draw(picture, ways, *, nodes=None, restrictions=(), relations=(), cell_m=25):
+    """`ways` and `nodes` map letters to tags. A restriction is (from way, via node or list of ways, to way, tags).
+
+    Any other relation is (tags, {way: role}).
+    """
     lonlats = {
         letter: PLANE.lonlat(column * cell_m, -row * 2 * cell_m)
         for row, line in enumerate(dedent(picture).splitlines())
@@ -73,6 +93,10 @@ def draw(picture, ways, *, nodes=None, restrictions=(), cell_m=25):
         members = [("way", way_ids[source], "from"), *((*v, "via") for v in vias), ("way", way_ids[target], "to")]
         for kind, ref, role in members:
             ElementTree.SubElement(relation, "member", type=kind, ref=str(ref), role=role)
+    for number, (tags, roles) in enumerate(relations, len(restrictions) + 1):
+        relation = add("relation", number, tags)
+        for way, role in roles.items():
+            ElementTree.SubElement(relation, "member", type="way", ref=str(way_ids[way]), role=role)
 
     path = Path(tempfile.mkdtemp(dir=_SCRATCH.name), "drawn.osm")
     ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)

@@ -8,7 +8,8 @@ import numpy as np
 
 from routeval.core.geo import Projection
 from routeval.core.scenario import Place, Scenario
-from routeval.network.cache import content_hash, open_network, read_graph
+from routeval.network.cache import open_network
+from routeval.network.formats import read_graph
 from routeval.network.sources.area import Area
 from routeval.network.sources.regional import crop
 from routeval.transcripts.store import answer_transcript
@@ -128,7 +129,7 @@ def _tenth(setting, bench, margin_m=300):
     )  # whole ways are kept, which adds some
     if margin < margin_m:
         return None
-    path = bench.kept(f"{content_hash(setting.map_path)[:24]}-{low[0]:.0f}-{low[1]:.0f}-{margin:.0f}.osm.pbf")
+    path = bench.kept(f"{network.hash[:24]}-{low[0]:.0f}-{low[1]:.0f}-{margin:.0f}.osm.pbf")
     if not path.exists():
         area = Area(*network.projection.lonlat(*(low - margin)), *network.projection.lonlat(*(high + margin)))
         crop(setting.map_path, area, bench.scratch / path.name)

@@ -12,8 +12,9 @@ from routeval.core.errors import InputError
 from routeval.core.result import Result
 from routeval.core.scenario import Scenario
 from routeval.core.transcript import Message, Transcript
-from routeval.network.cache import default_cache, read_graph
-from routeval.network.sources.locate import map_path_for
+from routeval.network.cache import default_cache
+from routeval.network.sources.area import WORLD, Area
+from routeval.network.sources.locate import area_for, map_path_for
 from routeval.results.store import read_results
 from routeval.scenarios.catalog import Catalog
 from routeval.transcripts.formats.plain import read_message
@@ -95,11 +96,22 @@ def read_transcripts(
 
 
 def load_graph(
-    scenario: Scenario | str | Path, *, prompts: str | Path = "prompts", cache: str | Path | None = None
+    scenario: Scenario | str | Path,
+    *,
+    prompts: str | Path = "prompts",
+    cache: str | Path | None = None,
+    bbox: tuple[float, float, float, float] | None = None,
 ) -> "nx.MultiDiGraph":
-    """The scenario's street network as an OSMnx graph. Raises MapError."""
+    """The scenario's street network as an OSMnx graph. Raises MapError.
+
+    `bbox` is west, south, east and north. Without it, a town's map comes whole, and of a larger one the trip's area.
+    """
+    from routeval.network.formats import WHOLE_GRAPH_BYTES, read_graph
+
     chosen = scenario if isinstance(scenario, Scenario) else load_scenario(scenario, prompts)
-    return read_graph(map_path_for(chosen, Path(cache or default_cache())))
+    path = map_path_for(chosen, Path(cache or default_cache()))
+    is_large = path.is_file() and path.suffix == ".pbf" and path.stat().st_size > WHOLE_GRAPH_BYTES
+    return read_graph(path, Area(*bbox) if bbox else area_for(chosen) if is_large else WORLD)
 
 
 def to_geodataframe(results: Iterable[Result] | str | Path) -> "gpd.GeoDataFrame":

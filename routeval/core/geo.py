@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,37 +14,67 @@ Points = NDArray[np.floating[Any]]
 
 EARTH_RADIUS_M = 6_371_009.0
 METRES_PER_DEGREE = math.radians(EARTH_RADIUS_M)
+_OUTLIERS = 0.02
 COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 
 
 @dataclass(frozen=True)
 class Projection:
-    """An equirectangular plane about one point: north stays up, and 100 km away scale is off by a few percent."""
+    """A stereographic plane about one point. It keeps angles, and 500 km away its scale is off by 0.15%."""
 
     lon: float
     lat: float
 
-    @property
-    def _scale(self) -> Point:
-        return METRES_PER_DEGREE * math.cos(math.radians(self.lat)), METRES_PER_DEGREE
+    @classmethod
+    def about(cls, lonlats: Points) -> "Projection":
+        """Centred on some points, of which a few may lie far out, and which may straddle longitude 180."""
+        turned = lonlats - (lonlats[0, 0], 0)
+        turned[:, 0] = (turned[:, 0] + 180) % 360 - 180
+        lon, lat = np.quantile(turned, [_OUTLIERS, 1 - _OUTLIERS], axis=0).mean(axis=0).tolist()
+        return cls(round((lon + lonlats.item(0, 0) + 180) % 360 - 180, 4), round(lat, 4))
 
     def point(self, lon: float, lat: float) -> Point:
-        east, north = self._scale
-        return ((lon - self.lon + 180) % 360 - 180) * east, (lat - self.lat) * north
+        point: Point = _transform(self.lon, self.lat)(float(lon), float(lat))
+        return point
 
     def lonlat(self, x: float, y: float) -> LonLat:
-        east, north = self._scale
-        return round((float(x) / east + self.lon + 180) % 360 - 180, 6), round(float(y) / north + self.lat, 6)
+        lon, lat = _transform(self.lon, self.lat)(float(x), float(y), direction="INVERSE")
+        return round(lon, 6), round(lat, 6)
 
     def points(self, lonlats: ArrayLike) -> Points:
-        offsets = np.asarray(lonlats, dtype=np.float64).reshape(-1, 2) - (self.lon, self.lat)
-        offsets[:, 0] = (offsets[:, 0] + 180) % 360 - 180
-        return offsets * self._scale
+        return self._all(lonlats, "FORWARD")
 
     def lonlats(self, points: ArrayLike) -> Points:
-        degrees = np.asarray(points, dtype=np.float64).reshape(-1, 2) / self._scale + (self.lon, self.lat)
-        degrees[:, 0] = (degrees[:, 0] + 180) % 360 - 180
-        return degrees.round(6)
+        return self._all(points, "INVERSE").round(6)
+
+    def _all(self, pairs: ArrayLike, direction: str) -> Points:
+        columns = np.asarray(pairs, dtype=np.float64).reshape(-1, 2).T.copy()
+        if columns.shape[1] == 1:  # pyproj takes an array of one for a number
+            return np.array([_transform(self.lon, self.lat)(*columns[:, 0].tolist(), direction=direction)])
+        _transform(self.lon, self.lat)(*columns, direction=direction, inplace=True)
+        return columns.T.copy()
+
+    def scale(self, points: Points) -> Any:
+        """The length in the plane of a metre on the ground, at each point."""
+        return 1 + (points**2).sum(axis=1) / (2 * EARTH_RADIUS_M) ** 2
+
+    def north_deg(self, points: ArrayLike) -> Any:
+        """The bearing in the plane of true north, at one point or at each. Meridians are circles through both poles."""
+        x, y = np.asarray(points, dtype=np.float64).T / (2 * EARTH_RADIUS_M)
+        sin, cos = math.sin(math.radians(self.lat)), math.cos(math.radians(self.lat))
+        return -np.degrees(np.arctan2(2 * x * (sin + y * cos), cos * (1 + x * x - y * y) - 2 * y * sin))
+
+    def bearing_deg(self, a: Point, b: Point) -> float:
+        """From true north, as one leaves `a`."""
+        return (bearing_deg(a, b) - float(self.north_deg(a))) % 360
+
+
+@lru_cache(maxsize=256)
+def _transform(lon: float, lat: float) -> Any:
+    from pyproj import Transformer  # commands that need no map do not wait for it
+
+    plane = f"+proj=stere +lon_0={float(lon)!r} +lat_0={float(lat)!r} +R={EARTH_RADIUS_M}"
+    return Transformer.from_pipeline(plane).transform
 
 
 def great_circle_m(a: LonLat, b: LonLat) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import osmium
 import osmium.io
@@ -14,9 +14,6 @@ from osmium.osm import mutable
 from routeval.core.errors import MapError
 from routeval.core.geo import LonLat
 from routeval.network.extract import Member, Tags
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 MADE_UP_IDS = 2**50  # far above any real id
 
@@ -126,17 +123,3 @@ def _location(point: dict[str, Any]) -> LonLat:
     if not (abs(lon) <= 180 and abs(lat) <= 90):
         raise ValueError(f"latitude {lat} or longitude {lon} is out of range")
     return lon, lat
-
-
-def from_graph(graph: "nx.MultiDiGraph") -> Elements:
-    """An OSMnx graph in longitude and latitude, with a way for each stretch of road."""
-    found = Elements()
-    ids = {node: found.new_node((data["x"], data["y"]), {}) for node, data in graph.nodes(data=True)}
-    for tail, head, data in graph.edges(data=True):
-        if data.get("oneway") or ids[tail] <= ids[head] or not graph.has_edge(head, tail):
-            bends = list(data["geometry"].coords)[1:-1] if "geometry" in data else []
-            nodes = [ids[tail], *(found.new_node(bend, {}) for bend in bends), ids[head]]
-            tags = {key: min(map(str, value)) if isinstance(value, list) else value for key, value in data.items()}
-            tags = {key: value for key, value in tags.items() if isinstance(value, str)}
-            found.ways[len(found.ways) + 1] = nodes, tags | {"oneway": "yes" if data.get("oneway") else "no"}
-    return found

@@ -1,156 +1,202 @@
-"""Read the roads, turn restrictions and named places of an OSM file, whole or clipped."""
+"""An OSM file as a stream, whole or clipped, sorted or not.
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+Handing Python one object for each node of each way is what makes reading slow. So osmium filters the file, puts each
+node's position into its ways and writes lines of OPL text, all in C++, and those lines are parsed in bulk.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import osmium
 import osmium.filter
 import osmium.index
 import osmium.io
 import osmium.osm
+from numpy.typing import NDArray
 
 from routeval.core.errors import MapError
-from routeval.core.geo import LonLat
-from routeval.network import tags as osm_tags
+from routeval.core.files import MEGABYTE
+from routeval.core.geo import LonLat, Points
+from routeval.network.grid import Indices, offsets, spans
+from routeval.network.place_tags import PLACE_KEYS
+from routeval.network.tags import FERRIES
 
 Tags = dict[str, str]
 Member = tuple[str, int, str]  # type ("n", "w" or "r"), id, role
 
-NO_TIMESTAMP = datetime(1970, 1, 1, tzinfo=UTC)
+BATCH_BYTES = 8 * MEGABYTE
+GREATEST_FILTERED_ID = 2**36  # osmium's filter keeps a table as long as the greatest id
+_NODE_KEYS = (*PLACE_KEYS, "barrier", "crossing", "crossing:signals")
+_WAY_KEYS = (*PLACE_KEYS - {"building", "landuse", "natural"}, "route", "public_transport", "religion")
+_SHAPED_RELATIONS = ("multipolygon", "site", "building", "boundary")
+_ROUTES = ("road", "bicycle", "foot", "hiking", "walking", *FERRIES)
+_OPL = "opl,add_metadata=timestamp,locations_on_ways=true"
+_ESCAPE = re.compile(r"%([0-9a-f]+)%")
+_POSITION = re.compile(rb"x([-\d.]+)y([-\d.]+)")
+_TO_SPACES = bytes.maketrans(b"Nnxy,", b"     ")
+_NOWHERE = b"x999y999"
 
 
-@dataclass(frozen=True)
-class Way:
+class Node(NamedTuple):
     id: int
-    nodes: list[int]
     tags: Tags
+    lonlat: LonLat
 
 
-@dataclass
+class Relation(NamedTuple):
+    id: int
+    tags: Tags
+    members: list[Member]
+
+    def ways(self, *but_roles: str) -> list[int]:
+        return [ref for kind, ref, role in self.members if kind == "w" and role not in but_roles]
+
+
+class Ways(NamedTuple):
+    """Some ways. A node that the file lacks is at NaN: the way was clipped there."""
+
+    ids: list[int]
+    tags: list[Tags]
+    start: NDArray[np.int32]  # of each way's rows in the next two
+    nodes: Indices
+    lonlats: Points
+
+    def rows(self, ways: Any) -> Indices:
+        ways = np.asarray(ways, np.int64)
+        return spans(self.start[ways], self.start[ways + 1])
+
+
 class Extract:
-    """What directions can refer to. Any source of OSM elements can fill one through the `add_` methods.
+    """What directions can refer to in a file. It keeps its working files in `scratch`. Raises MapError."""
 
-    A way may name nodes that `locations` lacks: it was clipped there.
-    """
+    def __init__(self, source: osmium.io.File, scratch: Path, date: str | None = None) -> None:
+        self._source, self._scratch, self._stated_date, self._last_edit = source, scratch, date, b""
+        self.share_read = 0.0  # of the elements that are being read
+        with _reading():
+            locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
+            locations.ignore_errors()
+            # One pass for each type of element, so that the file need not be sorted.
+            self._copy("relations", osmium.osm.RELATION, osmium.filter.KeyFilter("type"))
+            self.relations = list(self._relations())
+            self._copy("nodes", osmium.osm.NODE, locations, osmium.filter.KeyFilter(*_NODE_KEYS))
+            self._copy("ways", osmium.osm.WAY, osmium.filter.KeyFilter(*_WAY_KEYS), locations)
+            self._shaping = {way for relation in self.relations if has_shape(relation) for way in relation.ways()}
+            if self._shaping:
+                can_filter = min(self._shaping) > 0 and max(self._shaping) < GREATEST_FILTERED_ID
+                only = [osmium.filter.IdFilter(self._shaping)] if can_filter else []
+                self._copy("members", osmium.osm.WAY, *only, locations)
 
-    locations: dict[int, LonLat] = field(default_factory=dict)
-    node_tags: dict[int, Tags] = field(default_factory=dict)
-    ways: list[Way] = field(default_factory=list)
-    restrictions: list[dict[str, Any]] = field(default_factory=list)
-    places: list[dict[str, Any]] = field(default_factory=list)
-    date: str | None = None
+    def _copy(self, name: str, entities: Any, *handlers: Any) -> None:
+        target = osmium.io.File(str(self._scratch / name), _OPL)
+        with osmium.io.Reader(self._source, entities) as reader, osmium.SimpleWriter(target) as writer:
+            self._stated_date = self._stated_date or reader.header().get("osmosis_replication_timestamp", "")[:10]
+            osmium.apply(reader, *handlers, writer)
 
-    def add_node(self, node_id: int, tags: Tags, location: LonLat) -> None:
-        if kept := osm_tags.road_node_tags(tags):
-            self.node_tags[node_id] = kept
-        self.add_place(tags, [location])
+    def _lines(self, name: str) -> Iterator[list[list[bytes]]]:
+        """In batches, each line as its fields: id, visibility, time, tags and then what its type has."""
+        with (self._scratch / name).open("rb") as file:
+            while lines := file.readlines(BATCH_BYTES):
+                self.share_read = file.tell() / (self._scratch / name).stat().st_size
+                yield [fields for fields in map(bytes.split, lines) if fields[1] == b"dV"]
 
-    def add_way(self, way_id: int, tags: Tags, nodes: list[int], locations: Mapping[int, LonLat]) -> None:
-        if osm_tags.is_road(tags):
-            self.ways.append(Way(way_id, nodes, osm_tags.road_tags(tags)))
-            self.locations.update((node, locations[node]) for node in nodes if node in locations)
-        self.add_place(tags, [locations[node] for node in nodes if node in locations])
+    @property
+    def date(self) -> str | None:
+        """That of the last edit is known only once the ways have been read."""
+        return self._stated_date or self._last_edit[1:11].decode() or None
 
-    def add_restriction(self, tags: Tags, members: Iterable[Member]) -> None:
-        restriction: dict[str, Any] = {"tags": tags, "from": [], "via_node": [], "via": [], "to": []}
-        for kind, ref, role in members:
-            if role == "via" and kind == "n":
-                restriction["via_node"].append(ref)
-            elif role in ("from", "via", "to") and kind == "w":
-                restriction[role].append(ref)
-        self.restrictions.append(restriction)
+    def _relations(self) -> Iterator[Relation]:
+        for batch in self._lines("relations"):
+            for number, _, _, text, listed in batch:
+                tags = _tags(text)
+                if _is_wanted(tags):
+                    members = (member.partition("@") for member in listed[1:].decode().split(",") if member)
+                    yield Relation(int(number[1:]), tags, [(ref[0], int(ref[1:]), role) for ref, _, role in members])
 
-    def add_place(self, tags: Tags, points: list[LonLat]) -> None:
-        if points and (place := osm_tags.place_record(tags)):
-            self.places.append({**place, "points": points})
+    def nodes(self) -> Iterator[list[Node]]:
+        """Those with tags that matter, in batches."""
+        with _reading():
+            for batch in self._lines("nodes"):
+                placed = (fields for fields in batch if len(fields[4]) > 1)
+                nodes = (Node(int(n[1:]), _tags(text), (float(x[1:]), float(y[1:]))) for n, _, _, text, x, y in placed)
+                yield [node for node in nodes if abs(node.lonlat[0]) <= 180 and abs(node.lonlat[1]) <= 90]
+
+    def ways(self) -> Iterator[Ways]:
+        for batch in self._lines("ways"):
+            self._last_edit = max([self._last_edit, *(fields[2] for fields in batch)])
+            yield self._ways(batch)
+
+    def members(self) -> Ways:
+        """The ways that give relations their shape."""
+        batches = self._lines("members") if self._shaping else ()
+        return self._ways([fields for batch in batches for fields in batch if int(fields[0][1:]) in self._shaping])
+
+    def _ways(self, batch: list[list[bytes]]) -> Ways:
+        batch = [fields for fields in batch if fields[4] != b"N"]
+        text = b"".join(fields[4] for fields in batch).replace(b"xy", _NOWHERE).translate(_TO_SPACES)
+        numbers = np.fromstring(text, sep=" ").reshape(-1, 3)
+        nodes, lonlats = numbers[:, 0].astype(np.int64), numbers[:, 1:]
+        lonlats[lonlats[:, 1] > 90] = np.nan
+        with _reading():
+            for row in np.flatnonzero(nodes < 0).tolist():
+                lonlats[row] = self._new_nodes.get(nodes.item(row), np.nan)
+            ids, tags = [int(fields[0][1:]) for fields in batch], [_tags(fields[3]) for fields in batch]
+        return Ways(ids, tags, offsets([fields[4].count(b"n") for fields in batch]), nodes, lonlats)
+
+    @cached_property
+    def _new_nodes(self) -> dict[int, LonLat]:
+        """Osmium's store cannot hold the negative ids that editors give to new nodes."""
+        nodes: Iterable[Any] = osmium.FileProcessor(self._source, osmium.osm.NODE)
+        return {node.id: (node.lon, node.lat) for node in nodes if node.id < 0 and node.location.valid()}
+
+    def sample(self) -> Points:
+        """The positions of some roads from all over the file."""
+        path = self._scratch / "ways"
+        with path.open("rb") as file:
+            lines = islice(
+                (line for line in file if b"highway=" in line), 0, None, 1 + path.stat().st_size // BATCH_BYTES
+            )
+            found = [match.groups() for line in lines if (match := _POSITION.search(line, line.rfind(b" N")))]
+        lonlats = np.array(found, np.float64) if found else next(self.ways(), self._ways([])).lonlats
+        return lonlats[~np.isnan(lonlats[:, 0])]
 
 
-def read_extract(path: Path) -> Extract:
-    """Read `.osm.pbf` or `.osm` (also gzip or bzip2), told apart by content. Raises MapError."""
+@contextmanager
+def _reading() -> Iterator[None]:
     try:
-        return _read(osmium.io.File(str(path), _format_of(path)))
-    except (OSError, RuntimeError, ValueError, osmium.InvalidLocationError) as error:
-        raise MapError(f"{path}: cannot be read as an OpenStreetMap extract: {error}") from error
+        yield
+    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+        if "Write failed" in str(error):  # to the working files
+            raise OSError(str(error)) from error
+        raise MapError(f"cannot be read as an OpenStreetMap extract: {error}") from error
 
 
-def _format_of(path: Path) -> str:
-    with path.open("rb") as file:
-        head = file.read(64)
-    if b"OSMHeader" in head:
-        return "pbf"
-    return "osm.gz" if head.startswith(b"\x1f\x8b") else "osm.bz2" if head.startswith(b"BZh") else "osm"
+def has_shape(relation: Relation) -> bool:
+    return relation.tags["type"] in _SHAPED_RELATIONS or relation.tags.get("route") in FERRIES
 
 
-def _read(source: osmium.io.File) -> Extract:
-    # One pass per element type, so that files need not be sorted.
-    extract = Extract()
-    areas = _read_relations(source, extract)
-    store = osmium.index.create_map("sparse_mem_map")
-    tagged = osmium.FileProcessor(source, osmium.osm.NODE).with_locations(store)  # type: ignore[arg-type]
-    extract.date = tagged.header.get("osmosis_replication_timestamp", "")[:10] or None
-    node: Any
-    for node in tagged.with_filter(osmium.filter.EmptyTagFilter()):
-        if node.location.valid():
-            extract.add_node(node.id, dict(node.tags), (node.lon, node.lat))
-
-    locator = _Locator(source, store)
-    outlines: dict[int, list[LonLat]] = {way: [] for _, ways in areas for way in ways}
-    last_edit = NO_TIMESTAMP
-    way: Any
-    for way in osmium.FileProcessor(source, osmium.osm.WAY):
-        if way.id in outlines or any(key in way.tags for key in osm_tags.WANTED_WAY_KEYS):
-            last_edit = max(last_edit, way.timestamp)
-            nodes = [member.ref for member in way.nodes]
-            locations = locator.find(nodes)
-            extract.add_way(way.id, dict(way.tags), nodes, locations)
-            if way.id in outlines:
-                outlines[way.id] = list(locations.values())
-    for tags, ways in areas:
-        extract.add_place(tags, [point for way in ways for point in outlines[way]])
-    if extract.date is None and last_edit > NO_TIMESTAMP:
-        extract.date = last_edit.date().isoformat()
-    return extract
+def _is_wanted(tags: Tags) -> bool:
+    kind = tags["type"]
+    if kind in _SHAPED_RELATIONS:
+        is_place = any(key in tags for key in _WAY_KEYS)
+        return is_place and tags.get("boundary") not in ("administrative", "political", "census", "postal_code")
+    return kind.startswith("restriction") or kind in ("bridge", "tunnel") or tags.get("route") in _ROUTES
 
 
-def _read_relations(source: osmium.io.File, extract: Extract) -> list[tuple[Tags, list[int]]]:
-    """Add the restrictions, and return each named multipolygon's tags and outer ways."""
-    areas = []
-    relation: Any
-    for relation in osmium.FileProcessor(source, osmium.osm.RELATION):
-        kind = relation.tags.get("type", "")
-        if kind.startswith("restriction"):
-            extract.add_restriction(dict(relation.tags), [(m.type, m.ref, m.role) for m in relation.members])
-        elif kind == "multipolygon" and "name" in relation.tags:
-            outer = [m.ref for m in relation.members if m.type == "w" and m.role != "inner"]
-            areas.append((dict(relation.tags), outer))
-    return areas
+def _tags(text: bytes) -> Tags:
+    return dict(map(_tag, text[1:].split(b","))) if len(text) > 1 else {}
 
 
-class _Locator:
-    """Node locations. Osmium's store cannot hold the negative ids that editors give to new nodes."""
+@lru_cache(maxsize=65_536)
+def _tag(text: bytes) -> tuple[str, str]:
+    key, _, value = text.decode().partition("=")
+    return _unescaped(key), _unescaped(value)
 
-    def __init__(self, source: osmium.io.File, store: osmium.index.LocationTable) -> None:
-        self._source = source
-        self._store = store
-        self._negative: dict[int, LonLat] | None = None
 
-    def find(self, nodes: list[int]) -> dict[int, LonLat]:
-        found = {}
-        for node in nodes:
-            try:
-                if node < 0:
-                    found[node] = self._negative_nodes()[node]
-                elif (location := self._store.get(node)).valid():
-                    found[node] = location.lon, location.lat
-            except KeyError:
-                continue
-        return found
-
-    def _negative_nodes(self) -> dict[int, LonLat]:
-        if self._negative is None:
-            nodes: Iterable[Any] = osmium.FileProcessor(self._source, osmium.osm.NODE)
-            self._negative = {n.id: (n.lon, n.lat) for n in nodes if n.id < 0 and n.location.valid()}
-        return self._negative
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "%" in text else text

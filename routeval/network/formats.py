@@ -1,23 +1,26 @@
 """Map files of every kind that routeval reads, told apart by content."""
 
-import ast
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import osmium.io
 
 from routeval.core.errors import InputError, MapError
-from routeval.core.files import MEGABYTE, read_text, size_words
+from routeval.core.files import MEGABYTE, read_text
 from routeval.network import elements
-from routeval.network.extract import read_extract
+from routeval.network.cache import MAX_MAP_BYTES, check_size
+from routeval.network.extract import Extract
+from routeval.network.sources.area import WORLD, Area
 
 if TYPE_CHECKING:
     import networkx as nx
 
-MAX_MAP_BYTES = 1024 * MEGABYTE
 SNIFFED_BYTES = 4096
+WHOLE_GRAPH_BYTES = 20 * MEGABYTE  # of PBF: the graph of a larger one would take gigabytes
 
 Format = Literal["osm.pbf", "osm", "osm.gz", "osm.bz2", "json", "graphml"]
 
@@ -48,27 +51,24 @@ def format_of(path: Path) -> Format:
     raise MapError(f"{path}: not OSM PBF, OSM XML, Overpass JSON or OSMnx GraphML: {why}")
 
 
-def check_size(path: Path) -> None:
-    if path.is_file() and path.stat().st_size > MAX_MAP_BYTES:
-        limit = size_words(MAX_MAP_BYTES)
-        raise MapError(f"{path}: larger than the limit of {limit}; `routeval map import --bbox` crops a PBF")
+@contextmanager
+def opened_extract(path: Path, scratch: Path) -> Iterator[Extract]:
+    """Any map file, ready to be read. Raises MapError, and gives the file's name to one raised while it is open."""
+    check_size(path)
+    source = as_osm_file(path, scratch)
+    date = _check_overpass_xml(path) if format_of(path) == "osm" else None
+    try:
+        yield Extract(source, scratch, date)
+    except MapError as error:
+        raise MapError(f"{path}: {error}") from error
 
 
-def read_map(path: Path) -> "nx.MultiDiGraph":
-    """The OSMnx graph of any map file. Raises MapError."""
+def read_graph(path: Path, area: Area = WORLD) -> "nx.MultiDiGraph":
+    """The OSMnx graph of a map file, or of its roads that have a node in the area. Raises MapError."""
     from routeval.network.graph import build_graph
 
-    check_size(path)
-    kind = format_of(path)
-    if kind == "graphml":
-        return _read_graphml(path)
-    if kind == "json":
-        with tempfile.TemporaryDirectory() as scratch:
-            return build_graph(read_extract(_converted(path, kind, Path(scratch))))
-    overpass_date = _check_overpass_xml(path) if kind == "osm" else None
-    extract = read_extract(path)
-    extract.date = overpass_date or extract.date
-    return build_graph(extract)
+    with tempfile.TemporaryDirectory() as scratch, opened_extract(path, Path(scratch)) as extract:
+        return build_graph(extract, area)
 
 
 def as_osm_file(path: Path, scratch: Path) -> osmium.io.File:
@@ -86,10 +86,13 @@ def _ascii(data: bytes) -> str:
 
 def _converted(path: Path, kind: Format, scratch: Path) -> Path:
     target = scratch / "converted.osm.pbf"
-    graph = _read_graphml(path) if kind == "graphml" else None
     try:
-        found = elements.from_overpass(read_text(path, MAX_MAP_BYTES)) if graph is None else elements.from_graph(graph)
-        found.write_pbf(target)
+        if kind == "graphml":
+            from routeval.network.graphml import from_graphml  # OSMnx is slow to import
+
+            from_graphml(path).write_pbf(target)
+        else:
+            elements.from_overpass(read_text(path, MAX_MAP_BYTES)).write_pbf(target)
     except InputError as error:
         raise MapError(str(error)) from error
     except (MapError, RuntimeError, TypeError, ValueError) as error:
@@ -109,25 +112,3 @@ def _check_overpass_xml(path: Path) -> str | None:
         raise MapError(f"{path}: {error}") from error
     date = re.search(r'osm_base="(\d{4}-\d\d-\d\d)', head)
     return date[1] if date else None
-
-
-def _read_graphml(path: Path) -> "nx.MultiDiGraph":
-    import osmnx
-
-    try:
-        graph = osmnx.load_graphml(path)
-        if not graph.is_directed():
-            raise MapError(f"{path}: an undirected graph has lost its one-ways; save the directed one")
-        if osmnx.projection.is_projected(graph.graph.get("crs", "epsg:4326")):
-            graph = osmnx.projection.project_graph(graph, to_latlong=True)
-        if not all(abs(data["x"]) <= 180 and abs(data["y"]) <= 90 for _, data in graph.nodes(data=True)):
-            raise ValueError("its x and y are not longitude and latitude, and its crs does not say what they are")
-        for key in ("restrictions", "places"):  # a graph of routeval's own has them, saved as text
-            graph.graph[key] = ast.literal_eval(graph.graph.get(key, "[]"))
-    except MapError:
-        raise
-    except Exception as error:  # four libraries take part, each with errors of its own
-        raise MapError(f"{path}: cannot be read as OSMnx GraphML: {type(error).__name__}: {error}") from error
-    date = re.match(r"\d{4}-\d\d-\d\d", str(graph.graph.get("date") or graph.graph.get("created_date")))
-    graph.graph["date"] = date and date[0]
-    return graph

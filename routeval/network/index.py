@@ -8,7 +8,6 @@ one-way is a rule broken, not a missing road. A `*_start` array holds the offset
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -157,22 +156,7 @@ class Network:
     roads: list[Road]
     signs: list[Sign]
     landmarks: Landmarks
-
-    @cached_property
-    def lacks(self) -> list[str]:
-        """What directions refer to and this map has none of."""
-        streets = self.streets
-        has_motorways = bool((streets.segment_class == RoadClass.MOTORWAY).any())
-        present = {
-            "street names": len(self.roads) > 1,
-            "one-ways": bool((streets.edge_rules & Rule.AGAINST_DRIVE).any()),
-            "turn bans": len(streets.ban_modes) > 0,
-            "exit numbers": not has_motorways or any(sign.exits for sign in self.signs),
-            "exit signs": not has_motorways or any(sign.destinations for sign in self.signs),
-            "paths": bool((streets.segment_class == RoadClass.PATH).any()),
-            "places": self.landmarks.any_named,
-        }
-        return [what for what, found in present.items() if not found]
+    lacks: list[str]  # what directions refer to and this map has none of
 
     def shape(self, edge: int) -> Points:
         start, end = self.streets.shape_start[edge >> 1 : (edge >> 1) + 2]

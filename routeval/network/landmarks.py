@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from zlib import crc32
 
+import msgspec
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
 from routeval.core.errors import MapError
@@ -77,37 +77,6 @@ class Landmarks(Sequence[Landmark]):
         self.arrays = arrays
         self._remembered = lru_cache(_REMEMBERED)(self._parse)
 
-    @classmethod
-    def of(cls, landmarks: Iterable[Landmark]) -> "Landmarks":
-        text, keys, ends, circles = bytearray(), bytearray(), array("q", [0]), array("f")
-        hashes, owners, listed = array("I"), array("i"), array("i")
-        for number, landmark in enumerate(landmarks):
-            text += orjson.dumps(tuple(landmark))
-            ends.append(len(text))
-            circles.extend((landmark.x, landmark.y, landmark.radius_m))
-            keys += name_key(plain_words(landmark.names[0]) if landmark.names else ()).ljust(KEY_BYTES, b"\0")
-            if landmark.names or landmark.tags:
-                terms = terms_of(landmark)
-                listed.append(number)
-                hashes.extend(map(term_hash, terms))
-                owners.extend([number] * len(terms))
-        circle, places = np.array(circles).reshape(-1, 3), np.array(listed)
-        tiers = np.searchsorted(TIER_CELLS_M[:-1], circle[places, 2])
-        cells = cells_of(circle[places, :2] / np.array(TIER_CELLS_M)[tiers, None], 1.0)
-        by_cell, by_term = np.lexsort((cells, tiers)), np.argsort(hashes, kind="stable")
-        arrays = LandmarkArrays(
-            place_text=np.frombuffer(text, np.uint8),
-            place_text_start=np.array(ends),
-            place_circle=circle,
-            place_key=np.frombuffer(keys, f"S{KEY_BYTES}"),
-            tier_start=tiers[by_cell].searchsorted(np.arange(len(TIER_CELLS_M) + 1)),
-            tier_cells=cells[by_cell],
-            tier_places=places[by_cell],
-            term_hashes=np.array(hashes)[by_term],
-            term_places=np.array(owners)[by_term],
-        )
-        return cls(arrays)
-
     def __len__(self) -> int:
         return len(self.arrays.place_key)
 
@@ -117,8 +86,8 @@ class Landmarks(Sequence[Landmark]):
     def _parse(self, index: int) -> Landmark:
         start, end = self.arrays.place_text_start[index : index + 2]
         try:
-            return Landmark(*orjson.loads(self.arrays.place_text[start:end].data))
-        except (ValueError, TypeError) as error:
+            return Landmark(*msgspec.json.decode(self.arrays.place_text[start:end].data))
+        except (ValueError, TypeError, msgspec.DecodeError) as error:
             raise MapError("the map's index is damaged: delete the folder `index` in the cache") from error
 
     @property
@@ -146,3 +115,41 @@ class Landmarks(Sequence[Landmark]):
         """In order. Terms are filed by a hash, so now and then this holds a stranger."""
         hashes, wanted = self.arrays.term_hashes, np.uint32(term_hash(term))
         return self.arrays.term_places[hashes.searchsorted(wanted) : hashes.searchsorted(wanted, side="right")]
+
+
+class LandmarkFiler:
+    """Takes places one by one, and keeps no object for any."""
+
+    def __init__(self) -> None:
+        self._text, self._keys, self._ends, self._circles = bytearray(), bytearray(), array("q", [0]), array("f")
+        self._hashes, self._owners, self._filed = array("I"), array("i"), array("i")
+
+    def add(self, landmark: Landmark) -> None:
+        number = len(self._ends) - 1
+        self._text += msgspec.json.encode(landmark)
+        self._ends.append(len(self._text))
+        self._circles.extend((landmark.x, landmark.y, landmark.radius_m))
+        self._keys += name_key(plain_words(landmark.names[0]) if landmark.names else ()).ljust(KEY_BYTES, b"\0")
+        if landmark.names or landmark.tags:
+            hashes = sorted(set(map(term_hash, terms_of(landmark))))
+            self._filed.append(number)
+            self._hashes.extend(hashes)
+            self._owners.extend([number] * len(hashes))
+
+    def landmarks(self) -> Landmarks:
+        circles, filed = np.array(self._circles).reshape(-1, 3), np.array(self._filed)
+        tiers = np.searchsorted(TIER_CELLS_M[:-1], circles[filed, 2])
+        cells = cells_of(circles[filed, :2] / np.array(TIER_CELLS_M)[tiers, None], 1.0)
+        by_cell, by_term = np.lexsort((cells, tiers)), np.argsort(self._hashes, kind="stable")
+        arrays = LandmarkArrays(
+            place_text=np.frombuffer(self._text, np.uint8),
+            place_text_start=np.array(self._ends),
+            place_circle=circles,
+            place_key=np.frombuffer(self._keys, f"S{KEY_BYTES}"),
+            tier_start=tiers[by_cell].searchsorted(np.arange(len(TIER_CELLS_M) + 1)),
+            tier_cells=cells[by_cell],
+            tier_places=filed[by_cell],
+            term_hashes=np.array(self._hashes)[by_term],
+            term_places=np.array(self._owners)[by_term],
+        )
+        return Landmarks(arrays)

@@ -14,8 +14,8 @@ from routeval.core.errors import RouterError
 from routeval.core.geo import great_circle_m
 from routeval.core.result import Comparison, LoopPrice, Result
 from routeval.core.scenario import Mode, Place, Scenario
-from routeval.network.cache import INDEX_VERSION
 from routeval.network.index import Network
+from routeval.network.storage import INDEX_VERSION
 from routeval.routing import saved
 from routeval.routing.choice import BUILTIN_VERSION, RouterChoice
 from routeval.routing.corridor import Corridor

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from routeval.core.errors import MapError
-from routeval.network.cache import index_folder, load_index, open_network
+from routeval.network.cache import index_folder, open_network
 from routeval.network.index import Streets
 from routeval.network.landmarks import LandmarkArrays
+from routeval.network.storage import load_index
 from tests.trace.towns import grid
 
 
@@ -31,7 +32,7 @@ def assert_refused_and_rebuilt(folder):
 
 def test_a_copy_of_a_map_is_not_read_again(tmp_path, folder, monkeypatch):
     copy = Path(shutil.copy(grid().path, tmp_path / "copy.osm"))
-    monkeypatch.setattr("routeval.network.cache.read_graph", lambda path: pytest.fail("the map was read again"))
+    monkeypatch.setattr("routeval.network.importer.import_index", lambda *_: pytest.fail("the map was read again"))
 
     assert open_network(copy, tmp_path).roads == grid().network.roads
     assert list(folder.parent.iterdir()) == [folder]
@@ -50,7 +51,7 @@ def test_a_write_that_fails_half_way_leaves_nothing(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     path = grid().path
-    monkeypatch.setattr(Path, "write_text", disk_full)
+    monkeypatch.setattr(Path, "write_bytes", disk_full)
 
     with pytest.raises(MapError, match="No space left"):
         open_network(path, tmp_path)

@@ -9,7 +9,8 @@ import osmium
 import pytest
 
 from routeval.core.errors import MapError
-from routeval.network.cache import open_network, read_graph
+from routeval.network.cache import open_network
+from routeval.network.formats import read_graph
 from routeval.network.index import Flag, NodeFlag
 from tests.drawn import draw, street
 from tests.trace.towns import grid, motorway

@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 import pytest
 
 from routeval.routing.builtin import BuiltinRouter
@@ -27,21 +26,14 @@ def between(town, start="s", end="t", mode="drive"):
     return trip_distances(town.network, mode, town.place(start, radius_m=10), town.place(end, radius_m=10))
 
 
-def edge_from(town, tail, head):
-    ends = town.network.streets.node_xy[town.network.streets.edge_tail]
-    tail, head = (town.network.projection.point(*town.lonlats[letter]) for letter in (tail, head))
-    gaps = np.hypot(*(ends - tail).T) + np.hypot(*(ends[np.arange(len(ends)) ^ 1] - head).T)
-    return int(gaps.argmin())
-
-
 def test_a_stretch_on_the_shortest_route_costs_nothing_more_and_its_reverse_does():
     town = ring()
-    distances, edge = between(town), edge_from(town, "A", "B")
+    distances, edge = between(town), town.edge("A", "B")
 
     assert distances.shortest_m == pytest.approx(400, abs=2)
     assert distances.through_m([edge, edge ^ 1]).tolist() == pytest.approx([400, 800], abs=2)
-    assert distances.from_start_m(town.network.streets.edge_tail[edge]) == pytest.approx(100, abs=2)
-    assert math.isinf(distances.to_end_m(town.network.streets.node_xy[:, 0].argmax()))
+    assert distances.from_start_m(town.node("A")) == pytest.approx(100, abs=2)
+    assert math.isinf(distances.to_end_m(town.node("z")))
 
 
 @pytest.mark.parametrize(

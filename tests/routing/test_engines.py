@@ -13,7 +13,7 @@ import pytest
 
 from routeval.app.cli import main
 from routeval.core.scenario import Closure
-from routeval.network.cache import read_graph
+from routeval.network.formats import read_graph
 from routeval.network.sources.locate import network_for
 from routeval.routing import engine_data, valhalla
 from routeval.routing.protocol import NoRouteError, WrongProfileError

@@ -52,3 +52,6 @@ class Area(NamedTuple):
 
     def __str__(self) -> str:
         return ",".join(f"{value:.5f}" for value in self)
+
+
+WORLD = Area(-180, -90, 180, 90)

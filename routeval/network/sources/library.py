@@ -10,7 +10,7 @@ import numpy as np
 
 from routeval.core.errors import MapError
 from routeval.core.files import atomic_open, suggestion, write_text
-from routeval.network.cache import index_folder, open_network
+from routeval.network.cache import check_size, open_network
 from routeval.network.index import Network, RoadClass, Rule
 from routeval.network.sources.area import Area
 
@@ -40,7 +40,7 @@ def add_map(
     path: Path, cache: Path, name: str, source: str = "file", area: Area | None = None, date: str | None = None
 ) -> MapRecord:
     """Index a map file and keep a copy. Nothing is kept of one that cannot be read. Raises MapError."""
-    from routeval.network.formats import check_size, format_of  # a warm run needs none of its libraries
+    from routeval.network.formats import format_of  # a warm run needs none of its libraries
 
     check_size(path)
     suffix = format_of(path)
@@ -57,7 +57,8 @@ def add_map(
 def remove_map(record: MapRecord, cache: Path) -> None:
     _record_path(cache, record.hash).unlink()
     record.path(cache).unlink()
-    shutil.rmtree(index_folder(cache, record.hash), ignore_errors=True)
+    for folder in (cache / "index").glob(f"{record.hash[:24]}-v*"):  # those of earlier releases too
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def list_maps(cache: Path) -> list[MapRecord]:

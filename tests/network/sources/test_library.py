@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from routeval.app.cli import main
 from routeval.core.errors import MapError, ScenarioError
-from routeval.network.cache import open_network, read_graph
-from routeval.network.formats import read_map
+from routeval.network.cache import open_network
+from routeval.network.formats import read_graph
 from routeval.network.sources.library import add_map, list_maps
 from routeval.network.sources.locate import covering_map, network_for, resolve_map
 from routeval.routing.builtin import BuiltinRouter
@@ -148,7 +148,7 @@ def test_a_damaged_overpass_reply_is_read_or_refused(tmp_path_factory, index, ke
     reply["elements"][index][key] = value
     path.write_text(json.dumps(reply))
     with suppress(MapError):
-        assert read_map(path).number_of_edges() >= 5
+        assert read_graph(path).number_of_edges() >= 5
 
 
 def test_the_fuller_of_two_covering_maps_is_chosen_and_none_that_misses_a_place(tmp_path):
@@ -172,7 +172,7 @@ def test_list_shows_the_date_given_and_remove_forgets_the_map(tmp_path, capsys):
     assert main(["map", "list", *cache]) == 0
     assert f"[red]Town  {town().network.hash[:12]}  2019-05-06" in capsys.readouterr().out
     assert main(["map", "remove", "[red]town", *cache]) == 0
-    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert not [path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".lock"]
 
 
 def test_a_damaged_record_is_passed_over_and_a_newer_one_refused(tmp_path):
