@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from routeval.core.errors import MapError
 from routeval.core.files import MEGABYTE
@@ -18,14 +18,14 @@ LONG_WORK_BYTES = 20 * MEGABYTE
 TELL_EVERY_S = 5.0
 
 
-def import_index(path: Path, map_hash: str, folder: Path, workshop: Path) -> None:
-    """Of several processes that want the same index, one builds it and the others wait. Raises MapError."""
-    scratch = workshop / folder.name
+def import_index(path: Path, map_hash: str, folder: Path, scratch: Path) -> None:
+    """Imports into one cache take turns: each may need gigabytes, and several often want the same map.
+
+    Whatever is in `scratch` was therefore left by one that was killed. Raises MapError.
+    """
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        workshop.mkdir(exist_ok=True)
-        _sweep(workshop)
-        with _lock(scratch):
+        with FileLock(scratch.with_suffix(".lock")):
             with suppress(MapError):
                 load_index(folder)
                 return
@@ -42,17 +42,6 @@ def import_index(path: Path, map_hash: str, folder: Path, workshop: Path) -> Non
     except OSError as error:
         cause = error.strerror or error
         raise MapError(f"{folder.parent}: cannot write the cache ({cause}); choose one with --cache") from error
-
-
-def _lock(scratch: Path, timeout_s: float = -1) -> FileLock:
-    return FileLock(scratch.with_suffix(".lock"), timeout=timeout_s)
-
-
-def _sweep(workshop: Path) -> None:
-    """Remove the working files of imports that were killed: nobody holds their lock."""
-    for scratch in workshop.glob("*-v*[0-9]"):
-        with suppress(Timeout), _lock(scratch, timeout_s=0):
-            shutil.rmtree(scratch, ignore_errors=True)
 
 
 class _Progress:

@@ -89,7 +89,7 @@ def test_a_ban_through_a_way_binds_only_the_whole_sequence():
     [
         ({"ExF": street("East", motor_vehicle="no")}, {}),
         ({}, {"x": {"barrier": "bollard"}}),
-        ({"ExF": street("East", access="private")}, {}),
+        ({"ExF": street("East", vehicle="private")}, {}),
     ],
 )
 def test_cars_keep_off_what_is_closed_to_them(ways, nodes):

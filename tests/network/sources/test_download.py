@@ -91,7 +91,11 @@ def test_a_failed_download_is_named_bounded_and_never_cached(recorded, failure, 
             with pytest.raises(MapError, match=f"{words}.*routeval map fetch {scenario.id}.*routeval map import"):
                 first_use(scenario, tmp_path, monkeypatch, server)
     assert len(server.requests) == attempts
-    assert {path.name for path in tmp_path.rglob("*") if path.is_file()} <= {"download.lock", "last-failure.txt"}
+    assert {path.name for path in tmp_path.rglob("*") if path.is_file()} <= {
+        "download.lock",
+        "importing.lock",
+        "last-failure.txt",
+    }
 
 
 def test_passing_trouble_is_waited_out_politely(recorded, tmp_path, monkeypatch, waits):
