@@ -41,6 +41,8 @@ class Bench:
     scratch: Path
     transcripts: int
     verbose: bool
+    large: Path | None = None
+    town: Path | None = None
 
     @cached_property
     def sets(self):
