@@ -1,16 +1,23 @@
 """A map the size of a state (--large), made of copies of a town's (--town) of which the first keeps its place."""
 
 import json
+import re
 import shutil
 import sys
 from dataclasses import replace
 from statistics import median
 
 from routeval.network.cache import content_hash, index_folder, open_network
+from routeval.routing.builtin import BuiltinRouter
+from routeval.routing.distances import trip_distances
+from routeval.routing.narrate import directions
 from routeval.scenarios.files import dump_scenario
+from routeval.scenarios.generate import generate
+from routeval.transcripts.store import answer_transcript
 from speed_rows.bench import Figure, cpu_ms, graded_ms, warm
 from speed_rows.commands import ROUTEVAL, run
 
+TRIPS_PER_MODE = 10
 CHECKED_ANSWERS = 5
 REPEATS = 3
 _OPEN = "import sys, pathlib, routeval.network.cache as c; c.open_network(*map(pathlib.Path, sys.argv[1:]))"
@@ -23,20 +30,22 @@ def import_against_valhalla(bench):
     shutil.rmtree(index_folder(bench.cache, content_hash(bench.large, bench.cache)), ignore_errors=True)
     ours = run(sys.executable, "-c", _OPEN, bench.large, bench.cache)
     segments = len(open_network(bench.large, bench.cache).streets.segment_length)
-    yield Figure(f"importing {segments:,} segments, peak memory in GB", ours.peak_mb / 1024, 3, f"{ours.peak_mb:.0f} MB")
+    yield Figure(
+        f"importing {segments:,} segments, peak memory in GB", ours.peak_mb / 1024, 3, f"{ours.peak_mb:.0f} MB"
+    )
     (tiles := bench.scratch / "tiles").mkdir()
     builder = package_folder("valhalla") / "bin" / "valhalla_build_tiles"
     theirs = run(builder, "--inline-config", json.dumps(configuration(tiles)), bench.large)
     shutil.rmtree(tiles)
     for word, mine, other in (("wall", ours.wall_s, theirs.wall_s), ("CPU", ours.cpu_s, theirs.cpu_s)):
-        yield Figure(f"importing it over Valhalla's tile build, {word} time", mine / other, 1, f"{mine:.0f} s, {other:.0f} s")
+        yield Figure(
+            f"importing it over Valhalla's tile build, {word} time", mine / other, 1, f"{mine:.0f} s, {other:.0f} s"
+        )
 
 
 def same_answers(bench):
-    """Every answer on the town's map: graded in this process, and a few by a whole `check`."""
-    pairs = [pair for pair in bench.pairs if pair[0].map == bench.town.resolve()]
-    if not pairs:
-        sys.exit(f"no case is on the map {bench.town}")
+    """Narrated trips in the town, sound and faulty: all graded in this process, and a few by a whole `check`."""
+    pairs = list(_answers(bench))
     grader, both, times, routing_ms = bench.grader(), {}, [], []
     for scenario, transcript in pairs:
         if scenario.id not in both:
@@ -62,10 +71,20 @@ def same_answers(bench):
     yield _figure("a warm `routeval check` there, median time", median, checks, "s")
 
 
-def _routing_ms(setting):
-    from routeval.routing.builtin import BuiltinRouter
-    from routeval.routing.distances import trip_distances
+def _answers(bench):
+    network = open_network(bench.town, bench.cache)
+    for mode in ("drive", "walk"):
+        for each in generate(network, TRIPS_PER_MODE, "1", "Town", f"town-{mode}", mode, bench.town.resolve()):
+            scenario, text = each.scenario, directions(each.scenario, network)
+            for variant in (
+                text,
+                text.replace(" left ", " right ", 1),
+                re.sub(r"onto [^,.]+", "onto Zyx Road", text, count=1),
+            ):
+                yield scenario, answer_transcript(variant, scenario.id, scenario.prompt)
 
+
+def _routing_ms(setting):
     network, mode, places = setting.reference.network, setting.reference.mode, setting.scenario.places
     route_ms = cpu_ms(BuiltinRouter(network, mode).route, places)[0]
     return route_ms + cpu_ms(trip_distances, network, mode, places[0], places[-1])[0]

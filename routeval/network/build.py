@@ -14,7 +14,7 @@ from routeval.network.extract import Extract, Relation
 from routeval.network.gather import Gathered
 from routeval.network.grid import offsets
 from routeval.network.index import Bits, Flag, Ints, Network, NodeFlag, Road, RoadClass, Rule, Sign, Streets
-from routeval.network.landmarks import Landmarks
+from routeval.network.landmarks import NAMED, Landmarks
 from routeval.network.lines import Lines, Segments, among, cut, repeated
 from routeval.network.meanings import Kind, Meaning
 from routeval.network.relations import Course, signed_directions
@@ -48,7 +48,7 @@ def _lacks(streets: Streets, roads: list[Road], signs: list[Sign], landmarks: La
         "exit numbers": not has_motorways or any(sign.exits for sign in signs),
         "exit signs": not has_motorways or any(sign.destinations for sign in signs),
         "paths": bool((streets.segment_class == RoadClass.PATH).any()),
-        "places": landmarks.any_named,
+        "places": landmarks.has(NAMED),
     }
     return [what for what, found in present.items() if not found]
 

@@ -23,6 +23,12 @@ def cells_of(points: Points, cell_m: float = CELL_M) -> Indices:
     return keys
 
 
+def with_neighbours(keys: Indices) -> Indices:
+    """These cells and the eight round each, sorted."""
+    steps = [column * _SIDE + row for column in (-1, 0, 1) for row in (-1, 0, 1)]
+    return np.unique(np.unique(keys)[:, None] + steps)
+
+
 def rows_near(keys: Indices, point: Point, reach_m: float, cell_m: float = CELL_M) -> Indices:
     """The rows of the sorted `keys` whose cells touch the square round a point."""
     edge = _SIDE // 2 - 1

@@ -18,13 +18,16 @@ LONG_WORK_BYTES = 20 * MEGABYTE
 TELL_EVERY_S = 5.0
 
 
-def import_index(path: Path, map_hash: str, folder: Path, scratch: Path) -> None:
-    """Imports into one cache take turns: each may need gigabytes, and several often want the same map.
+def import_index(path: Path, map_hash: str, folder: Path, workshop: Path) -> None:
+    """Imports take turns, since each may need gigabytes and several often want the same map. Raises MapError.
 
-    Whatever is in `scratch` was therefore left by one that was killed. Raises MapError.
+    Large maps have a queue of their own, so that they hold up no small one. Any working files that an import finds were
+    left by one that was killed.
     """
+    scratch = workshop / ("large" if path.stat().st_size > LONG_WORK_BYTES else "small")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
+        workshop.mkdir(exist_ok=True)
         with FileLock(scratch.with_suffix(".lock")):
             with suppress(MapError):
                 load_index(folder)

@@ -4,7 +4,6 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -17,8 +16,6 @@ SHORTEST_MISSPELT = 5
 SHORTEST_WITH_TWO_SLIPS = 9
 _REMEMBERED = 4096
 
-Places = NDArray[np.int32]
-
 
 class LandmarkNames:
     """Landmarks by the words of their names and of their kind, so that "the pharmacy" finds one too."""
@@ -26,7 +23,7 @@ class LandmarkNames:
     def __init__(self, landmarks: Landmarks) -> None:
         self._landmarks = landmarks
         self.match = lru_cache(_REMEMBERED)(self._match)
-        self._holding = lru_cache(_REMEMBERED)(self._with_terms)
+        self._holding = lru_cache(_REMEMBERED)(landmarks.with_terms)
 
     def _match(self, name: str, point: Point | None = None, radius_m: float = math.inf) -> tuple[list[int], bool]:
         """The landmarks that the name may mean, and whether it is their whole name. The list is shared.
@@ -52,12 +49,6 @@ class LandmarkNames:
             if not found and count > 1:
                 found = holding(*words[:count])
         return found, False
-
-    def _with_terms(self, terms: tuple[str, ...]) -> Places:
-        found, *others = sorted(map(self._landmarks.with_term, terms), key=len)
-        for other in others:
-            found = found[other.take(other.searchsorted(found), mode="clip") == found]
-        return found
 
     def _misspelt(self, key: bytes, point: Point | None, radius_m: float) -> list[int]:
         if len(key) < SHORTEST_MISSPELT or not key.isalpha():

@@ -3,8 +3,8 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from typing import Any, NamedTuple
-from zlib import crc32
 
 import msgspec
 import numpy as np
@@ -19,6 +19,8 @@ from routeval.network.spelling import plain_words
 TIER_CELLS_M = (250.0, 4_000.0, 64_000.0, 40_000_000.0)
 KEY_BYTES = 32
 WHOLE_NAME = "="  # marks a term that is all of a name, and not one word of it
+NAMED = "*"  # a term that every place with a name has
+HOUSE_NUMBER = "#"  # a term of every address, both alone and before its number
 _REMEMBERED = 50_000
 
 
@@ -44,12 +46,13 @@ class LandmarkArrays(NamedTuple):
     tier_start: Indices
     tier_cells: Indices  # sorted within each tier
     tier_places: NDArray[np.int32]
-    term_hashes: NDArray[np.uint32]  # sorted
+    term_hashes: NDArray[np.uint64]  # sorted
     term_places: NDArray[np.int32]
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def term_hash(term: str) -> int:
-    return crc32(term.encode(errors="replace"))
+    return int.from_bytes(blake2b(term.encode(errors="replace"), digest_size=8).digest())
 
 
 def name_key(words: Iterable[str]) -> bytes:
@@ -58,7 +61,11 @@ def name_key(words: Iterable[str]) -> bytes:
 
 def terms_of(landmark: Landmark) -> set[str]:
     """What it is found by: each name whole, and the words of its names, brand, operator and kind."""
-    terms: set[str] = set()
+    terms = {NAMED} if landmark.names else set()
+    if landmark.address:
+        terms.update([HOUSE_NUMBER, HOUSE_NUMBER + landmark.address.partition(" ")[0].casefold()])
+    if not (landmark.names or landmark.tags):
+        return terms
     for name in (*landmark.names, *landmark.tags.get("brand", "").split(";")):
         if words := plain_words(name):
             terms.update(words, [WHOLE_NAME + "".join(words)])
@@ -90,9 +97,8 @@ class Landmarks(Sequence[Landmark]):
         except (ValueError, TypeError, msgspec.DecodeError) as error:
             raise MapError("the map's index is damaged: delete the folder `index` in the cache") from error
 
-    @property
-    def any_named(self) -> bool:
-        return bool((self.arrays.place_key != b"").any())
+    def has(self, term: str) -> bool:
+        return len(self._with_term(term)) > 0
 
     def near(self, point: Point, radius_m: float) -> NDArray[np.int32]:
         """Those that reach within the radius, nearest first."""
@@ -111,9 +117,15 @@ class Landmarks(Sequence[Landmark]):
         near = (gaps <= radius_m).nonzero()[0]
         return places[near[gaps[near].argsort(kind="stable")]]
 
-    def with_term(self, term: str) -> NDArray[np.int32]:
-        """In order. Terms are filed by a hash, so now and then this holds a stranger."""
-        hashes, wanted = self.arrays.term_hashes, np.uint32(term_hash(term))
+    def with_terms(self, terms: tuple[str, ...]) -> NDArray[np.int32]:
+        """Those that have them all, in order."""
+        found, *others = sorted(map(self._with_term, terms), key=len) or [self.arrays.term_places[:0]]
+        for other in others:
+            found = found[other.take(other.searchsorted(found), mode="clip") == found]
+        return found
+
+    def _with_term(self, term: str) -> NDArray[np.int32]:
+        hashes, wanted = self.arrays.term_hashes, np.uint64(term_hash(term))
         return self.arrays.term_places[hashes.searchsorted(wanted) : hashes.searchsorted(wanted, side="right")]
 
 
@@ -122,7 +134,7 @@ class LandmarkFiler:
 
     def __init__(self) -> None:
         self._text, self._keys, self._ends, self._circles = bytearray(), bytearray(), array("q", [0]), array("f")
-        self._hashes, self._owners, self._filed = array("I"), array("i"), array("i")
+        self._hashes, self._owners, self._filed = array("Q"), array("i"), array("i")
 
     def add(self, landmark: Landmark) -> None:
         number = len(self._ends) - 1
@@ -131,10 +143,10 @@ class LandmarkFiler:
         self._circles.extend((landmark.x, landmark.y, landmark.radius_m))
         self._keys += name_key(plain_words(landmark.names[0]) if landmark.names else ()).ljust(KEY_BYTES, b"\0")
         if landmark.names or landmark.tags:
-            hashes = sorted(set(map(term_hash, terms_of(landmark))))
             self._filed.append(number)
-            self._hashes.extend(hashes)
-            self._owners.extend([number] * len(hashes))
+        hashes = set(map(term_hash, terms_of(landmark)))
+        self._hashes.extend(hashes)
+        self._owners.extend([number] * len(hashes))
 
     def landmarks(self) -> Landmarks:
         circles, filed = np.array(self._circles).reshape(-1, 3), np.array(self._filed)

@@ -13,7 +13,7 @@ from routeval.core.geo import Projection
 from routeval.network.index import Network, Road, RoadClass, Sign, Streets
 from routeval.network.landmarks import KEY_BYTES, TIER_CELLS_M, LandmarkArrays, Landmarks
 
-INDEX_VERSION = 3  # raise it when the same map would give another index
+INDEX_VERSION = 4  # raise it when the same map would give another index, as after a change to `plain_words`
 
 # Reading every value of a larger array would make opening a map cost as much as the map. So that is done only if its
 # file has been touched since it was written.
@@ -103,7 +103,7 @@ def _layout(arrays: dict[str, Any], header: _Header) -> dict[str, tuple[str, tup
         "tier_start": ("i8", (len(TIER_CELLS_M) + 1,), filed + 1),
         "tier_cells": ("i8", (filed,), None),
         "tier_places": ("i4", (filed,), places),
-        "term_hashes": ("u4", (terms,), None),
+        "term_hashes": ("u8", (terms,), None),
         "term_places": ("i4", (terms,), places),
     }
 

@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import NDArray
 
 from routeval.network.gather import NamedSite
-from routeval.network.grid import Indices, cell_key, spans
+from routeval.network.grid import Indices, spans, with_neighbours
 from routeval.network.index import Flag, NodeFlag, RoadClass, Rule, Streets
 from routeval.network.lines import Segments, among
 from routeval.network.meanings import Meanings
@@ -43,9 +43,8 @@ def move_signals_to_junctions(streets: Streets) -> None:
 
 def open_streets_with_pavements(streets: Streets, segments: Segments, closed: Indices) -> None:
     """`foot=no` on a street with a footway beside it only sends walkers to that footway, which has no name to give."""
-    neighbours = np.array([cell_key(column, row) - cell_key(0, 0) for column in (-1, 0, 1) for row in (-1, 0, 1)])
     paths = np.flatnonzero((streets.segment_class == RoadClass.PATH) & (streets.edge_rules[::2] & Rule.NO_WALK == 0))
-    paths = paths[among(segments.cell[paths], np.unique(segments.cell[closed, None] + neighbours))]
+    paths = paths[among(segments.cell[paths], with_neighbours(segments.cell[closed]))]
     if not len(paths):
         return
     starts, ends = streets.shape_start[paths], streets.shape_start[paths + 1]

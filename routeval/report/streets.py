@@ -12,7 +12,8 @@ from routeval.core.geo import Points
 from routeval.core.result import Line
 from routeval.core.scenario import Scenario
 from routeval.network.closures import closed_segments
-from routeval.network.index import Flag, Network, RoadClass
+from routeval.network.grid import cells_of, with_neighbours
+from routeval.network.index import MAX_SEGMENT_M, Flag, Network, RoadClass
 
 SAMPLE_M = 60.0
 MAX_SEGMENTS = 14_000
@@ -94,6 +95,11 @@ def _segments_near(network: Network, samples: Points) -> list[int]:
     reach_by_class[main] = np.maximum(reach_by_class[main], MAIN_ROAD_SHARE * (high - low).max())
     candidates = np.sort(network.segments_near(tuple((low + high) / 2), (high - low).max() / 2 + reach_by_class.max()))
     ends = streets.node_xy[streets.edge_tail.reshape(-1, 2)[candidates]].astype(np.float64)
+    # The box round a long trip holds whole towns that it never enters, and only their main roads can be drawn.
+    cell_m = float(reach_by_class[main.stop :].max()) + MAX_SEGMENT_M
+    passed = with_neighbours(cells_of(samples, cell_m))
+    likely = (streets.segment_class[candidates] < main.stop) | np.isin(cells_of(ends.mean(axis=1), cell_m), passed)
+    candidates, ends = candidates[likely], ends[likely]
     tree = shapely.STRtree(shapely.points(samples))
     (found, _), distances = tree.query_nearest(
         shapely.points(ends.mean(axis=1)), reach_by_class.max(), return_distance=True, all_matches=False

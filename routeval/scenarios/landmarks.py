@@ -3,15 +3,21 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
 from rapidfuzz import fuzz, process
 
+from routeval.core.geo import Point
 from routeval.core.scenario import Place
 from routeval.network.index import Landmark, Network
+from routeval.network.landmarks import HOUSE_NUMBER, NAMED
+from routeval.network.place_tags import KIND_KEYS
 from routeval.network.spelling import fold, plain_words, spell
 from routeval.scenarios.candidates import Candidate, place_at
 
+SURROUNDINGS_M = 30_000.0
 SAME_PLACE_M = 120.0
 SAME_STOP_M = 350.0
 MOST_ALIASES = 6
@@ -55,18 +61,30 @@ def kind_words(landmark: Landmark) -> str:
 
 
 class Gazetteer:
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._by_key: dict[str, list[tuple[Landmark, str]]] = defaultdict(list)
-        for landmark in network.landmarks:
+    """Of the whole map, or of the part within `SURROUNDINGS_M` of a point. It parses only the places that may fit."""
+
+    def __init__(self, network: Network, near: Point | None = None) -> None:
+        self._network, self._near = network, near
+
+    def _holding(self, terms: Iterable[str]) -> list[Landmark]:
+        landmarks = self._network.landmarks
+        found = landmarks.with_terms(tuple(terms))
+        if self._near:
+            found = np.sort(landmarks.within(found, self._near, SURROUNDINGS_M))
+        return [landmarks[index] for index in found.tolist()]
+
+    def _by_key(self, terms: Iterable[str]) -> dict[str, list[tuple[Landmark, str]]]:
+        by_key: dict[str, list[tuple[Landmark, str]]] = defaultdict(list)
+        for landmark in self._holding(terms):
             for name in landmark.names:
-                self._by_key[" ".join(plain_words(name))].append((landmark, name))
+                by_key[" ".join(plain_words(name))].append((landmark, name))
+        return by_key
 
     def named(self, text: str, exactly: bool = False) -> list[Candidate]:
         """Ranked by how well the name fits, then by what kind of place it is. One place mapped twice comes once."""
         words = plain_words(text)
         key = " ".join(words)
-        found = [(WHOLE_NAME, *entry) for entry in self._by_key.get(key, ())] if key else []
+        found = [(WHOLE_NAME, *entry) for entry in self._by_key(words).get(key, ())] if key else []
         if key and not exactly:
             found += self._loosely(words)
             found = found or self._misspelt(key)
@@ -75,11 +93,14 @@ class Gazetteer:
     def branches(self, text: str) -> list[Candidate]:
         """Every shop of a chain, or every place of a kind such as "pharmacy"."""
         words = plain_words(text)
-        found = [(WHOLE_NAME, *entry) for entry in self._by_key.get(" ".join(words), ())]
-        for key, entries in self._by_key.items():
+        by_key = self._by_key(words)
+        found = [(WHOLE_NAME, *entry) for entry in by_key.get(" ".join(words), ())]
+        for key, entries in by_key.items():
             if key.startswith(" ".join(words) + " "):  # "Albertsons Market"
                 found += [(PART_OF_NAME, *entry) for entry in entries]
-        of_kind = [each for each in self._network.landmarks if each.names and plain_words(kind_words(each)) == words]
+        of_kind = [
+            each for each in self._holding(_filed(words)) if each.names and plain_words(kind_words(each)) == words
+        ]
         found = [(WHOLE_NAME, landmark, landmark.names[0]) for landmark in of_kind] or found
         if main_kinds := [landmark.kind for fit, landmark, _ in found if fit == WHOLE_NAME]:
             found = [entry for entry in found if entry[0] == WHOLE_NAME or entry[1].kind in main_kinds]
@@ -91,7 +112,7 @@ class Gazetteer:
             return []
         number, asked = match["number"] or match["number_last"], spell(match["street"] or match["street_first"])
         found = []
-        for landmark in self._network.landmarks:
+        for landmark in self._holding([HOUSE_NUMBER + number]):
             its_number, _, street = landmark.address.partition(" ")
             if its_number.casefold() == number:
                 known = spell(street)
@@ -113,12 +134,12 @@ class Gazetteer:
         return replace(place, aliases=tuple(others[:MOST_ALIASES]), outline=tuple(map(tuple, outline)))
 
     def names(self) -> list[str]:
-        return [entries[0][1] for entries in self._by_key.values()]
+        return [entries[0][1] for entries in self._by_key([NAMED]).values()]
 
     def _loosely(self, words: tuple[str, ...]) -> list[tuple[int, Landmark, str]]:
         """Those whose name and kind hold all the words: "Waterfront station" is the station named Waterfront."""
         asked, found = set(words), []
-        for key, entries in self._by_key.items():
+        for key, entries in self._by_key(_filed(words)).items():
             if not asked.isdisjoint(known := set(key.split())) and key != " ".join(words):
                 for landmark, name in entries:
                     if asked <= known or asked - known <= set(plain_words(kind_words(landmark))):
@@ -126,9 +147,10 @@ class Gazetteer:
         return found
 
     def _misspelt(self, key: str) -> list[tuple[int, Landmark, str]]:
-        near = process.extract(key, list(self._by_key), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING)
+        by_key = self._by_key([NAMED])
+        near = process.extract(key, list(by_key), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING)
         keys = [other for other, _, _ in near if re.findall(r"\d+", other) == re.findall(r"\d+", key)]
-        return [(MISSPELT, *entry) for other in keys for entry in self._by_key[other]]
+        return [(MISSPELT, *entry) for other in keys for entry in by_key[other]]
 
     def _candidates(
         self, found: list[tuple[int, Landmark, str]], limit: int | None = MOST_CANDIDATES
@@ -152,6 +174,11 @@ class Gazetteer:
                 Candidate(self.place_of(landmark, name), kind_words(landmark) + mapped_as + guessed, rank(entry))
             )
         return candidates
+
+
+def _filed(words: tuple[str, ...]) -> list[str]:
+    """Places are filed by the values of their tags, but `kind_words` may also say a key: "bicycle shop"."""
+    return [word for word in words if word not in KIND_KEYS] or [NAMED]
 
 
 def _same_place(a: Landmark, b: Landmark) -> bool:

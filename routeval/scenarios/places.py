@@ -59,9 +59,11 @@ def asks_for_nearest(text: str) -> bool:
 
 
 class Finder:
-    def __init__(self, network: Network, mode: Mode = "drive", closures: Sequence[Closure] = ()) -> None:
+    def __init__(
+        self, network: Network, mode: Mode = "drive", closures: Sequence[Closure] = (), near: LonLat | None = None
+    ) -> None:
         self.network = network
-        self.gazetteer = Gazetteer(network)
+        self.gazetteer = Gazetteer(network, near and network.projection.point(*near))
         self.router = BuiltinRouter(network, mode, closures)
 
     def find(self, text: str, start: Place | None = None) -> list[Candidate]:

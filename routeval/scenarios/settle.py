@@ -35,9 +35,8 @@ def settle(scenario: Scenario, network: Network) -> Scenario:
         return scenario
     from routeval.scenarios.places import Finder, asks_for_nearest  # most scenarios need none of its libraries
 
-    finder = Finder(network, "drive" if scenario.mode == "any" else scenario.mode)
-
     def settled(place: Place, start: Place | None) -> Place:
+        finder = Finder(network, "drive" if scenario.mode == "any" else scenario.mode, near=place.lonlat)
         for text in _descriptions().get((place.name, place.lat, place.lon), ()):
             try:
                 candidates = finder.find(text, start)

@@ -24,7 +24,7 @@ def lawless_router(network: Network, mode: Mode) -> BuiltinRouter:
     ordinary = (streets.segment_class > RoadClass.TRUNK) & (
         streets.segment_flags & int(Flag.LINK | Flag.ROUNDABOUT) == 0
     )
-    rules = np.where(np.repeat(ordinary, 2), streets.edge_rules & (255 - int(AGAINST[mode])), streets.edge_rules)
+    rules = np.where(np.repeat(ordinary, 2), streets.edge_rules & ~np.uint16(AGAINST[mode]), streets.edge_rules)
     return BuiltinRouter(replace(network, streets=streets._replace(edge_rules=rules)), mode)
 
 

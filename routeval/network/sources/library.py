@@ -12,6 +12,7 @@ from routeval.core.errors import MapError
 from routeval.core.files import atomic_open, suggestion, write_text
 from routeval.network.cache import check_size, open_network
 from routeval.network.index import Network, RoadClass, Rule
+from routeval.network.landmarks import HOUSE_NUMBER
 from routeval.network.sources.area import Area
 
 FORMAT_VERSION = 1
@@ -92,8 +93,8 @@ def lacks_of(network: Network) -> tuple[str, ...]:
     )
     present = {
         NO_LOCAL_STREETS: (streets.segment_class == RoadClass.STREET).any(),
-        "access tags": (streets.edge_rules[ordinary] & int(Rule.NO_DRIVE | Rule.PRIVATE)).any(),
-        "addresses": any(landmark.address for landmark in network.landmarks),
+        "access tags": (streets.edge_rules[ordinary] & int(Rule.NO_DRIVE | Rule.PRIVATE_DRIVE)).any(),
+        "addresses": network.landmarks.has(HOUSE_NUMBER),
     }
     return (*network.lacks, *(what for what, found in present.items() if not found))
 

@@ -18,10 +18,14 @@ BUSY_WORDS = (b"too busy", b"rate_limited", b"dispatcher_client")
 
 # The server's own limits on time and memory: declaring more makes a 504 likelier.
 QUERY = """[out:json][timeout:180];
-(way[highway]({box});way[route=ferry]({box});)->.roads;
-(nw[name][!highway][!boundary]({box});node[name][highway]({box});nw[brand]({box});)->.places;
-rel[name][type=multipolygon]({box})->.areas;
-(.roads;.places;.areas;way(r.areas:"outer");rel(bw.roads)[type~"^restriction"];)->.found;
+(way[highway]({box});way[route~"^(ferry|shuttle_train)$"]({box});way[man_made=pier]({box});
+way[railway=platform]({box});way[public_transport=platform]({box});)->.roads;
+(nw[name][!highway][!boundary]({box});node[name][highway]({box});nw[brand]({box});
+nw[amenity]({box});nw[shop]({box});nw[leisure]({box});nw[tourism]({box});nw[historic]({box});
+node[railway=subway_entrance]({box});)->.places;
+(rel[name][type=multipolygon]({box});rel[highway][type=multipolygon]({box});)->.areas;
+(.roads;.places;.areas;way(r.areas);rel(bw.roads)[type~"^restriction"];
+rel(bw.roads)[route~"^(road|ferry|bicycle|foot|hiking)$"];)->.found;
 (.found;node(w.found););
 out body qt;
 nw["addr:housenumber"]["addr:street"]({box});

@@ -93,7 +93,7 @@ def test_a_failed_download_is_named_bounded_and_never_cached(recorded, failure, 
     assert len(server.requests) == attempts
     assert {path.name for path in tmp_path.rglob("*") if path.is_file()} <= {
         "download.lock",
-        "importing.lock",
+        "small.lock",
         "last-failure.txt",
     }
 
