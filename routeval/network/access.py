@@ -88,7 +88,7 @@ def _too_small_for_a_car(tags: Tags) -> bool:
 
 
 def _way_access(tags: Tags, mode: str, direction: str) -> Access:
-    highway = tags.get("highway", "" if "route" in tags else "footway")  # a pier or a platform
+    highway = tags.get("highway", "" if "route" in tags else "footway")  # a pier, a platform or a square
     if (
         "impassable" in (tags.get("status"), mode != "walk" and tags.get("smoothness"))
         or tags.get("impassable") == "yes"

@@ -19,12 +19,12 @@ MOST_PATHS = 10_000  # tried for one restriction: a tangle of via ways has no en
 class Topology:
     """The arrays are those of Streets, as memoryviews."""
 
+    edges_of_way: Callable[[int], range]
     edge_tail: Any
     out_start: Any
     out_edges: Any
     segment_class: Any
     node_ids: Any
-    edges_of_way: Callable[[int], range]
 
     def after(self, edge: int) -> list[int]:
         head = self.edge_tail[edge ^ 1]

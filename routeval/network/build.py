@@ -58,7 +58,7 @@ class _Builder:
         if not found.meanings.kinds:
             raise MapError("the map has no roads")
         self._found = found
-        self._kinds: Any = Kind(*map(np.array, zip(*found.meanings.kinds, strict=True)))
+        self._kinds: Any = Kind._make(map(np.array, zip(*found.meanings.kinds, strict=True)))  # a column in each field
         self._marks = np.array(found.marks, np.int64).reshape(-1, 3)
         lines = self._lines()
         located = np.isfinite(lines.xy[:, 0])
@@ -106,7 +106,7 @@ class _Builder:
         out_start = offsets(np.bincount(segments.edge_tail))
         out_edges = segments.edge_tail.argsort(kind="stable").astype(np.int32)
         arrays = segments.edge_tail, out_start, out_edges, classes, segments.node_ids
-        topology = Topology(*(array.data for array in arrays), self._edges_of_way)  # type: ignore[call-arg]
+        topology = Topology(self._edges_of_way, *(array.data for array in arrays))
         bans = banned_paths(relations, topology)
         paths = sorted(bans, key=lambda path: path[::-1])
         by_cell = segments.cell.argsort(kind="stable").astype(np.int32)
@@ -141,6 +141,7 @@ class _Builder:
             cell_segments=by_cell,
         )
         surroundings.mark_map_edge(streets)
+        surroundings.turn_mini_roundabouts(streets)
         surroundings.move_signals_to_junctions(streets)
         surroundings.open_streets_with_pavements(streets, segments, np.flatnonzero(kinds.may_have_pavement[kind]))
         return streets

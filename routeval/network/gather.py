@@ -119,7 +119,7 @@ class Gathered:
         for place, (x, y, radius_m), points in zip(places, _circles(xy, counts), _split(xy, counts), strict=True):
             if not radius_m >= 0:  # all its points are off the map
                 continue
-            outline = []
+            outline: list[list[float]] = []
             if place.tags and len(points := points[np.isfinite(points[:, 0])]) > 3:
                 hull = shapely.simplify(shapely.convex_hull(shapely.linestrings(points)), radius_m / OUTLINE_DETAIL)
                 outline = shapely.get_coordinates(hull).round(1).tolist() if isinstance(hull, shapely.Polygon) else []

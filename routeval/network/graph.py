@@ -17,7 +17,7 @@ from routeval.network.extract import Extract, Relation, Tags, Ways, has_shape
 from routeval.network.place_tags import place_of
 from routeval.network.sources.area import Area
 
-_JUNCTION_KEYS = ("ref", "name", "exit_to", "barrier", "bollard", "locked", "crossing")
+_JUNCTION_KEYS = ("ref", "name", "exit_to", "barrier", "bollard", "locked", "crossing", "direction")
 _MORE_KEYS = ("lanes", "width", "surface", "noexit")
 
 

@@ -38,7 +38,7 @@ def rows_near(keys: Indices, point: Point, reach_m: float, cell_m: float = CELL_
     first, last = keys.searchsorted((cell_key(west, south), cell_key(east, north) + 1)).tolist()
     if last - first <= max(_FEW, east - west):
         rows = keys[first:last] % _SIDE - _SIDE // 2
-        return first + ((rows >= south) & (rows <= north)).nonzero()[0]
+        return np.flatnonzero((rows >= south) & (rows <= north)) + int(first)
     columns = np.arange(west, east + 1)
     return spans(keys.searchsorted(cell_key(columns, south)), keys.searchsorted(cell_key(columns, north) + 1))
 

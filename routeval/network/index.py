@@ -60,6 +60,7 @@ class NodeFlag(IntFlag):
     MAP_EDGE = 8
     STOP_SIGN = 16
     CROSSING_SIGNAL = 32  # a light that is mapped only on a crossing
+    CLOCKWISE = 64  # of a mini-roundabout
 
 
 class Signed(IntFlag):

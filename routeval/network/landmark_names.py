@@ -54,9 +54,11 @@ class LandmarkNames:
         if len(key) < SHORTEST_MISSPELT or not key.isalpha():
             return []
         landmarks, keys = self._landmarks, self._landmarks.arrays.place_key
-        places = landmarks.near(point, min(radius_m, MISSPELT_REACH_M)) if point else landmarks.arrays.tier_places
+        radius_m = min(radius_m, MISSPELT_REACH_M)
+        places = landmarks.roughly_near(point, radius_m) if point else landmarks.arrays.tier_places
         places = places[keys.view(np.uint8)[places.astype(np.int64) * keys.itemsize] == key[0]]
         slips = 1 if len(key) < SHORTEST_WITH_TWO_SLIPS else 2
         close = process.extract(key, keys[places].tolist(), scorer=OSA.distance, score_cutoff=slips, limit=None)
-        found: list[int] = places[sorted(row for _, _, row in close)].tolist()
+        places = np.sort(places[[row for _, _, row in close]])
+        found: list[int] = (landmarks.within(places, point, radius_m) if point else places).tolist()
         return found

@@ -102,13 +102,17 @@ class Landmarks(Sequence[Landmark]):
 
     def near(self, point: Point, radius_m: float) -> NDArray[np.int32]:
         """Those that reach within the radius, nearest first."""
+        return self.within(self.roughly_near(point, radius_m), point, radius_m)
+
+    def roughly_near(self, point: Point, radius_m: float) -> NDArray[np.int32]:
+        """All of those, and some that are farther, in no order."""
         arrays, starts = self.arrays, self.arrays.tier_start.tolist()
         found = [
             arrays.tier_places[start:end][rows_near(arrays.tier_cells[start:end], point, radius_m + cell_m, cell_m)]
             for cell_m, start, end in zip(TIER_CELLS_M, starts, starts[1:], strict=False)
             if end > start
         ]
-        return self.within(np.concatenate([arrays.tier_places[:0], *found]), point, radius_m)
+        return np.concatenate([arrays.tier_places[:0], *found])
 
     def within(self, places: NDArray[np.int32], point: Point, radius_m: float) -> NDArray[np.int32]:
         """Those of these places that reach within the radius, nearest first."""
@@ -126,7 +130,8 @@ class Landmarks(Sequence[Landmark]):
 
     def _with_term(self, term: str) -> NDArray[np.int32]:
         hashes, wanted = self.arrays.term_hashes, np.uint64(term_hash(term))
-        return self.arrays.term_places[hashes.searchsorted(wanted) : hashes.searchsorted(wanted, side="right")]
+        start, end = int(hashes.searchsorted(wanted)), int(hashes.searchsorted(wanted, side="right"))
+        return self.arrays.term_places[start:end]
 
 
 class LandmarkFiler:

@@ -124,4 +124,4 @@ def _located(lines: Lines) -> tuple[Ints, Indices, Floats, NDArray[np.bool_], ND
     broken = has_next & ~leads_on
     kept = leads_on | np.roll(leads_on, 1)
     found = line, nodes, xy, leads_on, broken | np.roll(broken, 1)
-    return found if kept.all() else tuple(array[kept] for array in found)  # type: ignore[return-value]
+    return found if kept.all() else tuple(array[kept] for array in found)

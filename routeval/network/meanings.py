@@ -23,7 +23,7 @@ class Kind(NamedTuple):
     forward_rules: int
     backward_rules: int
     speed_m_s: float
-    needs_joining: bool  # a pier or platform is part of the network only where something leads to it
+    needs_joining: bool  # a pier, platform or square is part of the network only where something leads to it
     may_have_pavement: bool  # closed to walkers, perhaps only because its pavement is mapped apart
 
 

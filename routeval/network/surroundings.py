@@ -14,6 +14,7 @@ from routeval.network.meanings import Meanings
 
 EDGE_MARGIN_M = 300.0
 SIGNAL_REACH_M = 30.0
+LEAST_BEND_DEG = 45.0
 PAVEMENT_M = 25.0
 PARALLEL_DEG = 30.0
 PAVED_SHARE = 0.5  # of a way's length
@@ -32,6 +33,15 @@ def mark_map_edge(streets: Streets) -> None:
     nodes = streets.edge_tail[dead_end & main]
     at_rim = nodes[shapely.distance(rim, shapely.points(streets.node_xy[nodes].reshape(-1, 2))) < EDGE_MARGIN_M]
     streets.node_flags[np.concatenate([at_rim, streets.edge_tail[dead_end & fast]])] |= int(NodeFlag.MAP_EDGE)
+
+
+def turn_mini_roundabouts(streets: Streets) -> None:
+    """Few say which way traffic goes round them, but the map's other roundabouts show it."""
+    edges = np.flatnonzero(np.repeat(streets.segment_flags & Flag.ROUNDABOUT, 2))
+    edges = edges[streets.edge_rules[edges] & Rule.AGAINST_DRIVE == 0]
+    bends_deg = (streets.edge_bearing[edges ^ 1] - streets.edge_bearing[edges]) % 360 - 180
+    if bends_deg.sum() > LEAST_BEND_DEG:
+        streets.node_flags[streets.node_flags & NodeFlag.MINI_ROUNDABOUT > 0] |= int(NodeFlag.CLOCKWISE)
 
 
 def move_signals_to_junctions(streets: Streets) -> None:

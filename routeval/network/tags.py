@@ -33,7 +33,7 @@ _REF_KEYS = ("ref", "int_ref", "nat_ref", "reg_ref", "loc_ref", "alt_ref", "offi
 _RULE_KEY = re.compile(
     r"(?:oneway|access|motorcar|motor_vehicle|vehicle|bicycle|foot|cycleway|sidewalk|maxwidth)(?::.*)?|"
     r"highway|route|junction|motorroad|service|footway|path|bridge|tunnel|area|maxspeed|maxheight|conveying|"
-    r"construction|disused|abandoned|smoothness|impassable|status|man_made|railway|public_transport"
+    r"construction|disused|abandoned|smoothness|impassable|status|man_made|railway|public_transport|place"
 )
 
 
@@ -76,7 +76,8 @@ def road_class(tags: Tags) -> RoadClass | None:
         return RoadClass.FERRY
     if "highway" in tags:
         return _CLASSES.get(_highway(tags).removesuffix("_link"))
-    return RoadClass.PATH if is_platform(tags) or tags.get("man_made") == "pier" else None
+    is_square = tags.get("place") == "square" and tags.keys().isdisjoint(("building", "landuse", "leisure", "natural"))
+    return RoadClass.PATH if is_square or is_platform(tags) or tags.get("man_made") == "pier" else None
 
 
 def is_area(tags: Tags) -> bool:
@@ -129,7 +130,9 @@ def node_flags(tags: Tags) -> NodeFlag:
         return NodeFlag.CROSSING_SIGNAL if "crossing" in tags.get("traffic_signals", "") else NodeFlag.SIGNAL
     if "traffic_signals" in tags.get("crossing", "") or tags.get("crossing:signals") == "yes":
         return NodeFlag.CROSSING_SIGNAL
-    return {"mini_roundabout": NodeFlag.MINI_ROUNDABOUT, "stop": NodeFlag.STOP_SIGN}.get(highway, NodeFlag(0))
+    if highway == "mini_roundabout":
+        return NodeFlag.MINI_ROUNDABOUT | (NodeFlag.CLOCKWISE if tags.get("direction") == "clockwise" else 0)
+    return NodeFlag.STOP_SIGN if highway == "stop" else NodeFlag(0)
 
 
 def speed_kmh(tags: Tags) -> float:

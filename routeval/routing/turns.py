@@ -60,9 +60,9 @@ def build_turn_graph(travel: Travel, segments: NDArray[Any]) -> TurnGraph:
 
     heads = streets.edge_tail[state_edge ^ 1]
     starts, ends = streets.out_start[heads], streets.out_start[heads + 1]
-    before, onto = np.repeat(np.arange(len(state_edge)), ends - starts), streets.out_edges[spans(starts, ends)]
-    plain = _states(edges, onto)
-    blocked = (streets.node_rules[heads[before]] & int(BARRED[mode]) > 0) & (onto != state_edge[before] ^ 1)
+    before, leaving = np.repeat(np.arange(len(state_edge)), ends - starts), streets.out_edges[spans(starts, ends)]
+    plain = _states(edges, leaving)
+    blocked = (streets.node_rules[heads[before]] & int(BARRED[mode]) > 0) & (leaving != state_edge[before] ^ 1)
     before, plain = (array[(plain >= 0) & ~blocked] for array in (before, plain))
     after = _next_states(before, plain, bans, beginnings, len(edges))
     before, plain, after = (array[after >= 0] for array in (before, plain, after))

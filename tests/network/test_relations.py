@@ -93,9 +93,12 @@ APPROACHES = {"wW": street("Fir Walk", "footway"), "Ee": street("Yew Walk", "foo
 PLAZA = street("Corn Square", "pedestrian")
 
 
-@pytest.mark.parametrize(("area", "metres"), [({"area": "yes"}, 500), ({}, 800)])
-def test_a_square_is_crossed_but_a_ring_of_street_is_not(area, metres):
-    town = draw(SQUARE, APPROACHES | {"ABECDWA": PLAZA | area})
+@pytest.mark.parametrize(
+    ("tags", "metres"),
+    [(PLAZA | {"area": "yes"}, 500), ({"place": "square", "name": "Corn Square"}, 500), (PLAZA, 800)],
+)
+def test_a_square_is_crossed_but_a_ring_of_street_is_not(tags, metres):
+    town = draw(SQUARE, APPROACHES | {"ABECDWA": tags})
 
     assert walk_m(town, "w", "e") == pytest.approx(metres, abs=3)
     assert town.network.road_of(town.edge("W", "E")).names == ["Corn Square"]
@@ -168,3 +171,27 @@ def test_a_light_on_a_crossing_is_told_from_one_at_a_junction():
     town = draw("A---B---C---D", {"ABCD": street()}, nodes=nodes)
     flags = town.network.streets.node_flags[[town.node("B"), town.node("C")]]
     assert flags.tolist() == [NodeFlag.SIGNAL, NodeFlag.CROSSING_SIGNAL]
+
+
+@pytest.mark.parametrize(
+    ("ring", "tags", "clockwise"),
+    [("ABCDA", {}, True), ("ADCBA", {}, False), ("ADCBA", {"direction": "clockwise"}, True)],
+)
+def test_a_mini_roundabout_turns_as_it_is_tagged_or_as_the_other_roundabouts_do(ring, tags, clockwise):
+    ways = {ring: street(junction="roundabout"), "Cme": street()}
+    town = draw("A---B\n|   |\nD---C---m---e", ways, nodes={"m": {"highway": "mini_roundabout"} | tags})
+    assert bool(town.network.streets.node_flags[town.node("m")] & NodeFlag.CLOCKWISE) == clockwise
+
+
+def test_an_only_restriction_through_a_way_bans_leaving_at_either_end_of_it():
+    ways = {way: street() for way in ("wX", "XY", "Ye", "Xn", "Ym")}
+    town = draw(
+        "    n   m\nw---X---Y---e", ways, restrictions=[("wX", ["XY"], "Ye", {"restriction": "only_straight_on"})]
+    )
+    bans = town.network.streets.ban_start
+    assert [bans[edge + 1] - bans[edge] for edge in (town.edge(*way) for way in ("Xn", "Ym", "XY", "Ye"))] == [
+        1,
+        1,
+        0,
+        0,
+    ]

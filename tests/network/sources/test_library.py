@@ -193,3 +193,18 @@ def test_a_pbf_is_cropped_on_import(tmp_path, capsys):
     assert record.area.north < 60.175
     assert main([*command, "24.95,60.166,24.94,60.168"]) == 2
     assert "WEST,SOUTH,EAST,NORTH" in capsys.readouterr().err
+
+
+def test_a_map_imported_by_the_first_release_opens_and_is_indexed_anew(tmp_path):
+    stem = town().network.hash[:24]
+    record = {"format_version": 1, "name": "town", "hash": town().network.hash, "suffix": "osm", "date": "2019-05-06"}
+    record |= {"source": "file", "area": [9.99, 44.99, 10.01, 45.01], "road_km": 1.0, "lacks": ["paths"]}
+    files = {f"maps/{stem}.record": json.dumps(record), f"index/{stem}-v1/index.json": '{"format_version":1}'}
+    for name, text in (files | {f"maps/{stem}.osm": town().path.read_text("utf-8")}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, "utf-8", newline="")
+    network = network_for(replace(town().scenario("s", "F"), map=None), tmp_path)
+
+    assert (network.date, network.roads) == ("2019-05-06", town().network.roads)
+    assert main(["map", "remove", "town", "--cache", str(tmp_path)]) == 0
+    assert not list((tmp_path / "index").iterdir())
