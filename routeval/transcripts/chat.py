@@ -119,6 +119,8 @@ def _other_blocks(content: object) -> list[str]:
     """The kinds of block that are neither text nor reasoning. Gemini's have no type, and are known by their keys."""
     kinds: list[object] = []
     for block in map(table, content if isinstance(content, list) else [content]):
+        if block.get("type") in _TEXT_BLOCKS and block.get("text") is None and block.get("refusal") is None:
+            kinds.append(f"an empty {block['type']} block")
         kinds += [block["type"]] if "type" in block else [key for key in block if block[key] and key not in _PART_NOTES]
     return [kind for kind in dict.fromkeys(map(str, kinds)) if kind not in (*_TEXT_BLOCKS, *_REASONING_BLOCKS)]
 

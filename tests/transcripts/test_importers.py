@@ -257,3 +257,9 @@ def test_front_matter_names_a_pasted_chat():
     pasted = read_pasted("---\nmodel: m\nscenario: museum\n---\nUser: How?\nAssistant: Options:\nA: north")
 
     assert (pasted.model, pasted.scenario, pasted.messages[1].content) == ("m", "museum", "Options:\nA: north")
+
+
+def test_a_chat_saved_from_a_terminal_keeps_its_speakers():
+    pasted = read_pasted("User: How?\n\x1b[1;32mAssistant: Go north.\x1b[0m")
+
+    assert [message.content for message in pasted.messages] == ["How?", "Go north."]

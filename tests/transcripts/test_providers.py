@@ -67,6 +67,7 @@ def test_a_body_is_read_with_our_keys_beside_it_or_round_it(workspace, body):
         ({"choices": [{"message": {"content": None, "tool_calls": [CALL]}, "finish_reason": "stop"}]}, "tool call"),
         ({"choices": [{"delta": {"content": "Head"}}]}, "delta"),
         ({"messages": [{"role": "assistant", "content": None, "tool_calls": [CALL]}]}, "tool call"),
+        (responses({"type": "message", "content": [{"type": "output_text"}]}), "empty output_text"),
         (responses({"type": "function_call"}), "function_call"),
         ({"candidates": [{"content": {"parts": [{"functionCall": CALL}]}, "finishReason": "STOP"}]}, "functionCall"),
         ({"done": True, "message": {"content": "", "tool_calls": [CALL]}}, "tool call"),

@@ -15,12 +15,13 @@ _SPEAKER = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _HEADER = re.compile(r"(?:[-*] )?\**(id|scenario|model)\**\s*:\**[ \t]*(\S.*?)\s*", re.IGNORECASE)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # of a chat that was saved from a terminal
 _ONLY_A_SPEAKER = re.compile(r"assistant|chatgpt|claude|gemini|copilot|grok|deepseek", re.IGNORECASE)
 
 
 def read_pasted(text: str) -> Chat:
-    """A conversation with its speakers marked, or else one reply, kept exactly as it is."""
-    header, text = _split_header(text)
+    """A conversation with its speakers marked, or else one reply."""
+    header, text = _split_header(_COLOUR_CODE.sub("", text))
     labels = [found for found in _SPEAKER.finditer(text) if _is_label(found)]
     asked = next((index for index, found in enumerate(labels) if found["user"]), len(labels))
     if any(found["assistant"] for found in labels[asked:]):
