@@ -48,7 +48,7 @@ def from_record(data: object, kind: type[T], noun: str, version: int = 1) -> T:
     if isinstance(data, dict) and (found := data.get("format_version", version)) != version:
         raise InputError(f"this routeval reads {noun}s of format_version {version}, not {found!r}; upgrade it")
     try:
-        return msgspec.convert(data, kind)
+        return msgspec.convert(data, kind, strict=False)  # pandas writes 3 as 3.0
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(f"not a routeval {noun}: {error}") from error
 

@@ -45,6 +45,7 @@ def test_a_second_batch_sets_the_first_aside_with_its_rulings(graded, capsys):
 
     kept = graded.out / ".earlier" / "1"
     assert f"routeval report {kept}" in capsys.readouterr().out
+    assert main(["report", str(kept)]) == 0
     assert list(read_answers(kept)) == before
     assert [(each["id"], each["override"]) for each in graded.results()] == [("b", None)]
     assert not (graded.out / "index.html").exists()
