@@ -28,7 +28,7 @@ def test_each_format_gives_the_results_of_plain_jsonl(workspace, name):
     assert len({result["id"] for result in workspace.results()}) == len(chats)
     plain = read(workspace, workspace.jsonl(chats))
     assert [each.messages for each in read(workspace, saved)] == [each.messages for each in plain]
-    assert not any(b"SECRET" in path.read_bytes() for path in workspace.out.iterdir())
+    assert not any(b"SECRET" in path.read_bytes() for path in workspace.out.rglob("*") if path.is_file())
 
 
 def choice(content, finish_reason):
