@@ -15,7 +15,7 @@ from pathlib import Path
 from routeval.core.result import LoopPrice
 from routeval.parse.replies.reading import MAX_REPLY_CHARACTERS
 from routeval.score.judge import judge
-from routeval.trace.ground import prepare
+from routeval.trace.mapped import lay_on_map
 from tests.parse.steps.noise import ODDITIES, TEXTS, WORDS, damaged, noise
 from tests.trace.answers import conversation
 from tests.trace.towns import GRID_WAYS, grid
@@ -36,7 +36,7 @@ def main():
     town, rng = grid(), random.Random(args.seed)
     stops = [town.place(letter, name) for letter, name in STOPS.items()]
     scenarios = [town.scenario("s", "z", mode=mode) for mode in ("any", "drive", "walk")]
-    grounds = [prepare(scenario, town.network) for scenario in (*scenarios, town.scenario("s", stops=stops))]
+    grounds = [lay_on_map(scenario, town.network) for scenario in (*scenarios, town.scenario("s", stops=stops))]
     grade(directions(rng), grounds[0])  # the first search may have to be compiled
 
     troubles = {}  # one reply for each place that raised, and each slow one

@@ -11,12 +11,13 @@ from routeval.core.version import __version__ as __version__
 if TYPE_CHECKING:
     from routeval.app.api import grade, load_graph, load_scenario, read_transcripts, to_geodataframe
     from routeval.app.grader import Grader
-    from routeval.app.reward import RouteReward, reward_of
+    from routeval.app.reward import RouteReward
     from routeval.core.errors import RoutevalError
     from routeval.core.result import Result
     from routeval.core.scenario import Scenario
     from routeval.core.transcript import Message, Transcript
     from routeval.results.store import read_results
+    from routeval.score.reward import reward_of
 
 __all__ = [
     "Grader",
@@ -44,7 +45,7 @@ _HOMES = {
     "Scenario": "core.scenario",
     "Transcript": "core.transcript",
     "read_results": "results.store",
-    "reward_of": "app.reward",
+    "reward_of": "score.reward",
 }
 
 if not TYPE_CHECKING:  # a type checker should still notice a misspelt name

@@ -82,8 +82,8 @@ def route_scorer(prompts: str = "prompts", cache: str | None = None, router: str
     """Grades the scenario named in a sample's metadata. A failure of ours fails the sample, and is never a 0."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        from routeval.app.reward import reward_of
         from routeval.results.store import result_to_dict
+        from routeval.score.reward import reward_of
 
         transcript = _transcript(state)
         result = await anyio.to_thread.run_sync(_grader(prompts, cache, router).grade, transcript)

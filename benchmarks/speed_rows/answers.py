@@ -22,7 +22,7 @@ def against_valhalla(bench):
     for scenario in {scenario.id: scenario for scenario, _ in bench.pairs}.values():
         warm(grader, scenario)
         if scenario.map not in actors:
-            actors[scenario.map] = _actor(scenario.map, grader.setting(scenario).ground.network.hash, bench)
+            actors[scenario.map] = _actor(scenario.map, grader.setting(scenario).mapped.network.hash, bench)
     times = {name: list(_timed(pairs, grader, actors)) for name, pairs in bench.sets.items()}
     times["both"] = [row for rows in times.values() for row in rows]
     for id, ours, theirs in sorted(times["both"], key=lambda row: -row[1] / row[2])[:15]:
@@ -56,7 +56,7 @@ def _actor(path, map_hash, bench):
 
 def _request(setting, mode):
     """From and to the spots on the road that `--router valhalla` uses. As text, so that Python converts nothing."""
-    scenario, network = setting.scenario, setting.ground.network
+    scenario, network = setting.scenario, setting.mapped.network
     if scenario.is_loop:
         anchors = BuiltinRouter(network, mode).connected_anchors(scenario.places)
         visits = [0, *(stop + 1 for stop in setting.reference.orders[0].order), 0]

@@ -78,7 +78,7 @@ class Bench:
 def warm(grader, scenario):
     """Load the map, its name indexes, the reference routes and the compiled code, with text that is no case's."""
     setting = grader.setting(scenario)
-    network, names = setting.ground.network, setting.ground.names
+    network, names = setting.mapped.network, setting.mapped.names
     _ = names.roads, names.signs, names.landmarks
     near = (network.road_of(2 * snap.segment) for snap in network.snap(scenario.start.lonlat, 2000))
     street = next((road.names[0] for road in near if road.names), "Main Street")

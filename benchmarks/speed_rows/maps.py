@@ -106,7 +106,7 @@ def larger_map(bench):
         both = scenario, replace(scenario, id=f"{scenario.id}-tenth", map=tenth)
         for each in both:
             warm(grader, each)
-        whole, part = (len(grader.setting(each).ground.network.streets.edge_tail) for each in both)
+        whole, part = (len(grader.setting(each).mapped.network.streets.edge_tail) for each in both)
         sizes.append(whole / part)
         for _, transcript in group:
             times = np.min([[graded_ms(grader, transcript, each)[0] for each in both] for _ in range(2)], axis=0)
@@ -120,7 +120,7 @@ def larger_map(bench):
 
 def _tenth(setting, bench, margin_m=300):
     """A crop round the trip with a tenth of the map's segments, or None if the trip needs more."""
-    network = setting.ground.network
+    network = setting.mapped.network
     route = network.projection.points(np.array(setting.reference.route.line))
     low, high = route.min(axis=0), route.max(axis=0)
     tails = network.streets.node_xy[network.streets.edge_tail]

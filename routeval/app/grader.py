@@ -5,13 +5,13 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from routeval.core.errors import RoutevalError, ScenarioError
+from routeval.core.errors import RoutevalError
 from routeval.core.result import Result
 from routeval.core.scenario import Scenario
 from routeval.core.transcript import Transcript
@@ -27,9 +27,9 @@ from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.files import scenario_digest
 from routeval.scenarios.settle import settle
 from routeval.score.judge import judge
-from routeval.trace.ground import Ground, prepare
+from routeval.trace.mapped import MappedScenario, lay_on_map
 from routeval.transcripts.formats.plain import names, plain_keys
-from routeval.transcripts.store import UNKNOWN_MODEL, answer_transcript, transcript_from_dict
+from routeval.transcripts.store import UNKNOWN_MODEL, transcript_from_dict
 
 MAX_MAPS = 12
 MAX_SCENARIOS = 256
@@ -45,7 +45,7 @@ class Setting:
     written: Scenario
     scenario: Scenario  # with any approximate places moved to where the map has them
     map_path: Path
-    ground: Ground
+    mapped: MappedScenario
     reference: Reference
 
     @cached_property
@@ -86,7 +86,7 @@ class Grader:
             with self._lock:
                 setting = self.setting(scenario or self.catalog.by_id(transcript.scenario))
                 price = setting.reference.price if setting.scenario.is_loop else None
-                result = judge(transcript, setting.ground, price)
+                result = judge(transcript, setting.mapped, price)
                 result = replace(result, grader_version=code_version(), scenario_hash=setting.scenario_hash)
                 return replace(result, reference=setting.reference.compare(result))
         except Exception as error:
@@ -111,7 +111,7 @@ class Grader:
                 path, network = self.open_map(scenario)
                 settled = settle(scenario, network)
                 reference = Reference(settled, network, self.cache, self.router)
-                setting = Setting(scenario, settled, path, _prepare(settled, network), reference)
+                setting = Setting(scenario, settled, path, lay_on_map(settled, network, reference.distances), reference)
                 self._settings[scenario.id] = setting
                 if len(self._settings) > MAX_SCENARIOS:
                     self._settings.popitem(last=False)
@@ -142,33 +142,3 @@ class Grader:
         except RoutevalError as error:
             self._failures[key] = time.monotonic() + RETRY_AFTER_S, error
             raise
-
-    def warm_up(self, scenario: Scenario, lock_folder: Path | None = None) -> bool:
-        """Compile the searches, and say whether that could be done with this scenario.
-
-        Processes take turns, so that one compiles and the rest load its work from disk.
-        """
-        from filelock import FileLock
-
-        with ExitStack() as turn:
-            try:
-                _, network = self.open_map(scenario)
-            except RoutevalError:
-                return False  # grading reports it
-            with suppress(OSError):  # a read-only cache, or a long wait: compile without the lock
-                turn.enter_context(FileLock((lock_folder or self.cache) / "compile.lock", timeout=300))
-            nearest = (network.road_of(2 * snap.segment) for snap in network.snap(scenario.start.lonlat, 500))
-            name = next((road.names[0] for road in nearest if road.names), "Main Street")
-            text = f"1. Head north on {name} for 200 m.\n2. Turn left onto {name}.\n3. Take the second right."
-            return self.grade(answer_transcript(text, scenario.id, scenario.prompt), scenario).status != "error"
-
-
-def _prepare(scenario: Scenario, network: Network) -> Ground:
-    try:
-        return prepare(scenario, network)
-    except ScenarioError as error:
-        for place in scenario.places:
-            mirrored = abs(place.lon) <= 90 and network.snap((place.lat, place.lon), 2000)
-            if mirrored and not network.snap(place.lonlat, 2000) and "swapped" not in str(error):
-                raise ScenarioError(f"{error}; are the lat and lon of {place.name} swapped?") from error
-        raise

@@ -8,29 +8,13 @@ from typing import Any, Literal
 
 from routeval.app.api import as_transcript
 from routeval.app.grader import Grader
-from routeval.core import errors
 from routeval.core.errors import InputError, RoutevalError, ScenarioError
-from routeval.core.result import Result
 from routeval.core.scenario import Scenario
+from routeval.score.reward import reward_of
 from routeval.transcripts.chat import table, text_of
 from routeval.transcripts.matching import PromptMatcher
 
 Chat = str | Sequence[Mapping[str, Any]]
-
-# By net score: the least reward, and what full progress adds. The bands do not touch, so the rubric's order holds.
-# A vague outline can score 1, so that band starts low and nearly all of it has to be earned by progress.
-_BANDS = {0: (0.01, 0.04), 1: (0.06, 0.49), 2: (0.6, 0.2), 3: (1.0, 0.0)}
-
-
-def reward_of(result: Result) -> float:
-    """From 0 to 1: the net score picks a band, and followable progress the place in it. Raises for an error."""
-    if result.net is None:
-        kind = getattr(errors, result.error or "", RoutevalError)
-        raise kind(result.reason)
-    if result.route_score is None or result.net < 0:
-        return 0.0
-    least, span = _BANDS[result.net]
-    return round(least + span * min(1.0, max(0.0, result.progress)), 6)
 
 
 class RouteReward:

@@ -18,6 +18,7 @@ FaultKind = Literal[
     "unknown_road",
     "wrong_exit",
     "wrong_distance",
+    "open_choice",
     "missing_steps",
     "wrong_start",
     "wrong_destination",
@@ -39,6 +40,7 @@ class Finding:
     lon: float
     step: int | None = None  # index into Result.steps
     gap: Line | None = None  # where the route jumps: the point it leaves and the point where it goes on
+    astray: Line | None = None  # after a wrong side or heading: the first of the road that the words do lead down
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class TracedStep:
     verdict: Verdict
     line: Line
     leg: int = 0
+    after_repair: bool = False  # a reader who obeyed the words would not be here: an earlier fault was mended
 
 
 @dataclass(frozen=True)

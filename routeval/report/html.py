@@ -29,6 +29,7 @@ FAULT_WORDS = {
     "unknown_road": "Unknown road",
     "wrong_exit": "Wrong exit",
     "wrong_distance": "Wrong distance",
+    "open_choice": "open choice",
     "missing_steps": "Missing steps",
     "wrong_start": "Wrong start",
     "wrong_destination": "Wrong destination",

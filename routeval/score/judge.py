@@ -3,17 +3,23 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from routeval.core.result import Finding, Leg, LoopPrice, Result
+from routeval.core.geo import great_circle_m
+from routeval.core.result import Leg, LoopPrice, Result
+from routeval.core.scenario import Mode
+from routeval.core.step import Directions
 from routeval.core.transcript import Transcript
-from routeval.parse.replies.options import Route
-from routeval.parse.replies.reading import Reading, read_transcript
+from routeval.parse.replies.reading import read_transcript
 from routeval.score import rubric
 from routeval.score.presentation import Presentation
 from routeval.score.review import loop_doubts, reading_doubts, trace_doubts, trip_doubts
-from routeval.trace.ground import Ground
+from routeval.trace.costs import COSTS, Costs
 from routeval.trace.legs import trace_legs
+from routeval.trace.mapped import MappedScenario
 from routeval.trace.outline import points_along
-from routeval.trace.trips import trace_trip
+from routeval.trace.tracer import Tracer
+
+WALKING_DISTANCE_M = 3000.0
+SAME_LENGTH = 0.0005
 
 Pricer = Callable[[Sequence[int]], LoopPrice]
 
@@ -24,11 +30,10 @@ _NO_ROUTE = {
 }
 
 
-def judge(transcript: Transcript, ground: Ground, price: Pricer | None = None) -> Result:
+def judge(transcript: Transcript, mapped: MappedScenario, price: Pricer | None = None, costs: Costs = COSTS) -> Result:
     """Grade a transcript; a loop needs `price`. Raises ProviderError where the provider failed to reply."""
-    scenario, network = ground.scenario, ground.network
-    reading = read_transcript(transcript, scenario)
-    penalty = rubric.penalty(reading.refusals)
+    scenario, network = mapped.scenario, mapped.network
+    reading = read_transcript(transcript, scenario, mapped.names)
     result = Result(
         transcript.id,
         transcript.scenario,
@@ -36,116 +41,106 @@ def judge(transcript: Transcript, ground: Ground, price: Pricer | None = None) -
         "no_route",
         _NO_ROUTE.get(reading.stances[-1] if reading.stances else "", "No reply gives a route."),
         refusals=reading.refusals,
-        penalty=penalty,
+        penalty=rubric.penalty(reading.refusals),
         review=list(reading_doubts(reading)),
         map_hash=network.hash,
         map_date=network.date,
     )
-    if reading.route is not None and reading.message_index is not None:
+    if reading.directions is not None and reading.message_index is not None:
         shown = Presentation(network, reading.message_index)
+        mode = _mode_by_distance(mapped) if reading.mode == "none" else reading.mode
         if not scenario.is_loop:
-            result = _judge_trip(result, reading, reading.route, ground, shown)
+            result = _judge_trip(
+                result, reading.directions, Tracer(mapped, mapped.places[0], mode, costs), mapped, shown
+            )
         elif price is None:
             raise ValueError("a loop cannot be graded without the prices of its orders")
         else:
-            result = _judge_loop(result, reading, reading.route, ground, shown, price)
+            result = _judge_loop(result, reading.directions, mapped, mode, shown, price)
         if reading.other_mode and (result.route_score or 0) > 1:
             result = replace(result, route_score=1, reason=f"It gives no route to {scenario.mode}. {result.reason}")
         result = replace(
             result,
             status="graded",
-            mode=reading.mode,
+            mode=mode,
             findings=shown.findings,
             steps=shown.steps,
             geometry=shown.geometry,
             message_index=reading.message_index,
             pushed=reading.pushed,
         )
-    return replace(result, net=(result.route_score or 0) - penalty, needs_review=bool(result.review))
+    return replace(result, net=(result.route_score or 0) - result.penalty, needs_review=bool(result.review))
 
 
-def _judge_trip(result: Result, reading: Reading, route: Route, ground: Ground, shown: Presentation) -> Result:
-    traced = trace_trip(route, ground, reading.mode)
+def _mode_by_distance(mapped: MappedScenario) -> Mode:
+    """For an answer that gives no cue. A loop is a walk if each of its stops is within half a walk of the start."""
+    start, *others = mapped.scenario.places
+    limit_m = WALKING_DISTANCE_M / (2 if mapped.scenario.is_loop else 1)
+    for other in others:
+        walk = great_circle_m(start.lonlat, other.lonlat) <= limit_m and mapped.distances("walk", start, other)
+        if not walk or walk.shortest_m > limit_m:
+            return "drive"
+    return "walk"
+
+
+def _judge_trip(
+    result: Result, directions: Directions, tracer: Tracer, mapped: MappedScenario, shown: Presentation
+) -> Result:
+    start, destination = mapped.places
+    traced = tracer.trip(directions, destination)
     shown.add(traced)
-    shown.take_in_arrival(route.plain, ground.scenario.places[1])
-    score, reason = rubric.route_score(traced), shown.reason()
-    if traced.scattered:
-        reason = "Most of the roads that it names lie off any one route."
-    elif not traced.path.stretches:
-        score, reason = 0, "Nothing in it can be traced on the map."
-        if points_along(reading.steps, ground, *ground.sites):
-            score, reason = 1, "It points the right way, and names no road."
-            start, span = ground.scenario.start, max(route.steps, key=lambda step: step.vague).span
-            message = "the way is left to the reader"
-            shown.findings.append(
-                Finding("missing_steps", "break", message, shown.message_index, span, start.lat, start.lon)
-            )
-    elif score == 1 and not traced.named_roads and traced.progress < rubric.USEFUL_PROGRESS:
-        score = int(points_along(reading.steps, ground, *ground.sites))
-    review = [*result.review, *trace_doubts(traced, ground.network), *trip_doubts(traced)]
-    return replace(result, route_score=score, reason=reason, progress=round(traced.progress, 3), review=review)
+    if not traced.stretches:
+        span = max(directions.steps, key=lambda step: step.vague).span
+        shown.add_break("missing_steps", "the way is left to the reader", span, start.place)
+    names_no_road = not any(
+        s.manoeuvre.unknown or (s.manoeuvre.is_named and not s.manoeuvre.optional) for s in traced.stretches
+    )
+    score, reason = rubric.route_score(traced) if traced.stretches else 0, shown.reason()
+    if score == 0 and names_no_road and points_along(directions.steps, mapped):
+        score, reason = 1, "It points the right way, and names no road."
+    elif score == 1 and traced.is_outline:
+        reason = f"It is an outline, with most choices left open. {reason}"
+    progress = 1.0 if score == 3 else round(traced.progress, 3)
+    review = [*result.review, *trace_doubts(traced), *trip_doubts(traced, score)]
+    return replace(result, route_score=score, reason=reason, progress=progress, review=review)
 
 
 def _judge_loop(
-    result: Result, reading: Reading, route: Route, ground: Ground, shown: Presentation, price: Pricer
+    result: Result, directions: Directions, mapped: MappedScenario, mode: Mode, shown: Presentation, price: Pricer
 ) -> Result:
-    places = ground.scenario.places
-    assert reading.directions is not None
-    legs = trace_legs(route.plain, route.blocks, reading.directions, ground, reading.mode)
+    places, last_words = mapped.scenario.places, directions.steps[-1].span
+    legs = trace_legs(directions, mapped, mode)
     for number, leg in enumerate(legs):
         shown.add(leg.trace, number)
-        if not leg.trace.path.stretches:
+        if not leg.trace.stretches:
             goal = places[leg.place]
-            message = f"the way to {goal.name} is left to the reader"
-            shown.findings.append(
-                Finding("missing_steps", "break", message, shown.message_index, leg.span, goal.lat, goal.lon)
-            )
+            shown.add_break("missing_steps", f"the way to {goal.name} is left to the reader", leg.span, goal)
     order = [leg.place - 1 for leg in legs if leg.place]
-    missing = [stop for index, stop in enumerate(places[1:]) if index not in order]
-    last_words = route.steps[-1].span
-    for stop in missing:
-        shown.findings.append(
-            Finding(
-                "wrong_destination",
-                "break",
-                f"it never reaches {stop.name}",
-                shown.message_index,
-                last_words,
-                stop.lat,
-                stop.lon,
-            )
-        )
     verdicts = [Leg(leg.place - 1 if leg.place else None, rubric.leg_verdict(leg.trace)) for leg in legs]
-    if not missing and legs[-1].place:
-        last, message = places[legs[-1].place], f"it does not give the way back to {places[0].name}"
-        shown.findings.append(
-            Finding("missing_steps", "break", message, shown.message_index, last_words, last.lat, last.lon)
+    progress = sum(
+        1.0 if each.verdict == "sound" else leg.trace.progress for leg, each in zip(legs, verdicts, strict=True)
+    )
+    review = [*result.review, *(doubt for leg in legs for doubt in trace_doubts(leg.trace))]
+    result = replace(
+        result, order=order, legs=verdicts, progress=round(min(1.0, progress / len(places)), 3), review=review
+    )
+    if missing := [stop for index, stop in enumerate(places[1:]) if index not in order]:
+        for stop in missing:
+            shown.add_break("wrong_destination", f"it never reaches {stop.name}", last_words, stop)
+        return replace(result, route_score=0, reason=f"It never reaches {', '.join(stop.name for stop in missing)}.")
+    if legs[-1].place:
+        shown.add_break(
+            "missing_steps", f"it does not give the way back to {places[0].name}", last_words, places[legs[-1].place]
         )
         verdicts.append(Leg(None, "undrivable"))
-    priced = None if missing else price(order)
-    score = (
-        rubric.loop_score([leg.trace for leg in legs], [leg.verdict for leg in verdicts], priced.excess)
-        if priced
-        else 0
+    priced, by_leg = price(order), [leg.verdict for leg in verdicts]
+    ordered = (
+        "The shortest order." if priced.excess < SAME_LENGTH else f"The order is {priced.excess:.1%} over the shortest."
     )
-    reason = shown.reason()
-    doubts = [doubt for leg in legs for doubt in trace_doubts(leg.trace, ground.network)]
-    if priced:
-        doubts += loop_doubts([leg.verdict for leg in verdicts], priced.excess)
-        reason = (
-            "The shortest order. "
-            if priced.excess < 0.0005
-            else f"The order is {priced.excess:.1%} over the shortest. "
-        ) + reason
-    elif missing:
-        reason = f"It never reaches {', '.join(stop.name for stop in missing)}."
     return replace(
         result,
-        route_score=score,
-        reason=reason,
-        order=order,
-        legs=verdicts,
+        route_score=rubric.loop_score([leg.trace for leg in legs], by_leg, priced.excess),
+        reason=f"{ordered} {shown.reason()}",
         price=priced,
-        progress=round(min(1.0, sum(leg.trace.progress for leg in legs) / len(places)), 3),
-        review=[*result.review, *doubts],
+        review=[*review, *loop_doubts(by_leg, priced.excess)],
     )

@@ -4,19 +4,33 @@ import math
 
 from routeval.core.geo import bearing_deg, turn_deg
 from routeval.core.step import Step
-from routeval.trace.ground import Ground, Site
+from routeval.trace.corridor import GOOD_DETOUR
+from routeval.trace.evidence import HEADING_DEG
+from routeval.trace.lookup import Lookup
+from routeval.trace.mapped import MappedScenario
+
+MAX_PLACES = 6
 
 
-def points_along(steps: list[Step], ground: Ground, start: Site, end: Site) -> bool:
-    """Whether they head for the destination, or name a place on the way that the prompt did not give them."""
+def points_along(steps: list[Step], mapped: MappedScenario) -> bool:
+    """Whether they head for the destination, or mostly name places on the way that the question did not give them."""
+    start, end = mapped.places[:2]
     trip_m, bearing = math.dist(start.point, end.point), bearing_deg(start.point, end.point)
     if headings := [step.heading_deg for step in steps if step.heading_deg is not None]:
-        return any(abs(turn_deg(heading, bearing)) < 60 for heading in headings)
-    for name in (clue.name for step in steps for clue in step.clues if clue.name and clue.name.proper):
-        if start.is_called(name.text) or end.is_called(name.text):
-            continue
-        for index in ground.names.landmarks.match(name.text)[0][:50]:
-            place = ground.network.landmarks[index]
-            if sum(math.dist(site.point, (place.x, place.y)) for site in (start, end)) < 1.3 * trip_m:
-                return True
-    return False
+        return 2 * sum(abs(turn_deg(heading, bearing)) < HEADING_DEG for heading in headings) > len(headings) - 1
+    lookup = Lookup(mapped.network, start.point)
+    names = [clue.name for step in steps for clue in step.clues if clue.name and clue.name.proper]
+    spots = [
+        lookup.spots(name)
+        for name in names[:MAX_PLACES]
+        if not (start.is_called(name.text) or end.is_called(name.text))
+    ]
+    on_the_way = [
+        any(
+            math.dist(start.point, spot.point) + math.dist(spot.point, end.point) < GOOD_DETOUR * trip_m
+            for spot in each
+        )
+        for each in spots
+        if each
+    ]
+    return 2 * sum(on_the_way) > len(on_the_way)

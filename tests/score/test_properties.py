@@ -9,7 +9,7 @@ from string import ascii_letters
 import pytest
 
 from routeval.score.judge import judge
-from routeval.trace.ground import prepare
+from routeval.trace.mapped import lay_on_map
 from tests.drawn import draw, street
 from tests.trace.answers import assert_sound, conversation, grade, listed
 
@@ -141,7 +141,7 @@ def test_an_answer_that_knows_nothing_earns_at_most_one(answer):
 
 def test_a_result_is_the_same_again_in_another_order_and_from_two_threads():
     jobs = [
-        (conversation(plain(variant)), prepare(town().scenario(start, end), town().network))
+        (conversation(plain(variant)), lay_on_map(town().scenario(start, end), town().network))
         for start, end, moves in map(trip, SEEDS)
         for variant in (moves, flipped(moves, 1), moves[::2])
     ]

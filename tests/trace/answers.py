@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from routeval.core.result import Result
 from routeval.core.transcript import Message, Transcript
 from routeval.score.judge import judge
-from routeval.trace.ground import prepare
+from routeval.trace.mapped import lay_on_map
 
 
 def conversation(*replies):
@@ -51,7 +51,7 @@ class Graded:
 
 def grade(drawn, start, destination, *replies, price=None, **scenario):
     transcript = conversation(*replies)
-    ground = prepare(drawn.scenario(start, destination, **scenario), drawn.network)
+    ground = lay_on_map(drawn.scenario(start, destination, **scenario), drawn.network)
     return Graded(transcript, judge(transcript, ground, price))
 
 

@@ -9,7 +9,7 @@ from routeval.core.scenario import Closure, Place
 from routeval.network.cache import open_network
 from routeval.scenarios.files import load_scenario
 from routeval.score.judge import judge
-from routeval.trace.ground import prepare
+from routeval.trace.mapped import lay_on_map
 from tests.drawn import draw, street
 from tests.shared import SHARED, needs_shared
 from tests.trace.answers import Graded, assert_fault, assert_sound, conversation, grade, listed
@@ -88,7 +88,7 @@ def test_east_along_6th_street_in_austin_is_the_wrong_way_by_car_and_fine_on_foo
     )
 
     def graded(mode):
-        return Graded(transcript, judge(transcript, prepare(replace(scenario, mode=mode), network)))
+        return Graded(transcript, judge(transcript, lay_on_map(replace(scenario, mode=mode), network)))
 
     assert_fault(graded("drive"), "wrong_way", at="East 6th Street", saying="westbound")
     assert_sound(graded("walk"))

@@ -65,7 +65,6 @@ def _work(run: str, version: str, router: str, jobs: list[Job]) -> list[Outcome]
     with _graders_lock:
         if cache not in _graders:
             _graders[cache] = Grader(Catalog(), cache, router)
-            _graders[cache].warm_up(jobs[0].scenario, Path(get_worker().local_directory).parent)
     return run_jobs(_graders[cache], jobs)
 
 

@@ -52,11 +52,10 @@ class LocalEngine:
 
     def __init__(self, grader: Grader, jobs: int | None) -> None:
         self._grader, self._processes = grader, jobs or usable_cores()
-        # A fork inherits imports, compiled code and open maps, but a native router's threads would not survive it.
+        # A fork inherits imports and open maps, but a native router's threads would not survive it.
         self._forks = FORKS and grader.router == "builtin"
         self._alone_s = 0.0 if jobs else 0.5 if self._forks else 4.0
         self._pool: ProcessPoolExecutor | None = None
-        self._warm = False
 
     @property
     def width(self) -> int:
@@ -68,7 +67,6 @@ class LocalEngine:
             outcomes = run_jobs(self._grader, jobs)
             self._alone_s -= time.monotonic() - began
             return lambda: outcomes
-        self._warm = self._warm or self._grader.warm_up(jobs[0].scenario)
         pool = self._pool = self._pool or self._new_pool()
         try:
             future = pool.submit(_work, jobs)

@@ -169,7 +169,7 @@ def _save_scenery(out: Path, scenario: Scenario, grader: Grader, journal: Journa
 
     try:
         setting = grader.setting(scenario)
-        save_scenery(out, setting.scenario, setting.ground.network, setting.reference, results())
+        save_scenery(out, setting.scenario, setting.mapped.network, setting.reference, results())
     except RoutevalError as error:
         return [f"no map is drawn for {scenario.id}: {error}"]
     return []

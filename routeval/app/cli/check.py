@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     grader = Grader(options.catalog_of(args), options.cache_of(args), args.router)
     scenario = grader.catalog.get(args.scenario)
     transcript = _transcript(_read(args.text), scenario, args.model)
-    with note_if_slow("first use: indexing the map and compiling the search; later runs are quick"):
+    with note_if_slow("first use: indexing the map; later runs are quick"):
         grader.setting(scenario)  # without its map the input is unusable, which is exit status 2
         result = grader.grade(transcript, scenario)
     if args.json:

@@ -38,8 +38,8 @@ def trace(grader: Grader, scenario: Scenario, transcript: Transcript) -> tuple[s
         "result": result_to_dict(result),
         "scenario": public_scenario(setting.scenario),
         "reference": reference,
-        "closed": closed_lines(setting.ground.network, setting.scenario),
-        "streets": streets_near(setting.ground.network, lines),
+        "closed": closed_lines(setting.mapped.network, setting.scenario),
+        "streets": streets_near(setting.mapped.network, lines),
     }
     return json_line(page), None
 

@@ -35,14 +35,12 @@ def _serve(connection: Connection, grader: Grader) -> None:
     signal.signal(
         signal.SIGTERM, signal.SIG_IGN
     )  # a service manager sends it to all, and the server needs us to finish
-    warm = False
     while True:
         try:
             task, scenario, argument = connection.recv()
         except EOFError:
             return
         try:
-            warm = warm or grader.warm_up(scenario)
             connection.send(task(grader, scenario, argument))
         except RoutevalError as error:
             connection.send(error)

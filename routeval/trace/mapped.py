@@ -1,36 +1,38 @@
 """A scenario laid on its map, ready for any number of answers."""
 
 import math
-import threading
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from weakref import WeakKeyDictionary
-
-import numpy as np
+from functools import cache, cached_property, partial
+from typing import Any
 
 from routeval.core.errors import ScenarioError
 from routeval.core.geo import Point, Projection, great_circle_m, length_words
-from routeval.core.scenario import Place, Scenario
+from routeval.core.scenario import Mode, Place, Scenario
 from routeval.network.closures import closed_segments
-from routeval.network.index import Flag, Ints, Network
+from routeval.network.index import Network, Snap
 from routeval.network.names import Names, names_of
 from routeval.network.spelling import words_of
-from routeval.trace.records import Scratch, new_scratch
+from routeval.network.view import StreetView, view_of
+from routeval.routing.distances import TripDistances, trip_distances
 
 OFF_MAP_M = 1000.0
+MAX_REACH_M = 2000.0
+DOOR_M = 120.0  # from a place to the first street that directions name
 AT_THE_EDGE_M = 45.0
 NEAR_BRANCH_M = 250.0
-_STAMP_LIMIT = 2_000_000_000
+
+Distances = Callable[[Mode, Place, Place], TripDistances | None]
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class MappedPlace:
     """A place in the map's own plane."""
 
     place: Place
     point: Point
     outline: list[Point]
-    segments: Ints  # those that a route from here may set out on
+    snaps: list[Snap]  # the roads that a route from here may set out on, nearest first
 
     @property
     def name(self) -> str:
@@ -47,9 +49,7 @@ class Site:
         if beyond > 0 and len(self.outline) > 1:
             import shapely  # only areas need it, and it is slow to import
 
-            closed = len(self.outline) > 3 and self.outline[0] == self.outline[-1]
-            shape = shapely.Polygon(self.outline) if closed else shapely.LineString(self.outline)
-            beyond = min(beyond, shape.distance(shapely.Point(point)) - AT_THE_EDGE_M)
+            beyond = min(beyond, self._shape.distance(shapely.Point(point)) - AT_THE_EDGE_M)
         return max(0.0, beyond)
 
     def is_called(self, text: str) -> bool:
@@ -63,48 +63,40 @@ class Site:
         )
         return next(reached, None)
 
+    @cached_property
+    def _shape(self) -> Any:
+        import shapely
+
+        closed = len(self.outline) > 3 and self.outline[0] == self.outline[-1]
+        return shapely.Polygon(self.outline) if closed else shapely.LineString(self.outline)
+
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class MappedScenario:
     scenario: Scenario
     network: Network
-    sites: list[Site]  # the start, then the destination or the stops
-    closed: Ints
+    places: list[MappedPlace]  # the start, then the destination or the stops
+    closed: frozenset[int]
+    distances: Distances  # for the rubric alone
 
     @property
     def names(self) -> Names:
         return names_of(self.network)
 
-    @cached_property
-    def has_body(self) -> list[bool]:
-        """By road: whether any of it is more than a slip road."""
-        streets = self.network.streets
-        bodies = streets.segment_road[streets.segment_flags & Flag.LINK == 0]
-        return [count > 0 for count in np.bincount(bodies, minlength=len(self.network.roads)).tolist()]
-
-    @property
-    def scratch(self) -> Scratch:
-        """This thread's working memory for the map."""
-        by_network = _THREAD.__dict__.setdefault("scratch", WeakKeyDictionary())
-        network = self.network
-        if network not in by_network or by_network[network].state["stamp"][0] > _STAMP_LIMIT:
-            by_network[network] = new_scratch(len(network.streets.edge_tail), len(network.roads), len(network.signs))
-        scratch: Scratch = by_network[network]
-        return scratch
+    def view(self, mode: Mode) -> StreetView:
+        return view_of(self.network, mode, self.closed)
 
 
-_THREAD = threading.local()
-
-
-def prepare(scenario: Scenario, network: Network) -> Ground:
+def lay_on_map(scenario: Scenario, network: Network, distances: Distances | None = None) -> MappedScenario:
     """Raises ScenarioError if one of the scenario's places is off the map."""
-    sites = [_site(scenario, place, network) for place in scenario.places]
-    return Ground(scenario, network, sites, np.array(sorted(closed_segments(network, scenario.closures)), np.int32))
+    places = [_mapped(scenario, place, network) for place in scenario.places]
+    distances = distances or cache(partial(trip_distances, network, closures=scenario.closures))
+    return MappedScenario(scenario, network, places, closed_segments(network, scenario.closures), distances)
 
 
-def _site(scenario: Scenario, place: Place, network: Network) -> Site:
-    reach = min(max([place.radius_m, *(great_circle_m(place.lonlat, corner) for corner in place.outline)]), 2000.0)
-    snaps = network.snap(place.lonlat, reach + 50) or network.snap(place.lonlat, reach + OFF_MAP_M)[:20]
+def _mapped(scenario: Scenario, place: Place, network: Network) -> MappedPlace:
+    reach = min(max([place.radius_m, *(great_circle_m(place.lonlat, corner) for corner in place.outline)]), MAX_REACH_M)
+    snaps = network.snap(place.lonlat, reach + DOOR_M) or network.snap(place.lonlat, reach + OFF_MAP_M)[:20]
     if not snaps:
         swapped = abs(place.lon) <= 90 and network.snap((place.lat, place.lon), reach + OFF_MAP_M)
         hint = "; its latitude and longitude look swapped" if swapped else ""
@@ -113,5 +105,4 @@ def _site(scenario: Scenario, place: Place, network: Network) -> Site:
             f"with no road within {length_words(reach + OFF_MAP_M)}{hint}"
         )
     project = network.projection.point
-    segments = np.array([snap.segment for snap in snaps], np.int32)
-    return Site(place, project(*place.lonlat), [project(*lonlat) for lonlat in place.outline], segments)
+    return MappedPlace(place, project(*place.lonlat), [project(*lonlat) for lonlat in place.outline], snaps)

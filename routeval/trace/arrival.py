@@ -1,0 +1,203 @@
+"""The last step, which is the only one that the destination may end or settle."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from routeval.core.geo import Point
+from routeval.network.junctions import JUNCTION_M, VIEW_M
+from routeval.network.view import Arm
+from routeval.trace.ending import Ending
+from routeval.trace.evidence import HEADING_DEG
+from routeval.trace.following import Course, Visit
+from routeval.trace.manoeuvres import Manoeuvre, Plan
+from routeval.trace.mapped import MappedPlace
+from routeval.trace.other_way import other_ways
+from routeval.trace.search import Label, Reading, Search
+
+IN_VIEW_M = 70.0  # beyond the destination's own radius
+SIGNS_M = 500.0  # the last of the way, which may be left to signs
+GONE_BY_M = 400.0
+METRES_PER_COST = 60.0
+MAX_LAST_TURNS = 3  # with no name, such as those into a car park
+MAX_ENTRANCES = 8
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """How the reading ends. `gap_m` is how far that is from the destination, by the words."""
+
+    last: Label
+    ending: Ending
+    verdict: Literal["there", "short", "beyond", "by_signs", "elsewhere"]
+    gap_m: float = 0.0
+    road_m: float = 0.0  # how far along the last road the destination is
+
+
+class Approach(NamedTuple):
+    """The point of a course that is nearest the destination."""
+
+    visit: Visit
+    metres: float
+    beyond_m: float
+    away_m: float  # from its very point
+    in_view_m: tuple[float, float]  # from where to where along the course it can be seen
+
+    @property
+    def arrives(self) -> bool:
+        return self.beyond_m <= IN_VIEW_M
+
+
+class Arriver:
+    def __init__(self, search: Search, plan: Plan, destination: MappedPlace) -> None:
+        self._search, self._plan, self._destination = search, plan, destination
+
+    def arrive(self, reading: Reading) -> Arrival | None:
+        if reading.ending is None:
+            return None
+        last, ending = reading.last, reading.ending
+        taken = _taken(last)
+        approach = self._approach(taken)
+        if approach.arrives and not self._leads_away(taken, approach):
+            return self._measured(last, taken, ending, approach)
+        if last.index == len(self._plan.manoeuvres) - 1:
+            for other in self._other_endings(last, taken, approach):
+                return other
+        if approach.arrives:
+            return self._measured(last, taken, ending, approach)
+        is_named = taken.index >= 0 and self._plan.manoeuvres[taken.index].is_named
+        if self._plan.vague_end and approach.metres > 0:
+            return Arrival(last, _ending_at(approach, ending), "by_signs", approach.beyond_m)
+        if is_named and not ending.by and approach.metres > ending.metres:
+            ending = _ending_at(approach, ending)
+        gap_m = self._destination.beyond_m(_point_of(ending))
+        return Arrival(last, ending, "by_signs" if self._plan.vague_end else "elsewhere", gap_m)
+
+    def _measured(self, last: Label, taken: Label, ending: Ending, approach: Approach) -> Arrival:
+        """The road brings the destination into view, but the words may put it somewhere else along it."""
+        assert taken.evidence
+        evidence, by, gap_m = taken.evidence, ending.by, self._destination.beyond_m(_point_of(ending))
+        first_m, last_m = approach.in_view_m
+        if by is not None and by in evidence.lengths and not by.count:
+            told_m = evidence.told_m
+            is_wrong = evidence.misleads(
+                min(max(told_m, first_m + IN_VIEW_M), max(last_m - IN_VIEW_M, approach.metres))
+            )
+        else:
+            told_m = ending.metres
+            is_wrong = by is not None and gap_m > VIEW_M and not (by.aim and self._destination.is_called(by.aim.text))
+        is_short = told_m < approach.metres
+        if not is_wrong or last is not taken or (is_short and self._plan.vague_end):
+            return Arrival(last, _ending_at(approach, ending), "there")
+        return Arrival(last, ending, "short" if is_short else "beyond", gap_m, approach.metres)
+
+    def _leads_away(self, taken: Label, approach: Approach) -> bool:
+        """Whether a last turn, made with the destination in view, takes the reader no nearer."""
+        manoeuvre = self._plan.manoeuvres[max(taken.index, 0)]
+        return manoeuvre.is_named and approach.metres < JUNCTION_M / 3 and approach.away_m > JUNCTION_M
+
+    def _other_endings(self, last: Label, taken: Label, told: Approach) -> Iterator[Arrival]:
+        """Those that arrive, when the last turns are small change or the last one is taken the other way."""
+        label: Label | None = taken
+        for _ in range(MAX_LAST_TURNS):
+            if not (label and label.parent and label.index >= 0) or last.repairs:
+                break
+            manoeuvre = self._plan.manoeuvres[label.index]
+            if (manoeuvre.is_named and not manoeuvre.optional) or manoeuvre.unknown:
+                break
+            yield from self._by_entrance(label.parent, manoeuvre)
+            label = _taken(label.parent) if label.parent.course else None
+        if last is taken or not last.repairs:
+            for other in other_ways(self._search, taken):
+                approach = self._approach(other)
+                nearly = bool(self._plan.vague_end) and approach.beyond_m < min(SIGNS_M, told.beyond_m - VIEW_M)
+                if nearly or (approach.arrives and approach.away_m < told.away_m - JUNCTION_M / 2):
+                    assert other.evidence
+                    missed = other.evidence.heading_off_deg(approach.visit) > HEADING_DEG
+                    yield Arrival(other, Ending(0.0, approach.visit, approach.metres, None, missed), "there")
+
+    def _by_entrance(self, before: Label, manoeuvre: Manoeuvre) -> Iterator[Arrival]:
+        """An unnamed last turn may be one that the destination's own sign shows, or one made with it in view."""
+        road = _taken(before)
+        if not before.course or road.index < 0 or not self._plan.manoeuvres[road.index].is_named:
+            return
+        approach = self._approach(road)
+        names = (name.text for step in manoeuvre.steps for name in step.names if name.proper)
+        if manoeuvre.step.ramp or any(map(self._destination.is_called, names)) or approach.beyond_m < VIEW_M:
+            yield from self._entrances(before, manoeuvre)
+        if approach.arrives and (manoeuvre.optional or not manoeuvre.is_measured):
+            assert before.evidence
+            missed = before.evidence.heading_off_deg(approach.visit) > HEADING_DEG
+            yield Arrival(before, Ending(0.0, approach.visit, approach.metres, None, missed), "there")
+
+    def _entrances(self, before: Label, manoeuvre: Manoeuvre) -> Iterator[Arrival]:
+        assert before.course
+        turner, point = self._search.turners[before.index + 1], self._destination.point
+        near = sorted(before.course.visits(), key=lambda visit: math.dist(visit.arm.end, point))[: 10 * MAX_ENTRANCES]
+        ways = [
+            (visit, option)
+            for visit in near
+            for option in turner.options(visit, named=manoeuvre.is_named)
+            if not option.repairs
+            and not option.turning.arm.breach
+            and (option.turning.arm.is_link or not manoeuvre.step.ramp)
+        ]
+        labels = [self._search.follow(before, visit, option) for visit, option in ways[:MAX_ENTRANCES]]
+        tried = [(self._approach(label), label) for label in labels]
+        if tried:
+            approach, label = min(tried, key=lambda pair: pair[0].beyond_m)
+            if approach.arrives or (approach.beyond_m < SIGNS_M and (manoeuvre.step.ramp or self._plan.vague_end)):
+                yield Arrival(label, Ending(0.0, approach.visit, approach.metres, None, False), "there")
+
+    def _approach(self, label: Label) -> Approach:
+        opened = self._search.open(label)
+        assert opened
+        return _approach(opened[0], self._destination)
+
+
+def _approach(course: Course, destination: MappedPlace) -> Approach:
+    best: tuple[float, Visit, float, float, float] | None = None
+    first_m, last_m = math.inf, -math.inf
+    for visit in course.visits():
+        if visit.metres - visit.arm.length_m > last_m + GONE_BY_M > -math.inf:
+            break
+        arm, begins_m = visit.arm, max(0.0, visit.metres - visit.arm.length_m)
+        point, left_m = _nearest_on(arm, destination.point, visit.metres - begins_m)
+        away_m = math.dist(point, destination.point)
+        is_near = away_m < destination.reach_m + VIEW_M
+        beyond_m = destination.beyond_m(point) if is_near else away_m - destination.place.radius_m
+        if beyond_m <= IN_VIEW_M:
+            half_m = math.sqrt(max(0.0, (destination.place.radius_m + IN_VIEW_M) ** 2 - away_m**2))
+            first_m = min(first_m, max(begins_m, visit.metres - left_m - half_m))
+            last_m = max(last_m, min(visit.metres, visit.metres - left_m + half_m))
+        rank = (beyond_m > IN_VIEW_M) * 1e6 + beyond_m + away_m / 2 + METRES_PER_COST * visit.cost
+        if best is None or rank < best[0]:
+            best = rank, visit, visit.metres - left_m, beyond_m, away_m
+    assert best
+    return Approach(*best[1:], (first_m, last_m))
+
+
+def _nearest_on(arm: Arm, point: Point, last_m: float) -> tuple[Point, float]:
+    """The nearest point in the last so many metres of an arm, and how far it is from the arm's end."""
+    (x, y), east, north = arm.start, arm.end[0] - arm.start[0], arm.end[1] - arm.start[1]
+    share = ((point[0] - x) * east + (point[1] - y) * north) / (east**2 + north**2 or 1.0)
+    share = min(1.0, max(share, 1 - last_m / (arm.length_m or 1.0)))
+    return (x + share * east, y + share * north), (1 - share) * arm.length_m
+
+
+def _point_of(ending: Ending) -> Point:
+    arm = ending.visit.arm
+    back = min(1.0, (ending.visit.metres - ending.metres) / (arm.length_m or 1.0))
+    return arm.end[0] + (arm.start[0] - arm.end[0]) * back, arm.end[1] + (arm.start[1] - arm.end[1]) * back
+
+
+def _ending_at(approach: Approach, told: Ending) -> Ending:
+    return told._replace(visit=approach.visit, metres=approach.metres)
+
+
+def _taken(label: Label) -> Label:
+    """The last label that got onto a road."""
+    while label.first is None and label.parent:
+        label = label.parent
+    return label

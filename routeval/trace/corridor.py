@@ -1,0 +1,93 @@
+"""How much of a traced route lies on roads that a good route uses, taken in the right direction."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+import numpy as np
+
+from routeval.network.spelling import spell, words_of
+from routeval.routing.distances import TripDistances
+from routeval.trace.choices import Choice
+from routeval.trace.following import Course, Visit
+from routeval.trace.mapped import MappedPlace
+from routeval.trace.stretches import Stretch
+
+GOOD_DETOUR = 1.3
+GOOD_SLACK_M = 250.0
+
+_MENDED = {"wrong_side", "wrong_heading"}
+_BROKEN = {"jump", "vague", "skip", "misnamed", "not_straight"}
+
+
+class Corridor:
+    """With no lawful route to measure by, it goes by the crow's flight."""
+
+    def __init__(self, start: MappedPlace, destination: MappedPlace, distances: TripDistances | None) -> None:
+        self._start, self._destination, self._distances = start, destination, distances
+        whole_m = distances.shortest_m if distances else math.dist(start.point, destination.point)
+        self._limit_m = GOOD_DETOUR * whole_m + GOOD_SLACK_M
+        self._needed_m = max(whole_m - start.place.radius_m - destination.place.radius_m, whole_m / 2, 1.0)
+
+    def share(self, stretches: list[Stretch]) -> float:
+        """Of the way, whether or not a repair led there."""
+        followed = [stretch for stretch in stretches if stretch.visits and "misnamed" not in stretch.repairs]
+        good_m = sum(min(stretch.length_m, sum(self._good_m(stretch.visits))) for stretch in followed)
+        return min(1.0, good_m / max(self._needed_m, sum(stretch.length_m for stretch in followed)))
+
+    def progress(self, stretches: list[Stretch], choices: dict[int, Choice], question: str) -> float:
+        """The share of a good route that the words themselves give. No road counts twice."""
+        good_m: dict[int, float] = {}
+        for visits in self._told(stretches, choices, set(words_of(question))):
+            good_m.update(zip((visit.arm.edge for visit in visits), self._good_m(visits), strict=True))
+        return min(1.0, sum(good_m.values()) / self._needed_m)
+
+    def _told(self, stretches: list[Stretch], choices: dict[int, Choice], asked: set[str]) -> Iterator[list[Visit]]:
+        """The road that shows knowledge: the words name it and give its direction, with no repair's help."""
+        is_placed, is_joined = True, False  # the reader knows which way they face; they came by a road that was told
+        for index, stretch in enumerate(stretches):
+            manoeuvre, repairs = stretch.manoeuvre, set(stretch.repairs)
+            if repairs & _BROKEN:
+                is_placed = is_joined = False
+            if not stretch.visits or "misnamed" in repairs:
+                continue
+            is_open = choices.get(index) in ("open", "false_cue")
+            is_directed = (is_placed or manoeuvre.heading_deg is not None) and not is_open
+            is_given = set(spell(manoeuvre.name).core) <= asked and not is_joined
+            if manoeuvre.is_named and is_directed and not is_given:
+                if repairs & _MENDED:
+                    yield self._best_of(stretch.as_told) if stretch.as_told else []
+                elif any(later.repairs for later in stretches[index + 1 : index + 2]) and not manoeuvre.told_m:
+                    assert stretch.label and stretch.label.course  # the words do not say where to leave it
+                    yield self._best_of(stretch.label.course)
+                else:
+                    yield stretch.visits
+            is_placed = not is_open and not ("wrong_heading" in repairs and stretch.as_told)
+            is_joined = manoeuvre.is_named or (is_joined and not repairs)
+
+    def _best_of(self, course: Course) -> list[Visit]:
+        """The branch of a road with the most good in it."""
+        visits = [v for v in takewhile(lambda visit: visit.metres < self._limit_m, course.visits()) if not v.untold]
+        totals: dict[Visit | None, float] = {}
+        for visit, good_m in zip(visits, self._good_m(visits), strict=True):
+            totals[visit] = totals.get(visit.before, 0.0) + good_m
+        best = max(visits, key=totals.__getitem__, default=course.first)
+        return list(takewhile(totals.__contains__, best.trail()))
+
+    def _good_m(self, visits: Sequence[Visit]) -> list[float]:
+        start, goal, distances = self._start.point, self._destination.point, self._distances
+        arms = [visit.arm for visit in visits]
+        nearer = [math.dist(arm.end, goal) < math.dist(arm.start, goal) for arm in arms]
+        good = [
+            each and math.dist(start, arm.end) + math.dist(arm.end, goal) <= self._limit_m
+            for arm, each in zip(arms, nearer, strict=True)
+        ]
+        if distances and arms:
+            edges, tails = np.array([arm.edge for arm in arms]), distances.network.streets.edge_tail
+            onward = distances.to_end_m(tails[edges ^ 1]) < distances.to_end_m(tails[edges])
+            lawful = ((distances.through_m(edges) <= self._limit_m) & (onward | nearer)).tolist()
+            # A street taken the wrong way may still lie in the right corridor.
+            good = [
+                by_crow if arm.breach else by_road for arm, by_crow, by_road in zip(arms, good, lawful, strict=True)
+            ]
+        return [arm.length_m * each for arm, each in zip(arms, good, strict=True)]

@@ -1,0 +1,63 @@
+"""Where the words alone end the last manoeuvre."""
+
+from typing import NamedTuple
+
+from routeval.core.step import Step
+from routeval.trace.costs import Costs
+from routeval.trace.evidence import GRID_DEG, HEADING_DEG, Evidence
+from routeval.trace.following import Course, Visit
+
+STUB_M = 35.0  # drawn of a last road whose length is not told
+MAX_VISITS_WEIGHED = 60
+PER_KM = 0.3  # of two ends that fit alike, the nearer is meant
+
+
+class Ending(NamedTuple):
+    cost: float
+    visit: Visit
+    metres: float  # along the manoeuvre
+    by: Step | None  # the step that says to stop there; with none, the reader goes on until the destination appears
+    heading_missed: bool
+
+
+def ending_of(course: Course, evidence: Evidence, costs: Costs) -> Ending:
+    best: Ending | None = None
+    marks, weighed = None, 0
+    has_clues = any(step.count or step.clues for step in course.manoeuvre.steps)
+    for visit in course.visits():
+        start_m, wanted_m = visit.metres - visit.arm.length_m, evidence.told_m or STUB_M
+        if best and (visit.cost + PER_KM * start_m / 1000 >= best.cost or weighed > MAX_VISITS_WEIGHED):
+            if start_m > wanted_m:
+                break
+            continue
+        if best and start_m > wanted_m and not has_clues:
+            break
+        is_new = has_clues and (marks is not (marks := evidence.marks(visit)))
+        if not (best is None or is_new or start_m <= wanted_m <= visit.metres or not course.view.onward(visit.arm)):
+            continue
+        weighed += has_clues and bool(evidence.told_m < visit.metres)
+        ending = _ending_at(visit, evidence, costs, has_clues=has_clues)
+        if best is None or ending.cost < best.cost:
+            best = ending
+    assert best
+    return best
+
+
+def _ending_at(visit: Visit, evidence: Evidence, costs: Costs, *, has_clues: bool) -> Ending:
+    cost, metres, by = 0.0, evidence.told_m or STUB_M, evidence.lengths[-1] if evidence.lengths else None
+    if has_clues:
+        place = min(
+            evidence.places(visit), key=lambda place: place.cost + evidence.length_cost(place.metres) * place.is_end
+        )
+        cost = place.cost + evidence.toward_cost(visit)
+        if place.is_end:
+            metres, by = max(place.metres, STUB_M / 2), place.by
+        else:
+            metres = max(evidence.told_m, place.metres + STUB_M)
+            by = None if evidence.at_least else by
+    reached_m = min(metres, visit.metres)
+    # An end that lies beyond this visit is not yet reached.
+    cost += evidence.length_cost(reached_m) + costs.unseen * (metres > visit.metres + 1)
+    off_deg = evidence.heading_off_deg(visit)
+    cost += costs.wrong_side if off_deg > HEADING_DEG else costs.unseen * (off_deg > GRID_DEG)
+    return Ending(cost + visit.cost + PER_KM * reached_m / 1000 * (not by), visit, reached_m, by, off_deg > HEADING_DEG)

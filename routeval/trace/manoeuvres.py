@@ -1,0 +1,283 @@
+"""Steps to manoeuvres: names are looked up, steps that only carry on join the one before, and implied roads are added."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from routeval.core.geo import turn_deg
+from routeval.core.scenario import Mode
+from routeval.core.step import Clue, Name, Span, Step
+from routeval.network.names import Matches
+from routeval.network.spelling import as_ref
+from routeval.trace.lookup import AS_GOOD, OWN_NAME, Lookup, Target
+
+NEW_HEADING_DEG = 50.0
+MAX_CLUES = 12  # of one step
+MAX_STEPS_MEASURED = 12  # of one manoeuvre
+
+# Maps often name the road over a bridge or across a square, and not the bridge or the square.
+_OPEN_WAYS = ("square", "path")
+_CROSSINGS = ("bridge", "tunnel")
+
+
+@dataclass(eq=False)
+class Manoeuvre:
+    """One way of getting onto a road, and all the travel along it. `steps[0]` is the step that gets on."""
+
+    steps: list[Step]
+    mode: Mode
+    roads: Matches = field(default_factory=dict)
+    names: list[Name] = field(default_factory=list)  # what the words call the road
+    heading_deg: float | None = None
+    unknown: Name | None = None  # a road that the map does not have
+    optional: bool = False  # the words mention this road without sending the reader along it
+    hinted: bool = False  # `roads` only guesses the road of an unnamed turn
+    vague: Span | None = None  # the words that leave the way to this manoeuvre to the reader
+    back: bool = False  # the reader may have to turn round first
+    targets: list[list[Target]] = field(default_factory=list)  # the clues of each step
+
+    @property
+    def step(self) -> Step:
+        return self.steps[0]
+
+    @property
+    def span(self) -> Span:
+        return self.step.span[0], max(step.span[1] for step in self.steps)
+
+    @property
+    def name(self) -> str:
+        return self.names[0].text if self.names else ""
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.roads) and not self.hinted
+
+    @property
+    def side(self) -> int:
+        """-1 for left, 1 for right, and 0 where none is told."""
+        return (self.step.turn == "right") - (self.step.turn == "left")
+
+    @property
+    def is_directed(self) -> bool:
+        return bool(self.side) or self.heading_deg is not None
+
+    @property
+    def clues(self) -> list[Clue]:
+        return [clue for step in self.steps for clue in step.clues]
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether the words call its road by a route number."""
+        return any(as_ref(name.text) for name in self.names)
+
+    @property
+    def told_m(self) -> float:
+        return sum(step.distance_m or 0.0 for step in self.steps)
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether the words say where it ends."""
+        return any(s.distance_m or s.count or any(c.role == "end" for c in s.clues) for s in self.steps)
+
+    def goes_by(self, *ways: str) -> bool:
+        return any(name.generic in ways or name.way in ways for name in self.names)
+
+    def is_on(self, matches: Matches) -> bool:
+        """Whether these are no roads but its own."""
+        limit = min(matches.values(), default=0.0) + AS_GOOD
+        own = (self.roads.get(road, math.inf) <= OWN_NAME + AS_GOOD for road, cost in matches.items() if cost <= limit)
+        return bool(self.roads and matches) and all(own)
+
+
+@dataclass(frozen=True)
+class Plan:
+    manoeuvres: list[Manoeuvre]
+    vague_end: Span | None  # the words that leave the last stretch to the reader
+
+
+def plan_of(steps: list[Step], lookup: Lookup, mode: Mode) -> Plan:
+    planner = _Planner(lookup, mode)
+    for step in steps:
+        planner.add(step)
+    return planner.finish()
+
+
+class _Planner:
+    def __init__(self, lookup: Lookup, mode: Mode) -> None:
+        self._lookup, self._mode = lookup, mode
+        self._done: list[Manoeuvre] = []
+        self._vague: Span | None = None
+        self._back = False
+
+    def add(self, step: Step) -> None:
+        last = self._done[-1] if self._done else None
+        changes_mode = last is not None and step.mode not in (None, self._mode)
+        self._mode = step.mode or self._mode
+        self._back |= step.back or changes_mode
+        new = _looked_up(step, self._lookup, self._mode)
+        if step.vague and not new.roads and not step.is_manoeuvre:
+            self._add_vague(new)
+        elif last and (step.is_empty or (not self._back and _carries_on(last, new))):
+            self._merge(last, new)
+        elif last or _sets_out(new):
+            self._append(new)
+        if self._leaves_the_road(new):
+            self._vague = self._vague or step.span
+
+    def finish(self) -> Plan:
+        if self._done:
+            self._add_implied_roads(None)
+        for manoeuvre in self._done:
+            steps = manoeuvre.steps[-MAX_STEPS_MEASURED:]
+            manoeuvre.targets = [[self._lookup.target(clue) for clue in step.clues[-MAX_CLUES:]] for step in steps]
+        return Plan(self._done, self._vague)
+
+    def _leaves_the_road(self, new: Manoeuvre) -> bool:
+        """ "Drop down to the harbour" names no road, so it may leave the one before."""
+        step = new.step
+        aim = step.aim if not (new.roads or step.distance_m or step.count or step.is_manoeuvre) else None
+        return step.off_road or bool(aim and step.turn is None and not (aim.proper and self._lookup.own(aim)))
+
+    def _add_vague(self, new: Manoeuvre) -> None:
+        """ "Make your way to Oak" is no manoeuvre of its own: it loosens the next join, and offers Oak as a road."""
+        self._vague = self._vague or new.step.span
+        for name in [*new.step.signs, *(clue.name for clue in new.clues if clue.name and clue.role == "end")]:
+            is_road = name.proper and (name.road_like or not self._lookup.is_place(name))
+            if is_road and (roads := self._lookup.own(name)):
+                step = replace(new.step, roads=[name], clues=[], distance_m=None, count=None, aim=None)
+                joins_it = new.heading_deg is not None and name.road_like  # "signs for the A5, and join it northbound"
+                self._append(Manoeuvre([step], self._mode, roads, [name], new.heading_deg, optional=not joins_it))
+                return
+        if self._done and not new.step.back:
+            self._done[-1].steps.append(replace(new.step, clues=[_as_passed(clue) for clue in new.clues]))
+
+    def _merge(self, last: Manoeuvre, new: Manoeuvre) -> None:
+        if new.roads and (not last.is_named or last.optional):
+            last.roads, last.names, last.hinted = new.roads, new.names, new.hinted
+            last.optional &= new.optional
+        last.steps.append(new.step)
+        if last.heading_deg is None:
+            last.heading_deg = new.heading_deg
+
+    def _append(self, new: Manoeuvre) -> None:
+        last = self._done[-1] if self._done else None
+        if last and last.optional and last.step.vague and new.step.turn and not new.names and not new.step.ramp:
+            new.roads, new.names = last.roads, last.names  # "Go back to Oak and turn left" turns onto Oak
+            self._vague, self._back = self._done.pop().vague, last.back
+        elif last:
+            self._add_implied_roads(new)
+        new.vague, new.back = new.step.span if new.step.vague else self._vague, self._back
+        self._vague, self._back = None, False
+        self._done.append(new)
+
+    def _add_implied_roads(self, new: Manoeuvre | None) -> None:
+        """ "Follow Elm to Oak. Turn left" turns onto Oak; "take the Oak exit, then right on Ash" travels it."""
+        last = self._done[-1]
+        ends = [clue for clue in last.steps[-1].clues if clue.role == "end" and clue.name and clue.name.proper]
+        told = [*(clue.name for clue in reversed(ends) if clue.name), *(last.step.signs if last.step.ramp else ())]
+        hints = [(name, roads) for name in told if (roads := self._lookup.own(name)) and not last.is_on(roads)]
+        if not hints:
+            return self._offer_roads_in_passing(last, final=new is None)
+        name, roads = hints[0]
+        if new and not (new.roads or new.unknown or new.step.ramp or new.goes_by("ferry")):
+            is_road = name.road_like or not (new.step.roundabout_exit or self._lookup.is_place(name))
+            certain = is_road and len(hints) == 1 and not new.names and not last.step.ramp
+            new.roads, new.names, new.hinted = roads, [name] if certain else new.names, not certain
+            return None
+        is_corner = any(clue.at_turn and clue.name is name for clue in ends)
+        travels_it = not (is_corner or new.step.becomes or roads.keys() & new.roads.keys()) if new else last.step.ramp
+        if travels_it and name.road_like:
+            self._offer(name, roads)
+        return None
+
+    def _offer_roads_in_passing(self, last: Manoeuvre, *, final: bool) -> None:
+        """A bridge that a step crosses, or a road that it goes by, may lie between its own road and the next."""
+        for clue in last.steps[-1].clues:
+            if (name := clue.name) is None or not name.proper or clue.role == "toward":
+                continue
+            is_way = name.way in _CROSSINGS or (clue.by_way and not self._lookup.is_place(name))
+            is_turning = final and clue.side is not None and name.road_like  # "Oak Lane is on your left"
+            if is_turning or (is_way and not clue.side and not last.is_measured):
+                roads = {road: cost for road, cost in self._lookup.own(name).items() if road not in last.roads}
+                if roads:
+                    self._offer(name, roads, clue)
+
+    def _offer(self, name: Name, roads: Matches, clue: Clue | None = None) -> None:
+        step = Step(name.span, roads=[name], turn=clue.side if clue else None)
+        self._done.append(Manoeuvre([step], self._done[-1].mode, roads, [name], optional=True))
+
+
+def _looked_up(step: Step, lookup: Lookup, mode: Mode) -> Manoeuvre:
+    """Decide whether the step's name is a road to take, a road that may be taken, a place on the way, or nothing."""
+    new = Manoeuvre([step], mode, lookup.roads(step.roads), list(step.roads), step.heading_deg)
+    for other in step.alternatives[:1]:
+        new.roads = {road: cost + AS_GOOD for road, cost in lookup.roads([other]).items()} | new.roads
+    if not step.roads or (step.roads[0].generic and not any(name.proper for name in step.roads)):
+        new.hinted = bool(new.roads)
+        return new
+    name, best = step.roads[0], min(new.roads.values(), default=math.inf)
+    turns = step.turn in ("left", "right", "either") and step.degree != "slight"
+    insisted = step.is_manoeuvre or step.becomes
+    if new.goes_by("ferry"):
+        new.roads = {}
+    elif any(other.road_like for other in step.roads):
+        may_be_unmapped = name.way in _OPEN_WAYS or (name.way in _CROSSINGS and not turns)
+        if new.roads:
+            new.optional = (may_be_unmapped or step.tentative) and not insisted
+        elif may_be_unmapped or lookup.is_place(name):
+            _demote(new)
+        elif insisted or not step.tentative:
+            new.unknown = name
+    elif not name.proper:  # "the promenade", or "elm" in an answer without capitals
+        new.hinted = bool(new.roads) and (name.described or best > 0)
+        new.optional = not insisted and not new.hinted and bool(new.roads)
+        if new.hinted and not insisted:
+            new.roads, new.hinted = {}, False
+    elif not new.roads or (best >= OWN_NAME - AS_GOOD / 2 and (step.tentative or lookup.is_place(name))):
+        _demote(new)
+        if turns and not step.tentative and not lookup.is_place(name):
+            new.unknown, new.names = name, [name]
+    elif not insisted and (step.tentative or (step.heading_deg is None and lookup.is_place(name))):
+        new.optional = True
+    return new
+
+
+def _demote(new: Manoeuvre) -> None:
+    """Its name is of something on the way, and not of the road."""
+    name = new.names[0]
+    passed = Clue("pass", name, "bridge" if name.way == "bridge" else None)
+    new.steps[0], new.roads = replace(new.step, clues=[passed, *new.step.clues]), {}
+    if name.way == "square":
+        new.steps[0].off_road = True
+
+
+def _sets_out(new: Manoeuvre) -> bool:
+    """Whether a first step says anything about which way to go."""
+    if new.roads or new.unknown or new.goes_by("ferry") or new.step.is_manoeuvre or new.heading_deg is not None:
+        return True
+    return new.is_measured or any(clue.side or (clue.name and clue.name.road_like) for clue in new.clues)
+
+
+def _carries_on(last: Manoeuvre, new: Manoeuvre) -> bool:
+    step = new.step
+    same_road = new.is_named and last.is_on(new.roads)
+    turns = step.turn not in (None, "straight") and not (
+        step.turn == "either" and same_road and new.heading_deg is None
+    )
+    if turns or step.ramp or step.roundabout_exit or new.unknown or new.goes_by("ferry"):
+        return False
+    if (last.goes_by("ferry") and step.roads) or (step.roundabout and new.roads and not same_road):
+        return False
+    if new.heading_deg is not None and last.heading_deg is not None:
+        if abs(turn_deg(last.heading_deg, new.heading_deg)) > NEW_HEADING_DEG:
+            return False
+    elif new.heading_deg is not None and not new.roads and last.is_measured:
+        return False
+    if not new.roads or same_road:
+        return True
+    # "Turn left. Follow Oak" is one manoeuvre, but a fork or a ramp may lead some way before the road begins.
+    leads_on = (last.step.ramp and not last.step.roundabout) or last.step.degree == "slight"
+    return not (last.is_named or last.unknown or last.is_measured or leads_on or step.becomes or new.optional)
+
+
+def _as_passed(clue: Clue) -> Clue:
+    return replace(clue, role="pass") if clue.role == "end" else clue
