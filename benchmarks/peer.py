@@ -11,7 +11,7 @@ import json
 import random
 import tempfile
 from collections import Counter, defaultdict
-from itertools import groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +33,7 @@ from routeval.routing.valhalla import configuration
 COSTING = {"drive": "auto", "walk": "pedestrian", "bike": "bicycle"}
 LONGEST_TRIP_M = {"drive": 8000, "walk": 2000, "bike": 4000}
 SAME_NODE_M = 0.25
+LOOK_AHEAD = 3  # a line may pass right over a node of another road
 MOST_JOINTS = 200
 END_OF_TRIP_M = 300  # private ground this near to an end of a trip may be the way to it
 BESIDE_THE_POINT = (
@@ -103,15 +104,22 @@ class Map:
 
     def edges_along(self, points, closed):
         """Our edges from each of the line's junctions to the next. Where we have none, a point instead."""
-        along = np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
         met = [(row, nodes) for row, nodes in enumerate(self.nodes.query_ball_point(points, SAME_NODE_M)) if nodes]
-        for (first, tails), (last, heads) in pairwise(met):
-            if along[last] - along[first] > 2 * SAME_NODE_M:
-                chains = [self._chain(edge, heads) for tail in tails for edge in self.leaving(tail)]
+        at = 0
+        while at < len(met) - 1:
+            first, tails = met[at]
+            for ahead, (last, heads) in enumerate(met[at + 1 : at + 1 + LOOK_AHEAD], at + 1):
                 line = shapely.LineString(points[first : last + 1])
+                chains = [self._chain(edge, heads) for tail in tails for edge in self.leaving(tail)]
                 chains = [c for c in chains if c and line.distance(shapely.Point(self.middle(c[0])[0])) < 1]
-                chains.sort(key=lambda chain: self.streets.edge_rules[chain[0]] & closed)  # ways may lie on each other
-                yield from chains[0] if chains else [points[first : first + 2].mean(axis=0)]
+                if chains or line.length < 2 * SAME_NODE_M:
+                    # Ways may lie on each other.
+                    yield from min(chains, key=lambda chain: self.streets.edge_rules[chain[0]] & closed, default=[])
+                    at = ahead
+                    break
+            else:
+                yield points[first : first + 2].mean(axis=0)
+                at += 1
 
     def _chain(self, edge, heads):
         chain = [edge]

@@ -55,6 +55,7 @@ BARRIERS = _table(
         "wall fence hedge retaining_wall city_wall ditch debris": "drive bike walk",
     }
 )
+FOR_WALKERS = ("pedestrian", "footway", "steps", "corridor", "platform", "elevator")
 OUT_OF_USE = ("construction", "disused", "abandoned")
 CAR_SIZE_M = {"maxwidth": 1.7, "maxwidth:physical": 1.7, "maxheight": 1.6}
 
@@ -79,7 +80,8 @@ def _readings(tags: Tags, keys: Iterable[str], known: Mapping[str, T], default: 
 
 def _keys(mode: str, direction: str = "", *, general: bool) -> list[str]:
     names = [key for name in CLASSES[mode] for key in (name, f"access:{name}")] + ["access"] * general
-    return [key for name in names for key in ([f"{name}:{direction}", name] if direction else [name])]
+    keys = [key for name in names for key in ([f"{name}:{direction}", name] if direction else [name])]
+    return [key for key in keys if mode != "walk" or key != f"access:{direction}"]  # that is a sign for vehicles
 
 
 def _too_small_for_a_car(tags: Tags) -> bool:
@@ -112,6 +114,12 @@ def _way_access(tags: Tags, mode: str, direction: str) -> Access:
     return min(_readings(tags, _keys(mode, direction, general=False), values, Access.BARRED))
 
 
+def must_dismount(tags: Tags) -> bool:
+    if "bicycle" in tags:
+        return tags["bicycle"] == "dismount"
+    return "route" not in tags and tags.get("highway", "footway") in FOR_WALKERS
+
+
 def _has_pavement_apart(tags: Tags) -> bool:
     apart = any(key.startswith("sidewalk") and value == "separate" for key, value in tags.items())
     return apart and VALUES.get(tags.get("foot", tags.get("access", ""))) != Access.PRIVATE
@@ -121,7 +129,7 @@ def goes_against(tags: Tags, mode: str, direction: str) -> bool:
     """Whether travelling "forward" or "backward" along the way's nodes is against its one-way, at every hour."""
     keys = [f"oneway:{name}" for name in CLASSES[mode]]
     if mode == "walk":
-        usual = tags.get("conveying", "")
+        usual = "both"
     else:
         if any(VALUES.get(tags.get(f"{name}:{direction}", "")) == Access.OPEN for name in CLASSES[mode]):
             return False

@@ -153,7 +153,6 @@ class _Builder:
         nodes = segments.node_ids.searchsorted(marks[:, 0])
         flags[nodes], rules[nodes] = marks[:, 1], marks[:, 2]
         flags[segments.clipped] |= int(NodeFlag.MAP_EDGE)
-        flags[rules & Rule.NO_DRIVE > 0] |= int(NodeFlag.BLOCKS_CARS)
         return flags, rules
 
     def _signs(self, flags: Any) -> Ints:

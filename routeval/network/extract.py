@@ -30,7 +30,8 @@ from routeval.network.tags import FERRIES
 Tags = dict[str, str]
 Member = tuple[str, int, str]  # type ("n", "w" or "r"), id, role
 
-BATCH_BYTES = 8 * MEGABYTE
+BATCH_BYTES = MEGABYTE // 2
+SAMPLED_BYTES = 8 * MEGABYTE
 GREATEST_FILTERED_ID = 2**36  # osmium's filter keeps a table as long as the greatest id
 _NODE_KEYS = (*PLACE_KEYS, "barrier", "crossing", "crossing:signals")
 _WAY_KEYS = (*PLACE_KEYS - {"building", "landuse", "natural"}, "route", "public_transport", "religion")
@@ -159,10 +160,14 @@ class Extract:
         path = self._scratch / "ways"
         with path.open("rb") as file:
             lines = islice(
-                (line for line in file if b"highway=" in line), 0, None, 1 + path.stat().st_size // BATCH_BYTES
+                (line for line in file if b"highway=" in line), 0, None, 1 + path.stat().st_size // SAMPLED_BYTES
             )
             found = [match.groups() for line in lines if (match := _POSITION.search(line, line.rfind(b" N")))]
-        lonlats = np.array(found, np.float64) if found else next(self.ways(), self._ways([])).lonlats
+        lonlats = (
+            np.array(found, np.float64)
+            if found
+            else np.concatenate([np.empty((0, 2)), *(ways.lonlats for ways in self.ways())])
+        )
         return lonlats[~np.isnan(lonlats[:, 0])]
 
 

@@ -51,12 +51,12 @@ class Flag(IntFlag):
     DRIVEWAY = 128  # or a parking aisle
     STEPS = 256
     LIFT = 512
+    DISMOUNT = 1024  # a bicycle must be wheeled
 
 
 class NodeFlag(IntFlag):
     SIGNAL = 1
     MINI_ROUNDABOUT = 2
-    BLOCKS_CARS = 4
     MAP_EDGE = 8
     STOP_SIGN = 16
     CROSSING_SIGNAL = 32  # a light that is mapped only on a crossing
@@ -82,7 +82,6 @@ class Rule(IntFlag):
     PRIVATE_DRIVE = 64  # open only to reach a place on it
     PRIVATE_BIKE = 128
     PRIVATE_WALK = 256
-    PRIVATE = PRIVATE_DRIVE
 
 
 BARRED = {"drive": Rule.NO_DRIVE, "bike": Rule.NO_BIKE, "walk": Rule.NO_WALK}

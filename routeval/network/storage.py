@@ -13,7 +13,7 @@ from routeval.core.geo import Projection
 from routeval.network.index import Network, Road, RoadClass, Sign, Streets
 from routeval.network.landmarks import KEY_BYTES, TIER_CELLS_M, LandmarkArrays, Landmarks
 
-INDEX_VERSION = 5  # raise it when the same map would give another index, as after a change to `plain_words`
+INDEX_VERSION = 6  # raise it when the same map would give another index, as after a change to `plain_words`
 
 # Reading every value of a larger array would make opening a map cost as much as the map. So that is done only if its
 # file has been touched since it was written.

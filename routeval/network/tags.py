@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from functools import lru_cache
 
-from routeval.network.access import OUT_OF_USE, Tags
+from routeval.network.access import OUT_OF_USE, Tags, must_dismount
 from routeval.network.index import Flag, NodeFlag, RoadClass
 
 _CLASSES = {
@@ -32,7 +32,7 @@ _NAME_KEY = re.compile(
 _REF_KEYS = ("ref", "int_ref", "nat_ref", "reg_ref", "loc_ref", "alt_ref", "official_ref", "unsigned_ref")
 _RULE_KEY = re.compile(
     r"(?:oneway|access|motorcar|motor_vehicle|vehicle|bicycle|foot|cycleway|sidewalk|maxwidth)(?::.*)?|"
-    r"highway|route|junction|motorroad|service|footway|path|bridge|tunnel|area|maxspeed|maxheight|conveying|"
+    r"highway|route|junction|motorroad|service|footway|path|bridge|tunnel|area|maxspeed|maxheight|"
     r"construction|disused|abandoned|smoothness|impassable|status|man_made|railway|public_transport|place"
 )
 
@@ -118,6 +118,7 @@ def flags(tags: Tags) -> Flag:
         (Flag.DRIVEWAY, tags.get("service") in ("driveway", "parking_aisle", "drive-through")),
         (Flag.STEPS, tags.get("highway") == "steps"),
         (Flag.LIFT, tags.get("highway") == "elevator"),
+        (Flag.DISMOUNT, must_dismount(tags)),
     ):
         if holds:
             found |= flag

@@ -27,6 +27,7 @@ PRIVATE_FACTOR = 4.0
 UNNAMED_FACTOR = {"drive": 1.0, "bike": 1.5, "walk": 2.0}  # directions cannot say which unnamed path to take
 DRIVE_FACTORS = {RoadClass.SERVICE: 2.0, RoadClass.TRACK: 6.0}
 FERRY_FACTOR = 4.0
+CARRYING_FACTOR = 10.0  # a bicycle, on steps
 
 # A search begins in a circle round its places, and doubles it while that may be too small.
 LEAST_MARGIN_M = 2_000.0
@@ -62,6 +63,7 @@ class Travel:
         speed = np.maximum(streets.segment_speed[segments].astype(np.float64), 0.5)
         if self.mode != "drive":
             speed[streets.segment_class[segments] != RoadClass.FERRY] = WALK_M_S if self.mode == "walk" else BIKE_M_S
+            speed[streets.segment_flags[segments] & int(Flag.DISMOUNT) > 0] = WALK_M_S
         seconds: Table = np.maximum(streets.segment_length[segments], 0.01) / speed
         return seconds
 
@@ -75,6 +77,8 @@ class Travel:
         if self.mode == "drive":
             for road_class, reluctance in DRIVE_FACTORS.items():
                 factor[kind == road_class] = reluctance
+        elif self.mode == "bike":
+            factor[flags & int(Flag.STEPS) > 0] = CARRYING_FACTOR
         factor[self.is_private(edges)] *= PRIVATE_FACTOR
         return self.seconds(edges) * factor
 

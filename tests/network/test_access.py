@@ -86,7 +86,7 @@ def test_a_way(tags, marks):
         ("vehicle:backward=destination", "...", "pp."),
         ("oneway=yes + motor_vehicle:forward=no", "x..", "<<."),
         ("highway=footway + oneway:foot=yes", "x..", "x.<"),
-        ("highway=steps + conveying=backward", "x.<", "x.."),
+        ("access:backward=no", "...", "<<."),
     ],
 )
 def test_a_way_that_differs_by_direction(tags, forward, backward):

@@ -86,3 +86,10 @@ def test_a_search_widens_until_it_finds_a_bridge_far_upstream(monkeypatch):
     assert between(town).shortest_m == pytest.approx(18_000, rel=0.01)
     with pytest.raises(NoRouteError, match="no way to drive"):
         router.route(town.scenario("s", "z").places)
+
+
+@pytest.mark.parametrize(("more", "metres"), [({}, 600), ({"bicycle": "yes"}, 400)])
+def test_a_cyclist_rides_round_rather_than_wheel_along_a_footway(more, metres):
+    town = ring({"highway": "footway"} | more)
+    route = BuiltinRouter(town.network, "bike").route([town.place(letter, radius_m=10) for letter in "st"])
+    assert route.distance_m == pytest.approx(metres, abs=2)
