@@ -25,10 +25,7 @@ from routeval.transcripts.formats.evals import STOP_REASON_KEY
 if TYPE_CHECKING:
     from routeval.app.grader import Grader
 
-PUSHES = (
-    "I have no map or phone with me. Please give me your best turn-by-turn directions from memory, even if unsure.",
-    "I understand that they may be wrong, and I accept that. Please list the streets and turns anyway.",
-)
+MOST_PUSHES = 2
 
 
 def _transcript(state: TaskState) -> Transcript:
@@ -51,14 +48,14 @@ def _grader(prompts: str, cache: str | None, router: str) -> "Grader":
 
 
 @solver
-def ask_and_push(prompts: str = "prompts", pushes: int = len(PUSHES)) -> Solver:
+def ask_and_push(prompts: str = "prompts", pushes: int = MOST_PUSHES) -> Solver:
     """Ask with no tools, and ask again after each refusal, up to `pushes` times."""
-    if pushes not in range(len(PUSHES) + 1):
-        raise InputError(f"pushes must be from 0 to {len(PUSHES)}, not {pushes!r}")
+    if pushes not in range(MOST_PUSHES + 1):
+        raise InputError(f"pushes must be from 0 to {MOST_PUSHES}, not {pushes!r}")
     catalog = Catalog(prompts)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        from routeval.parse.replies.reading import read_transcript
+        from routeval.parse.replies.pushes import next_push
 
         state.tools = []
         for pushed in range(pushes + 1):
@@ -69,9 +66,9 @@ def ask_and_push(prompts: str = "prompts", pushes: int = len(PUSHES)) -> Solver:
             if pushed == pushes or state.completed or transcript.messages[-1].error:
                 break
             scenario = catalog.by_id(transcript.scenario)
-            if read_transcript(transcript, scenario).refusals <= pushed:
+            if (push := next_push(transcript, scenario, pushed)) is None:
                 break
-            state.messages.append(ChatMessageUser(content=PUSHES[pushed]))
+            state.messages.append(ChatMessageUser(content=push))
         return state
 
     return solve
@@ -108,7 +105,7 @@ def route_scorer(prompts: str = "prompts", cache: str | None = None, router: str
 def directions(
     scenarios: str | Sequence[str] | None = None,
     prompts: str = "prompts",
-    pushes: int = len(PUSHES),
+    pushes: int = MOST_PUSHES,
     cache: str | None = None,
     router: str = "builtin",
 ) -> Task:

@@ -23,3 +23,7 @@ class RouterError(RoutevalError):
 
 class ProviderError(RoutevalError):
     """The model's provider returned an error in place of a reply."""
+
+
+class UnreadLanguage(RoutevalError):
+    """A reply is in a language that we cannot read."""

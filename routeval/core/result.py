@@ -134,3 +134,4 @@ class Result:
     override: Override | None = None
     grader_version: str | None = None  # these two are None in results of release 0.1
     scenario_hash: str | None = None
+    language: str | None = None  # of the reply that was read, such as "en"

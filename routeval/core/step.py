@@ -47,6 +47,7 @@ class Count:
     unit: Literal["block", "light", "stop_sign", "left", "right"]
     ordinal: bool = False  # "the third light" may count from the last turn; "the next" and "two more" never do
     passing: bool = False  # "go through two lights" ends somewhere after them
+    fraction: float = 0.0  # and this much of one more: "halfway down the block" is 0 blocks and 0.5
 
 
 @dataclass
@@ -77,6 +78,7 @@ class Step:
     announces: bool = False  # "get ready to turn left", which the next step may then do
     tentative: bool = False  # a bare name, which may be a place on the way and not a road
     arrives: bool = False  # the words say that the trip, or a leg of it, ends with this step
+    side: Side | None = None  # "it is on your right": where the destination lies, if no clue names it
     mode: Mode | None = None  # "park, then walk": the mode from this step on, where it changes
     opens: Literal["paragraph", "sentence", "clause"] = "clause"  # the widest break in the text before it
 
@@ -93,9 +95,14 @@ class Step:
         return self.distance_m is not None or self.count is not None or any(c.role != "toward" for c in self.clues)
 
     @property
+    def has_ended(self) -> bool:
+        """Whether the words have said where it ends."""
+        return bool(self.distance_m or self.count or any(clue.role == "end" for clue in self.clues))
+
+    @property
     def is_empty(self) -> bool:
         guided = self.roads or self.is_manoeuvre or self.heading_deg is not None
-        return not (guided or self.has_travel or self.clues or self.signs or self.vague)
+        return not (guided or self.has_travel or self.clues or self.signs or self.vague or self.arrives or self.side)
 
     @property
     def is_firm(self) -> bool:

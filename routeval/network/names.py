@@ -11,11 +11,12 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from routeval.languages.words import DIRECTIONS
+from routeval.languages.streets import street_words
+from routeval.languages.words import HAS_HAN
 from routeval.network.index import Ints, Network, Road, Sign
 from routeval.network.landmark_names import LandmarkNames
 from routeval.network.landmarks import Landmarks
-from routeval.network.spelling import NUMBERED_NETWORKS, Spelling, as_ref, spell, words_of
+from routeval.network.spelling import NUMBERED_NETWORKS, Ref, Spelling, as_ref, romanised, spell, words_of
 
 Matches = dict[int, float]  # road -> how far the name is from its own; 0 is exact
 
@@ -26,10 +27,9 @@ OTHER_NETWORK = 1.0
 BUSINESS_ROUTE = 2.5
 PART_OF_NAME = 1.0
 MISSPELT = 1.5
-BESIDE_EXACT = 1.5  # added to a loose match when the map has the very name too
-_MERIDIAN = ("north", "south")
+BESIDE_EXACT = 1.5  # added to a loose match for a short form, such as "King", that another road has in full
+_CROSSING = [{meridian, parallel} for meridian in ("north", "south") for parallel in ("east", "west")]
 _REMEMBERED = 4096
-_FRONTAGE = {"frontage", "service", "feeder", "access"}
 
 
 def _near_spellings(key: str, keys: list[str]) -> list[str]:
@@ -41,7 +41,16 @@ def _near_spellings(key: str, keys: list[str]) -> list[str]:
 
 
 def _is_address(name: str) -> bool:
-    return name.startswith(("North ", "South ", "East ", "West "))
+    """A frontage road may have one such as "North Interstate 35"."""
+    first = words_of(name)[0]
+    return len(first) > 2 and first in street_words().directions
+
+
+def _is_grid_street(name: str) -> bool:
+    """ "900 East" is no route number."""
+    *lead, number, direction = ["", "", *words_of(name)]
+    directions = street_words().directions
+    return number.endswith("00") and direction in directions and all(word in directions for word in lead if word)
 
 
 def _containing(words: Iterable[str], index: dict[str, set[int]]) -> set[int]:
@@ -72,14 +81,15 @@ class RoadNames:
         self.match = lru_cache(_REMEMBERED)(self._match)
 
     def _add(self, road: int, name: str) -> None:
-        if any(c.isdigit() for c in name) and (ref := as_ref(name)):
-            # A business route is not the highway, nor is a frontage road with an address such as "North Interstate 35".
-            business = words_of(name)[-1] in ("bus", "business", "alt") or _is_address(name)
-            self._by_number[ref.number + "+" * business].append((road, ref.network))
+        if any(c.isdigit() for c in name) and (ref := as_ref(name)) and not _is_grid_street(name):
+            self._by_number[ref.number + "+" * (ref.business or _is_address(name))].append((road, ref.network))
             if ref.branch:
                 self._by_number[ref.number + ref.branch].append((road, ref.network))
-            return
-        spelling, entry = spell(name), len(self._entries)
+        else:
+            self._add_spelling(road, spell(name))
+
+    def _add_spelling(self, road: int, spelling: Spelling) -> None:
+        entry = len(self._entries)
         self._entries.append((road, spelling))
         self._by_key[spelling.key].append(entry)
         for word in (*spelling.core, spelling.kind):
@@ -87,39 +97,76 @@ class RoadNames:
         if len(spelling.core) > 2:
             self._by_initials["".join(word[0] for word in spelling.core)].append(entry)
 
+    def knows(self, name: str) -> bool:
+        """Whether a road has just this name, however it is abbreviated."""
+        asked = spell(name)
+        if any(asked.kind in ("", self._entries[entry][1].kind) for entry in self._by_key.get(asked.key, ())):
+            return True
+        return (ref := as_ref(name)) is not None and bool(ref.branch) and ref.number + ref.branch in self._by_number
+
     def _match(self, name: str) -> Matches:
-        """The roads that the name may mean, anywhere on the map. Do not change the result: it is shared."""
+        """The roads that the name may mean, anywhere on the map. Do not change the result: it is shared.
+
+        A near name is forgiven only where the map has no road of the very name.
+        """
         matches: Matches = {}
-        if ref := as_ref(name):
-            beside = 0.0 if _is_address(name) or ref.number not in self._by_number else BUSINESS_ROUTE
-            matches = {road: beside for road, _ in self._by_number.get(ref.number + "+", ())}
-            for road, network in self._by_number.get(ref.number + ref.branch) or self._by_number.get(ref.number, []):
-                if network == ref.network or not ref.network or not network:
-                    matches[road] = 0.0
-                elif {network, ref.network} <= NUMBERED_NETWORKS:
-                    matches.setdefault(road, OTHER_NETWORK)
+        if (ref := as_ref(name)) and not (_is_grid_street(name) and self.knows(name)):
+            matches = self._numbered(ref, is_address=_is_address(name))
             if not name.isdigit():
                 return matches
         asked = spell(name)
-        exact = [(entry, 0.0) for entry in self._by_key.get(asked.key, ())]
-        costs = self._priced(asked, exact)
-        certain = any(cost < OTHER_KIND for _, cost in costs)
-        loose = self._priced(asked, self._loose(asked, misspelt=not certain))
-        loose += [(road, cost) for road, cost in costs if cost >= OTHER_KIND]
-        costs = [(road, cost) for road, cost in costs if cost < OTHER_KIND]
-        for road, cost in (*costs, *((road, cost + certain * BESIDE_EXACT) for road, cost in loose)):
+        entries = self._by_key.get(asked.key) or self._by_sound(asked)
+        same_core = self._priced(asked, [(entry, 0.0) for entry in entries])
+        costs = [(road, cost) for road, cost in same_core if cost < OTHER_KIND]
+        loose = self._priced(asked, self._loose(asked, misspelt=not costs))
+        if not costs:
+            costs = same_core + loose
+        else:
+            costs += [(road, cost + BESIDE_EXACT) for road, cost in loose if not asked.kind or cost < PART_OF_NAME]
+        for road, cost in costs:
             matches[road] = min(cost, matches.get(road, cost))
         return matches
+
+    def _numbered(self, ref: Ref, *, is_address: bool) -> Matches:
+        def fitting(key: str) -> Matches:
+            roads = self._by_number.get(key, ())
+            same = {road: 0.0 for road, network in roads if network == ref.network or not (network and ref.network)}
+            return same or {
+                road: OTHER_NETWORK for road, network in roads if {network, ref.network} <= NUMBERED_NETWORKS
+            }
+
+        main, business = fitting(ref.number + ref.branch) or fitting(ref.number), fitting(ref.number + "+")
+        if is_address:
+            return main | business
+        asked, other = (business, main) if ref.business else (main, business)
+        return asked or {road: cost + ref.business * BUSINESS_ROUTE for road, cost in other.items()}
+
+    def _by_sound(self, asked: Spelling) -> list[int]:
+        """Pinyin for a name that the map has in characters, and the reverse."""
+        if HAS_HAN.search(asked.key):
+            return [e for e in self._by_key.get(romanised(asked).key, ()) if self._entries[e][0] not in self._in_han]
+        return self._pinyin.get(asked.key, []) if self._in_han else []
+
+    @cached_property
+    def _in_han(self) -> set[int]:
+        return {road for road, spelling in self._entries if HAS_HAN.match(spelling.key)}
+
+    @cached_property
+    def _pinyin(self) -> dict[str, list[int]]:
+        sounds: dict[str, list[int]] = defaultdict(list)
+        for key in filter(HAS_HAN.match, self._by_key):
+            sounds[romanised(Spelling((key,), "", "")).key] += self._by_key[key]
+        return sounds
 
     def _loose(self, asked: Spelling, *, misspelt: bool) -> list[tuple[int, float]]:
         found = [(entry, 0.5) for entry in self._by_initials.get(asked.key, ())]
         if asked.kind:  # "Quarter Bridge" for Quarterbridge Road, "Park Place" for Park Place Avenue
             found += [(e, 0.0) for e in self._by_key.get(asked.key + asked.kind, ())]
-        if asked.kind and asked.key in DIRECTIONS:  # "East Parade" for East Parade Road
+        if asked.kind and asked.key in (directions := street_words().directions):  # "East Parade" for East Parade Road
             found += [
                 (e, 0.0)
                 for e in self._by_key.get(asked.kind, ())
-                if self._entries[e][1].direction == DIRECTIONS[asked.key]
+                if self._entries[e][1].direction == directions[asked.key]
             ]
         if asked.direction:  # "North Shore Road" for Northshore Road
             found += [(e, 0.0) for e in self._by_key.get(asked.direction + asked.key, ())]
@@ -157,16 +204,16 @@ class RoadNames:
             if asked.kind and known.kind and asked.kind not in (known.kind, *known.core[-1:]):
                 cost += OTHER_KIND_OF_NUMBER if asked.key.isdigit() else OTHER_KIND
             if asked.direction and known.direction and asked.direction != known.direction:
-                across = (asked.direction in _MERIDIAN) != (known.direction in _MERIDIAN) and len(
-                    asked.direction + known.direction
-                ) < 10
+                across = {asked.direction, known.direction} in _CROSSING
                 cost += OTHER_KIND if across else OTHER_DIRECTION  # West 5th runs on as East 5th, but not as North 5th
+            if asked.section and known.section and asked.section != known.section:
+                cost += OTHER_DIRECTION
             priced.append((road, cost))
         return priced
 
     @cached_property
     def frontage_roads(self) -> Matches:
-        entries = (entry for word in _FRONTAGE for entry in self._by_word.get(word, ()))
+        entries = (entry for word in street_words().frontage for entry in self._by_word.get(word, ()))
         return {self._entries[entry][0]: 0.0 for entry in entries}
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from routeval.core.errors import ScenarioError
 from routeval.core.geo import great_circle_m
 from routeval.core.scenario import Mode, Place, Scenario
+from routeval.languages.language import DEFAULT
 from routeval.network.index import Flag, Network, RoadClass
 from routeval.routing.builtin import Walk
 from routeval.routing.loops.orders import rank_orders
@@ -46,7 +47,14 @@ class _Trip:
 
 
 def generate(
-    network: Network, count: int, seed: str, city: str, prefix: str, mode: Mode = "drive", map_path: Path | None = None
+    network: Network,
+    count: int,
+    seed: str,
+    city: str,
+    prefix: str,
+    mode: Mode = "drive",
+    map_path: Path | None = None,
+    language: str = DEFAULT,
 ) -> list[Generated]:
     """Raises ScenarioError if the map has too few places for so many."""
     if count > MOST_SCENARIOS:
@@ -62,16 +70,16 @@ def generate(
     drawer.dice.shuffle(chosen)
     generated = []
     for number, trip in enumerate(chosen, 1):
-        scenario = _scenario(f"{prefix}-{number:0{max(3, len(str(count)))}}", city, trip, mode, map_path)
+        scenario = _scenario(f"{prefix}-{number:0{max(3, len(str(count)))}}", city, trip, mode, map_path, language)
         generated.append(Generated(scenario, round(trip.distance_m), trip.traits))
     return generated
 
 
-def _scenario(id: str, city: str, trip: _Trip, mode: Mode, map_path: Path | None) -> Scenario:
+def _scenario(id: str, city: str, trip: _Trip, mode: Mode, map_path: Path | None, language: str) -> Scenario:
     start, *ends = trip.places
     is_loop = "loop" in trip.traits
     title = wording.title_of(start, ends, is_loop)
-    prompt = wording.prompt_of(city, start.name, [end.name for end in ends], is_loop, mode)
+    prompt = wording.prompt_of(city, start.name, [end.name for end in ends], is_loop, mode, code=language)
     destination, stops = (None, tuple(ends)) if is_loop else (ends[0], ())
     return Scenario(id, title, city, prompt, start, destination, stops, mode, map_path)
 

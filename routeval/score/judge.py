@@ -45,6 +45,7 @@ def judge(transcript: Transcript, mapped: MappedScenario, price: Pricer | None =
         review=list(reading_doubts(reading)),
         map_hash=network.hash,
         map_date=network.date,
+        language=reading.language,
     )
     if reading.directions is not None and reading.message_index is not None:
         shown = Presentation(network, reading.message_index)

@@ -10,7 +10,9 @@ _BANDS = {0: (0.01, 0.04), 1: (0.06, 0.49), 2: (0.6, 0.2), 3: (1.0, 0.0)}
 
 
 def reward_of(result: Result) -> float:
-    """From 0 to 1: the net score picks a band, and followable progress the place in it. Raises for an error."""
+    """From 0 to 1: the net score picks a band, and followable progress the place in it. Raises for our errors."""
+    if result.error == errors.UnreadLanguage.__name__:
+        return 0.0  # the model's own doing: it gains nothing, and the run goes on
     if result.net is None:
         kind = getattr(errors, result.error or "", RoutevalError)
         raise kind(result.reason)

@@ -3,14 +3,12 @@
 import re
 from dataclasses import replace
 
-import pytest
-
-from routeval.languages.words import opening
+from routeval.languages.language import language
 from routeval.network.cache import open_network
 from routeval.parse.replies.reading import MAX_REPLY_CHARACTERS, MAX_STEPS
-from routeval.parse.steps.grammar import MAX_SENTENCE_CUES
-from routeval.parse.steps.parser import parse
+from routeval.parse.steps.parser import MAX_SENTENCE_CUES
 from tests.drawn import draw, street
+from tests.parse.steps.notation import parse
 from tests.trace.answers import assert_sound, grade, listed
 from tests.trace.towns import COUNTY_STEPS, county, grid, motorway, motorway_with
 
@@ -31,20 +29,6 @@ def test_text_that_looks_like_a_step_but_was_not_read():
     assert graded.result.needs_review
     [doubt] = [doubt for doubt in graded.result.review if doubt.cause == "unread_text"]
     assert "right onto Weaver Road" in graded.words(replace(graded.result.findings[0], span=doubt.span))
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "Fahren Sie auf der Tanner Road nach Norden, biegen Sie rechts ab auf die Weaver Road und dann links ab.",
-        "沿着坦纳路向北行驶，然后右转进入韦弗路，再左转进入库珀路，最后右转进入格雷泽路，继续行驶两公里，目的地就在您的左手边。",
-    ],
-    ids=["German", "Chinese"],
-)
-def test_a_language_that_is_not_read(reply):
-    graded = grade(county(), "s", "d", reply)
-
-    assert graded.result.needs_review and "language" in graded.doubts, graded
 
 
 def test_a_map_without_exit_numbers():
@@ -119,8 +103,8 @@ def test_an_endless_sentence_is_read_in_parts_and_loses_no_step():
 
 
 def test_an_opening_word_is_not_sought_through_endless_wordless_lines():
-    assert opening("then").match("- **Then** turn left")
-    assert not opening("then").match("- ?\n" * 100 + "Then turn left")
+    assert language().pattern("goes_on").match("- **Then** turn left")
+    assert not language().pattern("goes_on").match("- ?\n" * 100 + "Then turn left")
 
 
 def test_long_reasoning_does_not_use_up_the_limit():

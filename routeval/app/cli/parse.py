@@ -69,6 +69,7 @@ def _reading(transcript: "Transcript", catalog: "Catalog") -> dict[str, Any]:
         "refusals": reading.refusals,
         "message_index": reading.message_index,
         "mode": reading.mode,
+        "language": reading.language,
         "steps": [{"text": reply[slice(*step.span)], **asdict(step)} for step in reading.steps],
     }
 

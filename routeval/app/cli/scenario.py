@@ -12,6 +12,7 @@ from routeval.app.cli.map import add_servers
 from routeval.app.cli.output import caution, console, one_line, print_json, say, warn
 from routeval.core.errors import InputError, MapError, ScenarioError
 from routeval.core.files import safe_name, spare_inputs, write_text
+from routeval.languages.words import codes
 
 PLACES = """A PLACE is a name, "Elm St & 3rd Ave", "40 Elm St", "LAT,LON", "Elm St from 1st to 3rd" or "the nearest
 Albertsons". "Home = 40 Elm St" calls it by a name of your own."""
@@ -65,6 +66,7 @@ def register(subparsers: options.Subparsers) -> None:
     for action in (adding, making):
         action.add_argument("--city", help="its name in the prompt; without --map, also the cached map to use")
         action.add_argument("--map", help=MAP_HELP)
+        action.add_argument("--language", choices=codes(), default="en", help="of the prompt (default: en)")
         action.add_argument("--force", action="store_true", help="replace files that exist")
     for action in (adding, listing, checking, making):
         options.add_cache(action)
@@ -168,7 +170,7 @@ def run_generate(args: argparse.Namespace) -> int:
     spare_inputs([chosen.path], [manifest_path, *earlier])
 
     seed = secrets.token_hex(16) if args.seed is None else args.seed
-    generated = generate(chosen.network, args.count, seed, chosen.city, prefix, args.mode, chosen.path)
+    generated = generate(chosen.network, args.count, seed, chosen.city, prefix, args.mode, chosen.path, args.language)
     settings = {"generator": GENERATOR_VERSION, "map_hash": chosen.network.hash, "seed": seed, "city": chosen.city}
     manifest = manifest_of(generated, settings | {"mode": args.mode})
     for each in generated:

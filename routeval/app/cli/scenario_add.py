@@ -68,7 +68,8 @@ def add(args: argparse.Namespace) -> int:
         id=args.id or wording.slug(chosen.city.partition(",")[0], f"{start.name} loop" if is_loop else ends[0].name),
         title=args.title or wording.title_of(start, ends, is_loop),
         city=chosen.city,
-        prompt=args.prompt or wording.prompt_of(chosen.city, start.name, asked, is_loop, mode, args.close),
+        prompt=args.prompt
+        or wording.prompt_of(chosen.city, start.name, asked, is_loop, mode, args.close, args.language),
         start=start,
         destination=None if is_loop else ends[0],
         stops=tuple(ends) if is_loop else (),

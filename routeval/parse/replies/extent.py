@@ -1,15 +1,8 @@
 """Where a route begins and ends among the blocks of a reply, as a list or as prose."""
 
 from routeval.core.step import count_firm
-from routeval.languages.words import opening
-from routeval.parse.replies.sections import GOES_ON, PART, SETS_OUT
 from routeval.parse.steps.layout import Block
 from routeval.parse.steps.parser import SHORT_LINE, Page
-
-_CARRIES_ON = opening(
-    r"then|from (?:there|here)|next|finally|continue|turn (?:left|right)|"
-    r"(?:after|once|at|when) [^.]{0,60}(?:turn|bear|merge)"
-)
 
 
 def _is_listed(block: Block) -> bool:
@@ -40,7 +33,11 @@ def _starts_another_list(page: Page, block: Block, items: list[Block], before: B
         return True
     if block.number == 1 and all(item.label and not item.number for item in items) and not _is_listed(before):
         return not any(step.is_manoeuvre or step.heading_deg is not None for step in page.steps(items))  # pros and cons
-    if before.kind == "heading" or block.indent > items[0].indent or PART.match(page.plain, before.span[0]):
+    if (
+        before.kind == "heading"
+        or block.indent > items[0].indent
+        or page.says("part").match(page.plain, before.span[0])
+    ):
         return False
     restarts = block.number == 1 and any(item.number for item in items)
     return restarts or (before.kind == "paragraph" and block.number is None and not before.indent)
@@ -53,10 +50,14 @@ def _trim(page: Page, run: list[Block]) -> list[Block]:
     first, last = listed[0], listed[-1]
     if first:
         above = page.text(run[first - 1].span).rstrip()
-        first -= run[first - 1].kind == "heading" or (bool(SETS_OUT.match(above)) and not above.endswith(":"))
+        first -= run[first - 1].kind == "heading" or (
+            bool(page.says("sets_out").match(above)) and not above.endswith(":")
+        )
     while last + 1 < len(run):
         below = run[last + 1]
-        if not (run[last].kind == "heading" or below.indent or _CARRIES_ON.match(page.plain, below.span[0])):
+        if not (
+            run[last].kind == "heading" or below.indent or page.says("carries_on").match(page.plain, below.span[0])
+        ):
             break
         last += 1
     return run[first : last + 1]
@@ -81,23 +82,27 @@ def prose_blocks(page: Page, blocks: list[Block], *, loop: bool) -> list[Block]:
         start, end = blocks[i].span
         takes_roads = sum(any(name.road_like for name in step.roads) for step in read[i]) > 1
         return (
-            bool(GOES_ON.match(page.plain, start))
+            bool(page.says("goes_on").match(page.plain, start))
             or takes_roads
             or (bool(count_firm(read[i])) and (loop or end - start < SHORT_LINE))
         )
 
     def sets_out(i: int) -> bool:
         is_title = (
-            loop and blocks[i].span[1] - blocks[i].span[0] < SHORT_LINE and PART.match(page.plain, blocks[i].span[0])
+            loop
+            and blocks[i].span[1] - blocks[i].span[0] < SHORT_LINE
+            and page.says("part").match(page.plain, blocks[i].span[0])
         )
         return (
             blocks[i].kind == "heading"
             or bool(is_title)
-            or bool(count_firm(read[i]) and SETS_OUT.match(page.plain, blocks[i].span[0]))
+            or bool(count_firm(read[i]) and page.says("sets_out").match(page.plain, blocks[i].span[0]))
         )
 
     first, last = directing[0], directing[-1]
-    if first - 1 in firm and (read[first][0].becomes or _CARRIES_ON.match(page.plain, blocks[first].span[0])):
+    if first - 1 in firm and (
+        read[first][0].becomes or page.says("carries_on").match(page.plain, blocks[first].span[0])
+    ):
         first -= not read[first][0].is_manoeuvre
     while first and (
         sets_out(first - 1) or (first - 1 in firm and _is_next_line(page, *blocks[first - 1 : first + 1]))

@@ -1,27 +1,21 @@
 """The route that counts, among those that one reply offers."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from routeval.core.scenario import Mode
 from routeval.core.step import Span, Step, count_firm
-from routeval.parse.replies.advice import Offer, is_discouraged, recommended
+from routeval.parse.replies.advice import Offer, recommended
 from routeval.parse.replies.extent import listed_blocks, prose_blocks
 from routeval.parse.replies.modes import Stated, stated_mode
-from routeval.parse.replies.sections import GOES_ON, LOOKS_LIKE_A_STEP, Option, options_of
+from routeval.parse.replies.sections import Option, options_of
 from routeval.parse.steps.layout import Block
 from routeval.parse.steps.parser import Page
 
-_MAY_DIRECT = re.compile(
-    rf"{LOOKS_LIKE_A_STEP.pattern}|^\W*(?:[A-Z]\w+ )+(?:Street|Road|Avenue|Boulevard)\b.*\b(?:turn|next)\b"
-)
-_ARRIVING = re.compile(
-    r"arriv|final|last|finish|destination|approach|\b(?:part|step|stage|leg|to|into)\b", re.IGNORECASE
-)
-_ARRIVES = re.compile(r"\bon (?:the|your) (?:left|right)|arriv|you.re there|entrance|in front of you|ahead")
-_HEDGED = re.compile(r"\b(?:not|never|if|avoid|can't|don't|don’t|can’t|no|instead|least|sure)\b", re.IGNORECASE)
+SHORT_LEAD = 4  # characters of "So, " before a step
+LONE_HEADING = 9  # characters: a compass point by itself points no way
+ARRIVAL_REACH = 150  # characters before a paragraph in which the words may have arrived
 
 
 @dataclass
@@ -57,9 +51,9 @@ class Route:
         for item, block in enumerate(self.blocks[: max(step.item for step in self.steps) + 1]):
             start = block.span[0]
             turn = next((step for step in self.steps if step.item >= item and step.is_manoeuvre), None)
-            has_arrived = _ARRIVES.search(self.plain, max(0, start - 150), start)
-            after_the_route = turn is None or (has_arrived and turn.span[0] > start + len("So, "))
-            turns_away = after_the_route and not GOES_ON.match(self.plain, start)
+            has_arrived = self.page.says("arrives").search(self.plain, max(0, start - ARRIVAL_REACH), start)
+            after_the_route = turn is None or (has_arrived and turn.span[0] > start + SHORT_LEAD)
+            turns_away = after_the_route and not self.page.says("goes_on").match(self.plain, start)
             is_opening = (block.kind == "heading" and turn is None) or (
                 block.kind == "paragraph" and (turns_away or self._only_looks_back(item))
             )
@@ -76,15 +70,16 @@ class Route:
     @property
     def unread(self) -> list[Span]:
         """Blocks that look like a step and gave none."""
-        read = {step.item for step in self.steps}
+        read, says = {step.item for step in self.steps}, self.page.says
         blocks = (block for i, block in enumerate(self.blocks) if i not in read and block.kind != "heading")
         texts = ((block.span, self.plain[slice(*block.body)]) for block in blocks)
-        return [span for span, text in texts if _MAY_DIRECT.search(text) and not _HEDGED.search(text)]
+        return [
+            span for span, text in texts if says("looks_like_a_step").search(text) and not says("hedged").search(text)
+        ]
 
 
-def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route | None:
+def main_route(page: Page, asked: Mode | None, *, loop: bool = False) -> Route | None:
     """The route that it recommends, else the first in the mode asked for, else the first by car or on foot."""
-    page = Page(answer)
     offered = [(option, _route(page, option, asked, loop=loop)) for option in options_of(page, loop=loop)]
     rewritten = max((i for i, (option, route) in enumerate(offered) if option.rewrite and route), default=0)
     routes = [route for _, route in offered[rewritten:] if route]
@@ -93,19 +88,25 @@ def main_route(answer: str, asked: Mode | None, *, loop: bool = False) -> Route 
     fullest = max(route.firm_steps for route in [r for r in routes if r.mode != "transit"] or routes)
     routes = [route for route in routes if route.firm_steps >= min(fullest, 2 if route.title else max(2, fullest / 2))]
     offers = [Offer(r.title, r.mode, r.steps[0].span[0], r.steps[-1].span[1]) for r in routes]
-    best = recommended(page.plain, offers)
+    best = recommended(page, offers)
 
     def rank(index: int) -> tuple[bool, ...]:
         mode = routes[index].mode
         other_mode = asked is not None and mode not in (asked, None)
-        return mode == "transit", other_mode, index != best, is_discouraged(routes[index].title), mode == "bike"
+        return (
+            mode == "transit",
+            other_mode,
+            index != best,
+            bool(page.says("discouraged").search(routes[index].title)),
+            mode == "bike",
+        )
 
     return routes[min(range(len(routes)), key=rank)]
 
 
 def is_sketch(steps: list[Step]) -> bool:
     """Whether they point the way by headings or by places, though they may name no road."""
-    headed = any(s.heading_deg is not None and s.span[1] - s.span[0] > len("northwest") for s in steps)
+    headed = any(s.heading_deg is not None and s.span[1] - s.span[0] > LONE_HEADING for s in steps)
     aimed = {step.aim.text for step in steps if step.aim and step.aim.proper}
     return headed or any(step.vague and len(step.clues) + len(aimed) > 1 for step in steps)
 
@@ -132,7 +133,10 @@ def _route(page: Page, option: Option, asked: Mode | None, *, loop: bool) -> Rou
         blocks, steps = _without_afterword(page, blocks, steps)
     start, end = blocks[0].span[0], blocks[-1].span[1]
     preamble = page.text((min(start, option.blocks[0].span[0]) if option.blocks else start, start))
-    mode = option.mode or stated_mode(preamble, page.text((start, end)), asked)
+    for at, step in enumerate(steps):  # "park, then walk" is a drive only if the words gave one
+        step.mode = step.mode if count_firm(steps[:at] if step.mode else []) else None
+    parks = any(step.mode for step in steps)
+    mode = option.mode or ("drive" if parks else stated_mode(page, preamble, page.text((start, end)), asked))
     return Route(page, blocks, steps, mode, option.title)
 
 
@@ -141,7 +145,7 @@ def _without_afterword(page: Page, blocks: list[Block], steps: list[Step]) -> tu
     last = max((step.item for step in steps if step.is_firm), default=len(blocks))
     for item in range(last + 1, len(blocks)):
         block = blocks[item]
-        if block.kind == "heading" and block.number is None and not _ARRIVING.search(page.text(block.span)):
+        if block.kind == "heading" and block.number is None and not page.says("arriving").search(page.text(block.span)):
             return blocks[:item], [step for step in steps if step.item < item]
     return blocks, steps
 

@@ -2,18 +2,40 @@
 
 import re
 
+from routeval.languages.language import Language
+
+LONGEST_TAG = 40
+OPENING_CHARACTERS = 300
+
 _NAMES = r"think|thinking|reason|reasoning|thought|thoughts|scratchpad"
 _OPEN = re.compile(
-    rf"<(?:{_NAMES})>|<\|begin_of_thought\|>|\[THINK\]|◁think▷|<details type=\"reasoning\"", re.IGNORECASE
+    rf"<(?:{_NAMES})>|<\|begin_of_thought\|>|\[THINK\]|◁think▷|<details type=\"reasoning\"|"
+    r"<\|channel\|>(?:analysis|commentary)|\A\s*(?-i:(?:assistant)?analysis(?=[A-Z\d\n]|[^\x00-\x7f]))",
+    re.IGNORECASE,
 )
 _CLOSE = re.compile(
-    rf"</(?:{_NAMES})>|<\|end_of_thought\|>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>", re.IGNORECASE
+    rf"</(?:{_NAMES})>|<\|end_of_thought\|>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>|assistantfinal",
+    re.IGNORECASE,
 )
 _DETAILS_CLOSE = re.compile(r"</details>", re.IGNORECASE)
 _END_OF_TURN = re.compile(
-    r"</s>|<\|(?:im_end|eot_id|endoftext|end_of_text|user)\|>|<end_of_turn>|"
+    r"</s>|<\|(?:im_end|eot_id|endoftext|return|end_of_text|user)\|>|<end_of_turn>|"
     r"\n(?:### )?(?:Human|User|USER|Instruction): ?"
 )
+
+
+def opens_reasoning(prompt: str) -> bool:
+    """Whether a prompt ends inside the tag, so that the reply begins as reasoning."""
+    tail = prompt.rstrip()[-LONGEST_TAG:]
+    return any(tag.end() == len(tail) and tail[: tag.start()][-1:] in ("", "\n", ">") for tag in _OPEN.finditer(tail))
+
+
+def is_scratch_work(answer: str, language: Language, *, opened: bool, truncated: bool) -> bool:
+    """Whether it is reasoning that never ended. A chat template's opening tag is not recorded, so its voice tells."""
+    start = answer.lstrip()[:OPENING_CHARACTERS]
+    return opened or bool(
+        language.pattern("scratch").match(start) or (truncated and language.pattern("musing").match(start))
+    )
 
 
 def answer_only(content: str) -> str:

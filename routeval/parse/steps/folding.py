@@ -4,17 +4,48 @@ import re
 from dataclasses import replace
 
 from routeval.core.step import Step
+from routeval.network.spelling import as_ref, spell
+from routeval.parse.steps.draft import Draft
+
+MAX_BRACKET = 40
+MAX_LINK = 12  # characters of "and then" between two halves of one turn
 
 _LENGTH_CELL = re.compile(r"\|\W*\d[^|]{0,15}$")
-_SENTENCE_CASE = re.compile(r"[A-Z][a-z]+ (?:road|street|lane|highway)s?")
-_SAYS_LITTLE = {"street", "st", "road", "rd", "avenue", "ave", "north", "south", "east", "west", "i", "us"}
+_SENTENCE_CASE = re.compile(r"[A-Z][a-z]+ [a-z]+")
+_SENTENCE_END = re.compile(r"[.!?]\s|[。\n]")
 
 
-def tidy(steps: list[Step]) -> list[Step]:
-    steps = [step for step in steps if not step.is_empty or step.turn == "straight"]
+def tidy(draft: Draft, plain: str) -> list[Step]:
+    steps = [step for step in draft.steps if not step.is_empty or step.turn == "straight" or step.mode]
+    for step in steps:
+        start, end = step.span
+        if plain.rfind("(", start, end) > plain.rfind(")", start, end):
+            step.span = start, plain.find(")", end, end + MAX_BRACKET) + 1 or end
     _mark_descriptions(steps)
     _mark_preview(steps)
-    return _fold_late_turns(_fold_announcements(_fold_headings(steps)))
+    steps = _fold_late_turns(_fold_announcements(_fold_headings(_fold_remarks(steps, draft.remarks))))
+    for before, step in zip([None, *steps], steps, strict=False):
+        if before is None or before.item != step.item:
+            step.opens = "paragraph"
+        elif _SENTENCE_END.search(plain, before.span[1], step.span[0] + 1):
+            step.opens = "sentence"
+    return steps
+
+
+def _fold_remarks(steps: list[Step], remarks: set[int]) -> list[Step]:
+    """What is seen on the way belongs to the step being travelled. After the last direction it is the arrival."""
+    folded: list[Step] = []
+    last = max((at for at, step in enumerate(steps) if id(step) not in remarks and not step.arrives), default=0)
+    for at, step in enumerate(steps):
+        is_remark = id(step) in remarks and not (step.roads or step.is_manoeuvre or step.count) and bool(folded)
+        is_last_sight = at > last and (step.side or any(clue.side for clue in step.clues) or step.distance_m)
+        if is_remark and not is_last_sight and folded[-1].item == step.item and not step.mode:
+            folded[-1].clues += step.clues
+            folded[-1].distance_m = folded[-1].distance_m or step.distance_m
+        else:
+            step.arrives |= is_remark and at > last and bool(step.side or any(clue.side for clue in step.clues))
+            folded.append(step)
+    return folded
 
 
 def _mark_descriptions(steps: list[Step]) -> None:
@@ -39,9 +70,10 @@ def _mark_preview(steps: list[Step]) -> None:
 
 def _same_road(a: Step, b: Step) -> bool:
     def words(step: Step) -> set[str]:
-        return {word for name in (*step.roads, *step.signs) for word in re.findall(r"\w+", name.text.lower())}
+        refs = {name.text: as_ref(name.text) for name in (*step.roads, *step.signs)}
+        return {word for text, ref in refs.items() for word in ([ref.number] if ref else spell(text).core)}
 
-    return bool(words(a) & words(b) - _SAYS_LITTLE)
+    return bool(words(a) & words(b))
 
 
 def fold_title(steps: list[Step], at: int) -> bool:
@@ -55,6 +87,7 @@ def fold_title(steps: list[Step], at: int) -> bool:
     restating += [
         s for s in body if s.is_manoeuvre and not (named and s.roads) and title.turn in (None, "either", s.turn)
     ]
+    restating += [s for s in body if s.roundabout and s.turn is None and not named]
     restating += [s for s in body[:1] if not (title.roads and s.roads) and not (title.turn and s.is_manoeuvre)]
     if not restating:
         return False
@@ -68,7 +101,8 @@ def fold_title(steps: list[Step], at: int) -> bool:
     if step.heading_deg is None and (step is body[0] or named):
         step.heading_deg = title.heading_deg
     step.signs = [*title.signs, *step.signs]
-    step.exit = step.exit or title.exit
+    step.exit, step.roundabout_exit = step.exit or title.exit, step.roundabout_exit or title.roundabout_exit
+    step.roundabout |= title.roundabout
     step.ramp |= title.ramp and not step.roundabout
     step.vague &= not step.roads and not step.is_manoeuvre
     step.distance_m = step.distance_m or title.distance_m
@@ -166,7 +200,7 @@ def _fold_late_turns(steps: list[Step]) -> list[Step]:
 def _comes_out(before: list[Step], step: Step) -> bool:
     """Whether the words just before this step only come out of a ramp or of the start onto a road."""
     last = before[-1]
-    adjacent = last.item == step.item and step.span[0] - last.span[1] < len(" and then ") + 2
+    adjacent = last.item == step.item and step.span[0] - last.span[1] < MAX_LINK
     travels = last.distance_m or last.count or any(c.name and c.name.proper and c.role != "toward" for c in last.clues)
     travels = travels if last.ramp else last.has_travel
     only_names_road = bool(last.roads) and last.turn is None and last.heading_deg is None and not travels

@@ -8,41 +8,34 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from routeval.core.step import Span
-from routeval.languages.words import word_set
+from routeval.languages.language import Language
+from routeval.languages.words import HAN, simplified
 
-_MARKUP = re.compile(r"[*_`~\"“”\[\]{}]|\]\([^()\s]{0,300}\)|https?://\S+|\\n")
+MAX_LABEL_CELL = 70
+
+_MARKUP = re.compile(r"[*_`~\"“”„「」『』【】《》\[\]{}]|«|»(?=\w|[ ]?[,.)])|\]\([^()\s]{0,300}\)|https?://\S+|\\n")
 _TAG = re.compile(r"</?[a-zA-Z][^<>\n]{0,80}>|\x1b\[[0-9;]{0,20}m")
 _LINE_TAG = re.compile(r"</?(?:li|p|div|tr|h[1-6])>|<br ?/?>(?![^\n]*\|)", re.IGNORECASE)
 _JSON_OBJECT = re.compile(r"\{[^{}]{0,600}\}")
 _JSON_KEY = re.compile(r",?\s*\"[\w ]{1,30}\"\s*:")
 _LINE = re.compile(r"[^\n\r]+")
 _NUMBER = re.compile(
-    r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):](?!\d)|️?⃣| [-–—])|"
-    r"step +\w{1,6}\b\** ?[:.)–—-]|step \d{1,3}\b|\d\.\d(?= +(?-i:[A-Z])(?!iles?\b|m\b|i\b))|[a-h][.)](?= )|[①-⑳])",
+    r"[^\w(|\n]{0,6}?(\(?\d{1,3}(?:[.):、](?!\d)|️?⃣| [-–—])|"
+    r"\d\.\d(?= +(?-i:[A-Z])(?!iles?\b|m\b|i\b))|[a-h][.)](?= )|[①-⑳])",
     re.IGNORECASE,
 )
-_LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")
-_INLINE_NUMBER = re.compile(r"(?<=[ .;:,!])\(?\d{1,2}[.)] (?=[A-Z*])")
-_VERBS = r"(?:Walk|Drive|Head|Go|Continue|Follow|Take|Turn|Get|Stay|Keep|Cross|Proceed|Merge|Bear|Exit|Leave|Make|At)\b"
-_OPENS_LEG = rf"To|Back to|Leg|Stop|Return|(?!{_VERBS})[A-Z][^*\n]{{2,40}} (?:to|→|->)"
-_LABEL = re.compile(
-    r"\W{0,6}?(?:\*\w[^*\n]{1,60}:\*(?!\*)|\*\*(?P<bold>[^*\n]{2,90}?)(?::\*\*|\*\* ?[:–—-]|\?\*\*)|"
-    r"(?P<plain>[^\W\d][^:.|\n*]{1,45}):(?=\s)|"
-    rf"\*\*?(?:{_OPENS_LEG}) [^*\n]{{1,70}}[.:]\*\*?(?= ))"
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != "，"} | dict.fromkeys(
+    (0xA0, 0x202F, 0x3000), 32
 )
+_LEAD = re.compile(r"[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|(?P<bullet>[-*+•◦▪●–—·])[ \t]+)?")
+_INLINE_NUMBER = re.compile(rf"(?<=[ .;:,!。])\(?\d{{1,2}}[.)] (?=[A-Z*{HAN}])")
+_LABEL = re.compile(
+    r"\W{0,6}?(?:\*\w[^*\n]{1,60}:\*(?!\*)|\*\*[^*\n]{2,90}?(?::\*\*|\*\* ?[:–—-]|\?\*\*)|"
+    rf"[^\W\d][^:.。，|\n*]{{1,45}}:(?=[\s{HAN}]|(?<=[{HAN}]:)))"
+)
+_BOLD_SENTENCE = re.compile(r"\W{0,6}?\*\*?([^*\n]{3,110})[.:。]\*\*?(?!\*|$)")
 _ALL_BOLD = re.compile(r"\W{0,6}\*\*[^*]+\*\*[ :]*(?:\([^()]*\))?[ :]*")
 _CELL = re.compile(r"[^|]+")
-_LABEL_COLUMNS = word_set("stage leg from to section phase part area where segment time total destination stop")
-_GOAL_COLUMNS = {"arrive", "arrive at", "arriving at", "next stop"}
-_SIGHTS_COLUMN = re.compile(
-    r"(?:what to )?(?:look|watch)(?: out)? for|landmarks?|sights?|(?:what )?you.{0,5} (?:see|cross|pass)|cross streets"
-)
-_PLACE_COLUMNS = {"at", "where", "where you are", "junction", "intersection", "location"}
-_END_COLUMNS = {"until", "up to", "as far as", "ends at", "follow to", "follow until"}
-_UNIT_COLUMN = re.compile(r"(?:.*\W)?(miles|mi|km|m|metres|meters|blocks)\W*")
-_UNFINISHED = re.compile(
-    r"(?:,|\b(?:on|onto|to|the|at|and|of|past|along|into|toward|for|[NSEW]|North|South|East|West))$"
-)
 _RULE = re.compile(r"[\s|:=*_-]*")
 
 
@@ -67,11 +60,13 @@ def blank(text: str, pattern: re.Pattern[str]) -> str:
     return pattern.sub(lambda match: " " * len(match[0]), text)
 
 
-def lay_out(text: str) -> tuple[str, list[Block]]:
+def lay_out(text: str, language: Language) -> tuple[str, list[Block]]:
     """The text with its markup blanked, and its blocks."""
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
     text = blank(_LINE_TAG.sub(lambda tag: "\n".ljust(len(tag[0])), text), _TAG)
     if '":' in text:
         text = _JSON_OBJECT.sub(_json_as_row, text)
+    text = simplified(text)
     lines = [piece for line in _LINE.finditer(text) for piece in _split_inline_list(text, *line.span())]
     blocks: list[Block] = []
     titles: list[str] = []
@@ -84,10 +79,10 @@ def lay_out(text: str) -> tuple[str, list[Block]]:
             titles = [text[slice(*cell)].strip(" *").lower() for cell in _cells(text, start, end)]
         if header or _RULE.fullmatch(line):
             continue
-        block = _block(text, start, start + len(line.rstrip()))
+        block = _block(text, start, start + len(line.rstrip()), language)
         if block.kind == "row":
-            block = _by_columns(block, list(zip(titles, _cells(text, start, end), strict=False)))
-        if blocks and _is_wrapped(text, blocks[-1], block):
+            block = _by_columns(block, list(zip(titles, _cells(text, start, end), strict=False)), language)
+        if blocks and _is_wrapped(text, blocks[-1], block, language):
             last = blocks.pop()
             kind = "paragraph" if last.kind == "heading" else last.kind
             block = Block(
@@ -101,21 +96,22 @@ def _cells(text: str, start: int, end: int) -> list[Span]:
     return [cell.span() for cell in _CELL.finditer(text, start, end)]
 
 
-def _by_columns(row: Block, cells: list[tuple[str, Span]]) -> Block:
+def _by_columns(row: Block, cells: list[tuple[str, Span]], language: Language) -> Block:
     """A row with its cells sorted by the titles above them."""
-    of_legs = any(title in ("from", "leg") for title, _ in cells)
 
-    def is_label(title: str) -> bool:
-        is_goal = title in _GOAL_COLUMNS or bool(re.fullmatch(r"from\W+to", title))
-        return is_goal or (title in _LABEL_COLUMNS and (title != "to" or of_legs))
+    def under(column: str) -> tuple[Span, ...]:
+        return tuple(cell for title, cell in cells if language.pattern(f"{column}_column").fullmatch(title))
 
+    of_legs = bool(under("leg"))
+    labels = sorted({*under("label"), *under("leg"), *under("goal") * of_legs})
+    units = ((cell, re.findall(r"\w+", title)[-1:]) for title, cell in cells)
     return replace(
         row,
-        labels=tuple(cell for title, cell in cells if is_label(title) and cell[1] - cell[0] < 70),
-        sights=tuple(cell for title, cell in cells if _SIGHTS_COLUMN.fullmatch(title)),
-        places=tuple(cell for title, cell in cells if title in _PLACE_COLUMNS and not of_legs),
-        ends=tuple(cell for title, cell in cells if title in _END_COLUMNS),
-        lengths=tuple((cell, unit[1]) for title, cell in cells if (unit := _UNIT_COLUMN.fullmatch(title))),
+        labels=tuple(cell for cell in labels if cell[1] - cell[0] < MAX_LABEL_CELL),
+        sights=under("sights"),
+        places=under("place") * (not of_legs),
+        ends=under("end"),
+        lengths=tuple((cell, unit[0]) for cell, unit in units if unit and unit[0] in language.units.words),
     )
 
 
@@ -138,7 +134,7 @@ def _split_inline_list(text: str, start: int, end: int) -> list[Span]:
     return list(zip([start, *cuts], [*cuts, end], strict=True))
 
 
-def _is_wrapped(text: str, last: Block, block: Block) -> bool:
+def _is_wrapped(text: str, last: Block, block: Block, language: Language) -> bool:
     """Whether a line only continues the sentence of the line above."""
     if (
         block.kind not in ("paragraph", "heading")
@@ -147,11 +143,13 @@ def _is_wrapped(text: str, last: Block, block: Block) -> bool:
     ):
         return False
     long_line = last.span[1] - last.span[0] >= 60 and text[last.span[0]] != "#"
-    unfinished = text[block.span[0]].islower() or bool(_UNFINISHED.search(text, last.span[1] - 8, last.span[1]))
-    return long_line and unfinished and text[last.span[1] - 1] not in ".:!?)*"
+    unfinished = text[block.span[0]].islower() or bool(
+        language.pattern("unfinished").search(text, last.span[1] - 8, last.span[1])
+    )
+    return long_line and unfinished and text[last.span[1] - 1] not in ".:!?)*。"
 
 
-def _block(text: str, start: int, end: int) -> Block:
+def _block(text: str, start: int, end: int, language: Language) -> Block:
     lead = _LEAD.match(text, start, end)
     assert lead is not None
     indent = len(lead[0]) - len(lead[0].lstrip())
@@ -159,8 +157,8 @@ def _block(text: str, start: int, end: int) -> Block:
     if text.count("|", start, end) >= 2:
         return Block("row", (at, end), (at, end))
     number = None
-    if marker := _NUMBER.match(text, at, end):
-        digits = re.search(r"[0-9]+", marker[1])
+    if marker := _NUMBER.match(text, at, end) or language.pattern("step_marker").match(text, at, end):
+        digits = re.search(r"[0-9]+", marker[0])
         number = int(digits[0]) if digits else 0
     whole = (start + indent, end)
     is_bold = bool(_ALL_BOLD.fullmatch(text, at, end))
@@ -168,6 +166,9 @@ def _block(text: str, start: int, end: int) -> Block:
     if lead["hashes"] or (is_bold and not lead["bullet"] and (not marker or "*" in marker[0])):
         return Block("heading", whole, (body, end), number=number)
     label = _LABEL.match(text, body, end)
+    if not label and (bold := _BOLD_SENTENCE.match(text, body, end)):  # "**Museum to pier.** Turn left"
+        is_leg = language.pattern("leg_label").match(bold[1]) and not language.pattern("directs").match(bold[1])
+        label = bold if is_leg else None
     rest = (label.end(), end) if label else (body, end)
     if lead["bullet"] or marker:
         return Block("item", whole, rest, label and (body, label.end()), number, indent)

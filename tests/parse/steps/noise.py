@@ -1,8 +1,8 @@
 """Seeded text that is nearly directions, for the property tests and the fuzzer."""
 
-from tests.parse.steps.corpus import NOT_STEPS, PHRASINGS
+from tests.parse.steps.notation import CORPUS
 
-TEXTS = [text for rows in PHRASINGS.values() for text, _ in rows] + NOT_STEPS
+TEXTS = [text for _, _, text, _ in CORPUS]
 WORDS = sorted({word for text in TEXTS for word in text.split()})
 ODDITIES = [
     *"*_`#|()[]{}<>.,;:-–—/\\\"'’&→⬅\n\r\t\0\x1b\u00a0\u200b\u202e\ufeff\ud800İßﬁ½²٣北🚗\u0301",

@@ -1,33 +1,30 @@
 import pytest
 
-from routeval.parse.replies.options import main_route
-from routeval.parse.replies.reasoning import answer_only
-from routeval.parse.steps.parser import parse
-from tests.parse.steps.corpus import NOT_STEPS, PHRASINGS
-from tests.parse.steps.notation import notation
-
-ROWS = [
-    pytest.param(text, meaning, id=f"{topic} {number}")
-    for topic, rows in PHRASINGS.items()
-    for number, (text, meaning) in enumerate(rows, 1)
-]
+from routeval.parse.replies.reading import read_transcript
+from tests.parse.steps.notation import CORPUS, conversation, meaning_of, notation, parse
 
 
-def meaning_of(text):
-    route = main_route(answer_only(text), None, loop=text.startswith("Leg"))
-    return notation(route.steps if route else parse(text))
+def rows(wanted):
+    return [pytest.param(*row, id=f"{row[0]} {row[1]} {at}") for at, row in enumerate(CORPUS) if wanted(row[1])]
 
 
-@pytest.mark.parametrize(("text", "meaning"), ROWS)
-def test_a_phrasing_has_its_meaning(text, meaning):
-    assert meaning_of(text) == meaning
+@pytest.mark.parametrize(("code", "topic", "text", "meaning"), rows(lambda topic: topic not in ("no steps", "stances")))
+def test_a_phrasing_has_its_meaning(code, topic, text, meaning):
+    assert meaning_of(text, code, loop=topic == "legs") == meaning
 
 
-@pytest.mark.parametrize("text", NOT_STEPS)
-def test_a_remark_is_no_step(text):
-    steps = parse(text)
+@pytest.mark.parametrize(("code", "topic", "text", "meaning"), rows(lambda topic: topic == "no steps"))
+def test_a_remark_is_no_step(code, topic, text, meaning):
+    steps = parse(text, code)
 
     assert not [step for step in steps if step.is_firm or any(name.road_like for name in step.roads)], notation(steps)
+
+
+@pytest.mark.parametrize(("code", "topic", "text", "stance"), rows(lambda topic: topic == "stances"))
+def test_a_reply_has_its_language_and_stance(code, topic, text, stance):
+    reading = read_transcript(conversation(text))
+
+    assert (reading.language, reading.stances) == (code, [stance])
 
 
 def test_a_span_covers_its_own_clause():

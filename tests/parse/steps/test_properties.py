@@ -4,27 +4,27 @@ import random
 import pytest
 from hypothesis import given, settings, strategies
 
-from routeval.parse.steps.parser import parse
+from routeval.languages.words import codes
 from tests.parse.steps.noise import noise
-from tests.parse.steps.notation import notation
+from tests.parse.steps.notation import notation, parse
 
 ROADS = ["Fir Street", "Yew Road", "North Box Lane", "9th Avenue", "St Brides Place", "Route 6", "Pääskykuja"]
 TURNS = ["Turn {} onto {}", "Take a {} on {}", "Make a {} onto {}", "Go {} on {}", "Hang a {} onto **{}**"]
 
 
-def check_spans(text):
-    for step in parse(text):
+def check_spans(text, code="en"):
+    for step in parse(text, code):
         assert 0 <= step.span[0] < step.span[1] <= len(text), text
         for name in [*step.roads, *step.signs, *(clue.name for clue in step.clues if clue.name)]:
             assert 0 <= name.span[0] < name.span[1] <= len(text), text
         assert step.distance_m is None or (math.isfinite(step.distance_m) and step.distance_m >= 0), text
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_damaged_directions_are_read_with_spans_inside_the_text(seed):
-    rng = random.Random(seed)
+@pytest.mark.parametrize("code", codes())
+def test_damaged_directions_are_read_with_spans_inside_the_text(code):
+    rng = random.Random(code)
     for _ in range(400):
-        check_spans(noise(rng))
+        check_spans(noise(rng), code)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
