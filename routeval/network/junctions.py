@@ -20,7 +20,7 @@ HAIRPIN_DEG = 125.0
 
 
 class Turning(NamedTuple):
-    """A way onto `arm` that needs no words of its own: at once, across the junction, by a ramp or round a roundabout."""
+    """A way onto `arm` that needs no words of its own: at once, across the junction, by a ramp or a roundabout."""
 
     arm: Arm
     via: tuple[Arm, ...]
@@ -55,14 +55,14 @@ def look(view: StreetView, arm: Arm) -> Junction:
     return Junction(arm.end, view.onward(arm), turnings(view, arm), roads, network.landmarks_near(arm.end, VIEW_M))
 
 
-_KNOWN: WeakKeyDictionary[StreetView, dict[int, list[Turning]]] = WeakKeyDictionary()
+_KNOWN: WeakKeyDictionary[StreetView, dict[tuple[int, float], list[Turning]]] = WeakKeyDictionary()
 
 
-def turnings(view: StreetView, arm: Arm) -> list[Turning]:
-    """Nearest first. The last arm of a turning may be unlawful, and the way to it never is."""
+def turnings(view: StreetView, arm: Arm, jog_m: float = JUNCTION_M) -> list[Turning]:
+    """Nearest first, by at most `jog_m` of named street. A turning's last arm may be unlawful; the way to it is not."""
     known = _KNOWN.get(view) or _KNOWN.setdefault(view, {})
-    if (found := known.get(arm.edge)) is None:
-        found = known[arm.edge] = list(_search(view, arm))
+    if (found := known.get((arm.edge, jog_m))) is None:
+        found = known[arm.edge, jog_m] = list(_search(view, arm, jog_m))
     return found
 
 
@@ -80,7 +80,7 @@ def fork_side(view: StreetView, arrived_by: Arm, taken: Arm) -> int:
     return 1 if angle > rival_deg else -1
 
 
-def _search(view: StreetView, origin: Arm) -> Iterator[Turning]:
+def _search(view: StreetView, origin: Arm, jog_m: float) -> Iterator[Turning]:
     order, seen = count(), {origin.edge, origin.edge ^ 1}
     queue = [(0.0, next(order), turning) for turning in _first_turnings(view, origin)]
     while queue and len(seen) < MAX_TURNINGS:
@@ -90,7 +90,7 @@ def _search(view: StreetView, origin: Arm) -> Iterator[Turning]:
             continue
         seen.add(arm.edge)
         yield turning
-        if _leads_on(turning):
+        if _leads_on(turning, jog_m):
             for further in _further_turnings(view, origin, turning):
                 heapq.heappush(queue, (metres + arm.length_m, next(order), further))
 
@@ -108,14 +108,14 @@ def _first_turnings(view: StreetView, origin: Arm) -> Iterator[Turning]:
         yield Turning(arm, (), angle, angle, angle, 0.0, 0.0, circled, exits)
 
 
-def _leads_on(turning: Turning) -> bool:
+def _leads_on(turning: Turning, jog_m: float) -> bool:
     arm = turning.arm
     if arm.breach or arm.gated or (arm.is_roundabout and turning.circled):
         return False
     if arm.is_link or arm.is_roundabout:
         return turning.ramp_m + arm.length_m <= RAMP_M
     is_lane = not arm.road and arm.road_class <= RoadClass.STREET
-    return turning.street_m + arm.length_m <= (UNNAMED_M if is_lane else JUNCTION_M)
+    return turning.street_m + arm.length_m <= (UNNAMED_M if is_lane else jog_m if arm.is_street else JUNCTION_M)
 
 
 def _further_turnings(view: StreetView, origin: Arm, turning: Turning) -> Iterator[Turning]:

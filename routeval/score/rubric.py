@@ -19,22 +19,20 @@ LegVerdict = Literal["sound", "local", "undrivable"]
 
 def route_score(trace: Trace) -> int:
     faults = trace.counted
-    breaks = {fault.kind for fault in faults if fault.severity == "break"}
-    misjoined = any(fault.kind in ("no_connection", "unknown_road") for fault in faults)
-    if "wrong_start" in breaks:
-        return 0
+    kinds, breaks = {fault.kind for fault in faults}, {fault.kind for fault in faults if fault.severity == "break"}
     if not faults:
         return 3
+    if "wrong_start" in breaks:
+        return 0
     if trace.is_outline:
         return int(trace.corridor >= MOST_OF_THE_WAY)
-    needs_only_correcting = breaks <= {"missing_steps"} and len(faults) <= MOST_LOCAL_FAULTS
-    if (
-        needs_only_correcting
-        and trace.corridor >= MOST_OF_THE_WAY
-        and trace.progress >= (MOST_OF_THE_WAY if misjoined else USEFUL_STRETCH)
-    ):
+    # Roads that do not join leave the corridor in doubt, unless the words themselves cover most of it.
+    is_misjoined = bool(kinds & {"no_connection", "unknown_road"})
+    has_right_corridor = (trace.progress if is_misjoined else trace.corridor) >= MOST_OF_THE_WAY
+    if has_right_corridor and breaks <= {"missing_steps"} and len(faults) <= MOST_LOCAL_FAULTS and trace.names_a_way:
         return 2
-    return int(trace.progress >= USEFUL_STRETCH * (2 if "reversed" in breaks else 1))
+    is_real_route_elsewhere = kinds == {"wrong_destination"} and trace.named_roads > 2
+    return int(is_real_route_elsewhere or trace.progress >= USEFUL_STRETCH * (2 if "reversed" in breaks else 1))
 
 
 def leg_verdict(trace: Trace) -> LegVerdict:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from routeval.core.geo import Point
+from routeval.core.step import Step
 from routeval.network.junctions import JUNCTION_M, VIEW_M
 from routeval.network.view import Arm
 from routeval.trace.ending import Ending
@@ -18,6 +19,7 @@ from routeval.trace.search import Label, Reading, Search
 
 IN_VIEW_M = 70.0  # beyond the destination's own radius
 SIGNS_M = 500.0  # the last of the way, which may be left to signs
+TOTAL_SLACK = 0.2  # a last distance this near the length of the whole trip is its total
 GONE_BY_M = 400.0
 METRES_PER_COST = 60.0
 MAX_LAST_TURNS = 3  # with no name, such as those into a car park
@@ -78,19 +80,42 @@ class Arriver:
         """The road brings the destination into view, but the words may put it somewhere else along it."""
         assert taken.evidence
         evidence, by, gap_m = taken.evidence, ending.by, self._destination.beyond_m(_point_of(ending))
-        first_m, last_m = approach.in_view_m
-        if by is not None and by in evidence.lengths and not by.count:
-            told_m = evidence.told_m
-            is_wrong = evidence.misleads(
-                min(max(told_m, first_m + IN_VIEW_M), max(last_m - IN_VIEW_M, approach.metres))
-            )
+        (first_m, last_m), told_m = approach.in_view_m, ending.metres
+        if last is not taken:
+            is_wrong = False
+        elif crossing := self._crossing_beyond(taken, ending, last_m):
+            is_wrong, told_m, ending = True, math.inf, ending._replace(by=crossing)
+        elif by is not None and by.distance_m and not by.count:
+            told_m, whole_m = evidence.told_m, approach.metres + _length_before(taken)
+            nearest_m = min(max(told_m, first_m + IN_VIEW_M), max(last_m - IN_VIEW_M, approach.metres))
+            is_wrong = evidence.misleads(nearest_m) and abs(told_m - whole_m) > TOTAL_SLACK * whole_m
+        elif ending.overruns:
+            is_wrong, told_m = True, math.inf
         else:
-            told_m = ending.metres
-            is_wrong = by is not None and gap_m > VIEW_M and not (by.aim and self._destination.is_called(by.aim.text))
+            is_wrong = by is not None and gap_m > VIEW_M and self._is_firm(by, is_short=told_m < first_m)
         is_short = told_m < approach.metres
-        if not is_wrong or last is not taken or (is_short and self._plan.vague_end):
+        if not is_wrong or (is_short and self._plan.vague_end):
             return Arrival(last, _ending_at(approach, ending), "there")
         return Arrival(last, ending, "short" if is_short else "beyond", gap_m, approach.metres)
+
+    def _is_firm(self, by: Step, *, is_short: bool) -> bool:
+        """Whether a reader would stop where this step ends, though the destination is not there."""
+        names = [clue.name for clue in by.clues if clue.role == "end" and clue.name]
+        if any(name.proper and self._destination.is_called(name.text) for name in names):
+            return False
+        return bool(by.count or names) or is_short
+
+    def _crossing_beyond(self, taken: Label, ending: Ending, last_m: float) -> Step | None:
+        """The step that has the reader go on to a street well past the destination."""
+        assert taken.evidence and taken.course
+        manoeuvre, marks = taken.course.manoeuvre, taken.evidence.marks(ending.visit)
+        for part, (step, targets) in enumerate(taken.evidence.parts):
+            for index, target in enumerate(targets):
+                is_street = target.roads and target.clue.name and target.clue.name.road_like
+                met = marks.get((part, index), ())
+                if is_street and target.clue.role != "toward" and met and met[0].first_m > last_m + VIEW_M:
+                    return step if target.roads.isdisjoint(manoeuvre.roads) else None
+        return None
 
     def _leads_away(self, taken: Label, approach: Approach) -> bool:
         """Whether a last turn, made with the destination in view, takes the reader no nearer."""
@@ -194,6 +219,14 @@ def _point_of(ending: Ending) -> Point:
 
 def _ending_at(approach: Approach, told: Ending) -> Ending:
     return told._replace(visit=approach.visit, metres=approach.metres)
+
+
+def _length_before(label: Label | None) -> float:
+    metres = 0.0
+    while label:
+        metres += label.left_at.metres if label.left_at else 0.0
+        label = label.parent
+    return metres
 
 
 def _taken(label: Label) -> Label:

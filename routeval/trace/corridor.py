@@ -6,6 +6,8 @@ from itertools import takewhile
 
 import numpy as np
 
+from routeval.core.geo import turn_deg
+from routeval.network.junctions import VIEW_M
 from routeval.network.spelling import spell, words_of
 from routeval.routing.distances import TripDistances
 from routeval.trace.choices import Choice
@@ -47,7 +49,7 @@ class Corridor:
         is_placed, is_joined = True, False  # the reader knows which way they face; they came by a road that was told
         for index, stretch in enumerate(stretches):
             manoeuvre, repairs = stretch.manoeuvre, set(stretch.repairs)
-            if repairs & _BROKEN:
+            if repairs & _BROKEN and not _is_hop(stretch):
                 is_placed = is_joined = False
             if not stretch.visits or "misnamed" in repairs:
                 continue
@@ -91,3 +93,12 @@ class Corridor:
                 by_crow if arm.breach else by_road for arm, by_crow, by_road in zip(arms, good, lawful, strict=True)
             ]
         return [arm.length_m * each for arm, each in zip(arms, good, strict=True)]
+
+
+def _is_hop(stretch: Stretch) -> bool:
+    """Whether the road that it jumps to is in view, and runs the way that the words turn."""
+    label = stretch.label
+    if stretch.repairs != ("jump",) or not (label and label.left_at and label.first):
+        return False
+    turn = turn_deg(label.left_at.arm.arriving_deg, label.first.arm.bearing_deg)
+    return math.dist(label.left_at.arm.end, label.first.arm.start) <= VIEW_M and stretch.manoeuvre.side * turn > 0

@@ -31,6 +31,7 @@ class Costs:
     wrong_exit: float = 4.5
     misnamed: float = 7.5  # another road is taken in place of the one named
     skip: float = 8.5
+    skip_real: float = 2.5  # more, where its road is on the map
     disobey: float = 5.0  # more, for either of those two, where the step can be followed as told
     jump: float = 7.0
     jump_doubling: float = 1.5  # each time that the gap doubles

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from routeval.core.step import Step
 from routeval.trace.costs import Costs
-from routeval.trace.evidence import GRID_DEG, HEADING_DEG, Evidence
+from routeval.trace.evidence import GRID_DEG, HEADING_DEG, MAX_MISCOUNT, Evidence
 from routeval.trace.following import Course, Visit
 
 STUB_M = 35.0  # drawn of a last road whose length is not told
@@ -18,6 +18,7 @@ class Ending(NamedTuple):
     metres: float  # along the manoeuvre
     by: Step | None  # the step that says to stop there; with none, the reader goes on until the destination appears
     heading_missed: bool
+    overruns: bool = False  # it counts far more corners than the road has
 
 
 def ending_of(course: Course, evidence: Evidence, costs: Costs) -> Ending:
@@ -45,11 +46,13 @@ def ending_of(course: Course, evidence: Evidence, costs: Costs) -> Ending:
 
 def _ending_at(visit: Visit, evidence: Evidence, costs: Costs, *, has_clues: bool) -> Ending:
     cost, metres, by = 0.0, evidence.told_m or STUB_M, evidence.lengths[-1] if evidence.lengths else None
+    overruns = False
     if has_clues:
         place = min(
             evidence.places(visit), key=lambda place: place.cost + evidence.length_cost(place.metres) * place.is_end
         )
         cost = place.cost + evidence.toward_cost(visit)
+        overruns = place.miscount >= MAX_MISCOUNT
         if place.is_end:
             metres, by = max(place.metres, STUB_M / 2), place.by
         else:
@@ -60,4 +63,6 @@ def _ending_at(visit: Visit, evidence: Evidence, costs: Costs, *, has_clues: boo
     cost += evidence.length_cost(reached_m) + costs.unseen * (metres > visit.metres + 1)
     off_deg = evidence.heading_off_deg(visit)
     cost += costs.wrong_side if off_deg > HEADING_DEG else costs.unseen * (off_deg > GRID_DEG)
-    return Ending(cost + visit.cost + PER_KM * reached_m / 1000 * (not by), visit, reached_m, by, off_deg > HEADING_DEG)
+    return Ending(
+        cost + visit.cost + PER_KM * reached_m / 1000 * (not by), visit, reached_m, by, off_deg > HEADING_DEG, overruns
+    )

@@ -30,7 +30,7 @@ class Place(NamedTuple):
     metres: float
     is_end: bool
     by: Step | None = None  # the step that says so
-    miscounted: bool = False
+    miscount: int = 0  # by how many its counts are out
 
 
 class Fit(NamedTuple):
@@ -46,7 +46,7 @@ class Evidence:
     def __init__(self, course: Course, costs: Costs) -> None:
         self._course, self._costs, manoeuvre = course, costs, course.manoeuvre
         self._watcher = Watcher(course.view, manoeuvre)
-        self._parts = list(zip(manoeuvre.steps[-len(manoeuvre.targets) :], manoeuvre.targets, strict=False))
+        self.parts = list(zip(manoeuvre.steps[-len(manoeuvre.targets) :], manoeuvre.targets, strict=False))
         self.lengths = [step for step in manoeuvre.steps if step.distance_m]
         self.told_m = manoeuvre.told_m
         others = [step for step in manoeuvre.steps if not step.distance_m and _travels(step)]
@@ -78,7 +78,7 @@ class Evidence:
         overshoots = [(self._overshoot(place, marks, length_m), place) for place in self.places(visit)]
         beyond, place = min(overshoots, key=lambda pair: pair[1].cost + costs.miscount * pair[0])
         if place.is_end:
-            misleading = place.by if beyond >= 1 or place.miscounted else None
+            misleading = place.by if beyond >= 1 or place.miscount else None
         cost += costs.miscount * beyond
         cost = min(cost, most) + place.cost + self.toward_cost(visit)
         return Fit(cost, place.metres, place.is_end or bool(self.lengths), misleading)
@@ -123,7 +123,7 @@ class Evidence:
     def places(self, visit: Visit) -> list[Place]:
         """Where the steps, read one after another, may have brought a reader who has come no farther than this."""
         marks, places = self.marks(visit), [Place(0.0, 0.0, False)]
-        for part, (step, targets) in enumerate(self._parts):
+        for part, (step, targets) in enumerate(self.parts):
             clues = [(target, _marks_of(target, (part, index), marks)) for index, target in enumerate(targets)]
             found: dict[tuple[int, bool], Place] = {}
             for place in places:
@@ -148,7 +148,7 @@ class Evidence:
                     at_m = _middle(mark, length_m)
                     stays = at_m < start.metres + OWN_CORNER_M and not start.is_end and not mark.spot
                     passed = rank * self._costs.passed_turning / 2 * (not mark.spot) + self._costs.miscount * stays
-                    yield Place(start.cost + passed, max(at_m, start.metres), True, step, start.miscounted)
+                    yield Place(start.cost + passed, max(at_m, start.metres), True, step, start.miscount)
             elif ahead and target.clue.role == "pass":
                 reached_m = max(reached_m, min(ahead[0].first_m, length_m))
         goes_on = reached_m > start.metres + SLACK_M or (_travels(step) and not step.arrives)
@@ -165,7 +165,7 @@ class Evidence:
             if reached == number or number == max(meant):
                 at_m = _middle(ticks[reached - 1], length_m) if reached == number else length_m
                 cost = start.cost + self._costs.miscount * min(wrong, MAX_MISCOUNT)
-                yield Place(cost, at_m, not count.passing, step, start.miscounted or wrong > 0)
+                yield Place(cost, at_m, not count.passing, step, start.miscount + wrong)
 
     def _clue_cost(
         self, clues: list[tuple[Target, tuple[Mark, ...]]], from_m: float, end: Place, length_m: float
@@ -193,7 +193,7 @@ class Evidence:
     def toward_cost(self, visit: Visit) -> float:
         start, end, cost = self._course.first.arm.start, visit.arm.end, 0.0
         marks = self.marks(visit)
-        for part, (_, targets) in enumerate(self._parts):
+        for part, (_, targets) in enumerate(self.parts):
             for index, target in enumerate(targets):
                 if target.clue.role == "toward" and (target.roads or target.spots) and (part, index) not in marks:
                     nearer = (math.dist(end, spot.point) < math.dist(start, spot.point) for spot in target.spots[:3])

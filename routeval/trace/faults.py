@@ -9,7 +9,7 @@ from typing import Literal
 from routeval.core.geo import Point, bearing_deg, compass_word, length_words, turn_deg
 from routeval.core.result import FaultKind, Severity
 from routeval.core.step import Span
-from routeval.network.index import NodeFlag, RoadClass
+from routeval.network.index import Flag, NodeFlag, RoadClass
 from routeval.network.junctions import VIEW_M
 from routeval.trace.arrival import SIGNS_M, Arrival
 from routeval.trace.choices import Choice
@@ -20,12 +20,14 @@ from routeval.trace.mapped import DOOR_M, MappedPlace
 from routeval.trace.stretches import Stretch
 
 FEW_BLOCKS_M = 350.0  # a gap that a reader would get over
+ONE_BLOCK_M = 220.0
 FEW_BLOCKS_SHARE = 0.15  # of a short trip
 LONG_TRIP_M = 8000.0
 TOWN_M = 2500.0  # at either end of a long trip, where a reader recovers from more
 IN_TOWN_GAP_M = 900.0
 LOCAL_BREACH_M = 700.0
 BRIEF_BREACH_M = 15.0  # a corner as it is drawn, or the start's own spot
+SAME_LENGTH = 0.3  # a wrong name is local if the turn and the length lead on by themselves
 NEARBY_M = 3000.0  # a road farther off than this is nowhere near
 MAIN_ROAD_SHARE = 0.5
 AWAY_SHARE, AWAY_M = 0.3, 400.0  # how far the words must lead from the destination to be reversed
@@ -73,7 +75,9 @@ class Inspector:
             found += self._misleading(index, stretch)
         found += self._breaches()
         found += self._ending(found)
-        found += self._reversal(found)
+        found += self._bridges()
+        if reversal := self._reversal(found):
+            found = [reversal, *(fault for fault in found if fault.kind != "wrong_destination")]
         return sorted(found, key=lambda fault: fault.stretch)
 
     def _fault(self, kind: FaultKind, is_local: bool, message: str, index: int, point: Point) -> Fault:
@@ -87,7 +91,7 @@ class Inspector:
         nearest_end_m = min(math.dist(where, place.point) for place in (self.start, self.destination))
         if self.trip_m > LONG_TRIP_M and nearest_end_m < TOWN_M:
             return gap_m <= IN_TOWN_GAP_M
-        return gap_m <= min(FEW_BLOCKS_M, max(VIEW_M, FEW_BLOCKS_SHARE * self.trip_m))
+        return gap_m <= min(FEW_BLOCKS_M, max(ONE_BLOCK_M, FEW_BLOCKS_SHARE * self.trip_m))
 
     def _entry(self, index: int, stretch: Stretch) -> Iterator[Fault]:
         """What is wrong with the way onto a road, gravest first."""
@@ -173,7 +177,8 @@ class Inspector:
             message = f"{manoeuvre.name} does not come by {place}"
             is_close = len(stretch.network.segments_of_near(manoeuvre.roads, point, self.start.reach_m + DOOR_M)) > 0
             return self._fault("wrong_start", is_close or self._is_recoverable(gap_m, point), message, index, point)
-        is_local = self._is_recoverable(gap_m, point) and not manoeuvre.step.becomes
+        has_its_length = manoeuvre.told_m and abs(stretch.length_m / manoeuvre.told_m - 1) < SAME_LENGTH
+        is_local = (self._is_recoverable(gap_m, point) or bool(has_its_length)) and not manoeuvre.step.becomes
         return self._fault(kind, is_local, message, index, point)
 
     def _unmet(self, before: Stretch, stretch: Stretch) -> str:
@@ -202,7 +207,7 @@ class Inspector:
         elif before is None:
             message = f"it sets out on {stretch.road}, {length_words(math.dist(leaves, stretch.begin))} from {self.start.name}"
             fault = self._fault("wrong_start", is_local or gap_m <= DOOR_M * 2, message, index, stretch.begin)
-        elif _runs_off_the_map(before) and _comes_onto_the_map(stretch):
+        elif _meet_off_the_map(before, stretch):
             message = f"{before.road} leaves the map, and may meet {stretch.road} beyond it"
             fault = replace(self._fault("no_connection", True, message, index, leaves), severity="note", off_map=True)
         elif _is_met_again(before, stretch):
@@ -245,6 +250,9 @@ class Inspector:
             ):
                 continue
             reported.add((index, kind))
+            if first.arm.road not in stretch.manoeuvre.roads:  # a step that was passed over may name it
+                later = enumerate(self.stretches[index : index + 2], index)
+                index = next((i for i, each in later if first.arm.road in each.manoeuvre.roads), index)
             message = _breach_words(kind, stretch, first, length_m)
             yield self._fault(
                 "no_access" if kind == "private" else kind, length_m <= LOCAL_BREACH_M, message, index, begin
@@ -257,8 +265,9 @@ class Inspector:
             return
         stretch, gap_m = self.stretches[index], arrival.gap_m
         is_lost = any(fault.stretch >= index and fault.kind in ("unknown_road", "no_connection") for fault in found)
-        if is_lost and ("misnamed" in stretch.repairs or any("skip" in s.repairs for s in self.stretches[index:])):
-            return
+        if is_lost and any({"skip", "jump"} & set(each.repairs) for each in self.stretches[index:]):
+            if "jump" not in stretch.repairs or gap_m < SIGNS_M:
+                return
         away = f"{length_words(math.dist(stretch.end, self.destination.point))} {compass_word(bearing_deg(self.destination.point, stretch.end))} of {name}"
         last_words = (arrival.ending.by or stretch.manoeuvre.step).span[0], stretch.manoeuvre.span[1]
         passes_door = any(
@@ -286,32 +295,51 @@ class Inspector:
             fault = self._fault("wrong_destination", is_local, message, index, stretch.end)
         yield replace(fault, span=last_words)
 
-    def _reversal(self, found: list[Fault]) -> Iterator[Fault]:
+    def _reversal(self, found: list[Fault]) -> Fault | None:
         """Before the first break, the words may have led the reader far from the destination."""
-        broken = min(
-            (fault.stretch + (fault.kind == "wrong_destination") for fault in found if fault.severity == "break"),
-            default=0,
-        )
-        if any(fault.kind in ("reversed", "wrong_start") and fault.severity == "break" for fault in found):
-            return
-        goal = self.destination.point
-        losses = [
-            (math.dist(stretch.end, goal) - math.dist(stretch.begin, goal), index)
+        breaks = [fault for fault in found if fault.severity == "break"]
+        if not breaks or any(fault.kind in ("reversed", "wrong_start") for fault in breaks):
+            return None
+        goal, broken = self.destination.point, min(f.stretch + (f.kind == "wrong_destination") for f in breaks)
+        obeyed = [
+            (index, stretch)
             for index, stretch in enumerate(self.stretches[:broken])
             if stretch.visits
             and stretch.manoeuvre.is_named
             and self.choices.get(index) != "open"
             and not stretch.repairs
         ]
-        if not losses:
-            return
-        nearest_m = min(math.dist(self.stretches[index].begin, goal) for _, index in losses)
-        lost_m = math.dist(self.stretches[losses[-1][1]].end, goal) - nearest_m
-        if lost_m > max(AWAY_M, AWAY_SHARE * self.trip_m):
-            stretch = self.stretches[index := max(losses)[1]]
-            way = compass_word(bearing_deg(stretch.begin, stretch.end))
-            message = f"going {way} on {stretch.road} leads away from {self.destination.name}"
-            yield self._fault("reversed", False, message, index, stretch.begin)
+        if not obeyed or self.destination.branch_at(obeyed[-1][1].end, obeyed[-1][1].network.projection):
+            return None
+        ends_m = math.dist(obeyed[-1][1].end, goal)
+        lost_m = ends_m - min(math.dist(stretch.begin, goal) for _, stretch in obeyed)
+        if lost_m < max(AWAY_M, AWAY_SHARE * self.trip_m) or ends_m < self.trip_m:
+            return None
+        index, stretch = max(obeyed, key=lambda pair: math.dist(pair[1].end, goal) - math.dist(pair[1].begin, goal))
+        way = compass_word(bearing_deg(stretch.begin, stretch.end))
+        message = f"going {way} on {stretch.road} leads away from {self.destination.name}"
+        return self._fault("reversed", False, message, index, stretch.begin)
+
+    def _bridges(self) -> Iterator[Fault]:
+        """A bridge need not be named on the map, but one that is crossed must be there."""
+        for index, stretch in enumerate(self.stretches):
+            around = [v.arm for each in self.stretches[max(0, index - 1) : index + 2] for v in each.visits]
+            if (
+                not around
+                or stretch.repairs
+                or (stretch.visits and stretch.manoeuvre.goes_by("bridge") and stretch.manoeuvre.roads)
+            ):
+                continue
+            for step, name in (
+                (s, s.roads[0]) for s in stretch.manoeuvre.steps if s.roads and s.roads[0].way == "bridge"
+            ):
+                roads, spots = self.lookup.own(name), self.lookup.spots(name)
+                is_met = any(arm.road in roads for arm in around) or any(
+                    math.dist(arm.end, spot.point) < spot.reach_m + ONE_BLOCK_M for arm in around for spot in spots
+                )
+                if name.proper and not is_met and (roads or not any(arm.flags & Flag.BRIDGE for arm in around)):
+                    fault = self._fault("unknown_road", True, f"the route crosses no {name.text}", index, around[0].end)
+                    yield replace(fault, span=step.span)
 
 
 def _astray(stretch: Stretch) -> tuple[Point, ...]:
@@ -348,13 +376,14 @@ def _exit_words(stretch: Stretch) -> str:
     return f"no exit here is for {step.signs[0].text}: this one {shown}"
 
 
-def _runs_off_the_map(stretch: Stretch) -> bool:
-    return bool(stretch.visits[-1].arm.head_flags & NodeFlag.MAP_EDGE)
-
-
-def _comes_onto_the_map(stretch: Stretch) -> bool:
+def _meet_off_the_map(before: Stretch, stretch: Stretch) -> bool:
+    """Whether one road runs off the map's edge, and the next comes on from where the first was heading."""
     assert stretch.label and stretch.label.course
-    return bool(stretch.label.course.view.arm(stretch.visits[0].arm.edge ^ 1).head_flags & NodeFlag.MAP_EDGE)
+    leaving, entering = before.visits[-1].arm, stretch.label.course.view.arm(stretch.visits[0].arm.edge ^ 1)
+    across_deg = bearing_deg(leaving.end, entering.end)
+    one, other = turn_deg(leaving.arriving_deg, across_deg), turn_deg(entering.arriving_deg, across_deg + 180)
+    converge = one * other <= 0 and abs(one) + abs(other) < OPPOSITE_DEG
+    return bool(leaving.head_flags & entering.head_flags & NodeFlag.MAP_EDGE) and converge
 
 
 def _is_met_again(before: Stretch, stretch: Stretch) -> bool:

@@ -16,11 +16,14 @@ from routeval.trace.manoeuvres import Manoeuvre
 from routeval.trace.marks import Marks
 
 STRAIGHT_DEG = 40.0
+JOG_M = 115.0  # along another street, to where a named one goes on
 U_TURN_M = 70.0  # within which two turns make one
 MAX_VISITS = 2500
 MAX_UNTOLD = 4.0  # corners and changes of name that a reader takes unprompted, as their cost
 MAX_BREACH_M = 3000.0
 METRES_PER_COST = 200.0  # how much longer a cheaper way to the same arm may be
+
+_FERRY = int(RoadClass.FERRY)
 
 Breach = Literal["wrong_way", "no_access", "banned_turn"]
 _Way = tuple[tuple[Arm, ...], float]  # some arms in a row, and their cost
@@ -65,7 +68,7 @@ def travel(view: StreetView, costs: Costs, before: Visit | None, arm: Arm, metre
         elif arm.private and not before.arm.private:
             visit.cost += costs.minor_way
     if visit.breach:
-        visit.breach_m = arm.length_m + (before.breach_m if before else 0.0)
+        visit.breach_m = arm.length_m + (before.breach_m if before and metres else 0.0)
         visit.cost += costs.breach_per_km * arm.length_m / 1000 + (0.0 if before and before.breach else costs.breach)
     return visit
 
@@ -102,6 +105,8 @@ class Course:
                 continue
             for arms, untold in self._ways_on(visit):
                 at, last = visit, arms[-1]
+                if last.road_class == _FERRY and visit.arm.road_class != _FERRY and last.road not in own:
+                    continue
                 for arm in arms:
                     at = travel(view, costs, at, arm, at.metres, at.cost)
                 if last.road not in own and not last.is_link:
@@ -192,7 +197,7 @@ class Course:
         here = visit.arm
         found = [
             turning
-            for turning in turnings(self.view, here)
+            for turning in turnings(self.view, here, JOG_M if here.road in self._own else JUNCTION_M)
             if turning.via and not (turning.arm.breach or turning.arm.is_link or turning.arm.is_roundabout)
         ]
         ways: list[_Way] = [

@@ -13,6 +13,7 @@ from routeval.network.names import Matches, names_of
 OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merely like it
 AS_GOOD = 0.7  # matches this much worse than the best are meant too
 ONE_OF_TWO_NAMES = 1.2  # "Elm Street (A5)" fits the stretch that is both better than the rest of either
+ASIDE_ALONE = 4.5  # and a road that is only the one in brackets fits worst
 MAX_NAMES = 4  # for one road
 MAX_NAMESAKES = 40
 DOORSTEP_M = 50.0  # how near a route comes to a place that it is said to pass
@@ -54,7 +55,12 @@ class Lookup:
         named = Counter(road for matches in found for road in matches)
         most = max(named.values(), default=0)
         costs = {road: min(matches.get(road, math.inf) for matches in found) for road in named}
-        return {road: cost + ONE_OF_TWO_NAMES * (named[road] < most) for road, cost in costs.items()}
+        is_second_aside = len(found) > 1 and bool(found[0]) and names[1].aside
+        return {
+            road: cost
+            + (ASIDE_ALONE if is_second_aside and road not in found[0] else ONE_OF_TWO_NAMES * (named[road] < most))
+            for road, cost in costs.items()
+        }
 
     def own(self, name: Name) -> Matches:
         """The roads that a name in passing means. A town's name does not mean the road named after it."""

@@ -7,7 +7,7 @@ from routeval.core.geo import turn_deg
 from routeval.core.scenario import Mode
 from routeval.core.step import Clue, Name, Span, Step
 from routeval.network.names import Matches
-from routeval.network.spelling import as_ref
+from routeval.network.spelling import as_ref, spell
 from routeval.trace.lookup import AS_GOOD, OWN_NAME, Lookup, Target
 
 NEW_HEADING_DEG = 50.0
@@ -187,6 +187,8 @@ class _Planner:
         travels_it = not (is_corner or new.step.becomes or roads.keys() & new.roads.keys()) if new else last.step.ramp
         if travels_it and name.road_like:
             self._offer(name, roads)
+            if last.step.ramp and not last.is_named:  # a ramp has no heading of its own
+                self._done[-1].heading_deg, last.heading_deg = last.heading_deg, None
         return None
 
     def _offer_roads_in_passing(self, last: Manoeuvre, *, final: bool) -> None:
@@ -259,7 +261,7 @@ def _sets_out(new: Manoeuvre) -> bool:
 
 def _carries_on(last: Manoeuvre, new: Manoeuvre) -> bool:
     step = new.step
-    same_road = new.is_named and last.is_on(new.roads)
+    same_road = new.is_named and (last.is_on(new.roads) or _is_short_for(new, last))
     turns = step.turn not in (None, "straight") and not (
         step.turn == "either" and same_road and new.heading_deg is None
     )
@@ -277,6 +279,12 @@ def _carries_on(last: Manoeuvre, new: Manoeuvre) -> bool:
     # "Turn left. Follow Oak" is one manoeuvre, but a fork or a ramp may lead some way before the road begins.
     leads_on = (last.step.ramp and not last.step.roundabout) or last.step.degree == "slight"
     return not (last.is_named or last.unknown or last.is_measured or leads_on or step.becomes or new.optional)
+
+
+def _is_short_for(new: Manoeuvre, last: Manoeuvre) -> bool:
+    """ "Oak", just after "West Oak Street", means no other Oak."""
+    short, full = spell(new.name), spell(last.name)
+    return last.is_named and not (short.kind or short.direction or new.step.becomes) and short.key == full.key
 
 
 def _as_passed(clue: Clue) -> Clue:

@@ -159,8 +159,14 @@ class Search:
         if following.optional or (before and _restates(before, following)):
             self._pass_over(label, None, costs.remark * (1 if following.optional else 3))
         else:
-            self._later(label.cost + costs.skip, index + 1, partial(self._give_up, label, costs.skip, skip))
-        if (following.is_named or following.unknown) and not following.optional and label.course:
+            cost = costs.skip + costs.skip_real * following.is_named
+            self._later(label.cost + cost, index + 1, partial(self._give_up, label, cost, skip))
+        if (
+            (following.is_named or following.unknown)
+            and not following.optional
+            and label.course
+            and index + 2 < len(self.manoeuvres)
+        ):
             self._later(label.cost + costs.misnamed, index + 1, partial(self._give_up, label, costs.misnamed, guess))
         if following.is_named:
             is_cheap = following.vague or following.mode != "drive" or "skip" in label.repairs

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from routeval.core.scenario import Mode
 from routeval.core.step import Directions, Step, count_firm
@@ -11,14 +12,16 @@ from routeval.trace.corridor import Corridor
 from routeval.trace.costs import COSTS, Costs
 from routeval.trace.faults import Fault, Inspector
 from routeval.trace.lookup import Lookup
-from routeval.trace.manoeuvres import Plan, plan_of
+from routeval.trace.manoeuvres import Manoeuvre, Plan, plan_of
 from routeval.trace.mapped import MappedPlace, MappedScenario
 from routeval.trace.other_way import as_told
-from routeval.trace.search import Reading, Search
+from routeval.trace.search import Label, Reading, Search
 from routeval.trace.stretches import Stretch, cut_into_stretches
 
 MAX_OPENINGS = 2
 MAX_REMARKS = 8
+MAX_TOLD_TWICE = 40  # manoeuvres of a first telling
+PREVIEW_TURNS = 6
 MAX_ALTERNATIVES = 2  # that are tried; with more, the choice is open whatever they are
 
 
@@ -42,6 +45,12 @@ class Trace:
     @property
     def named_roads(self) -> int:
         return sum(bool(s.visits) and s.manoeuvre.is_named and "misnamed" not in s.repairs for s in self.stretches)
+
+    @property
+    def names_a_way(self) -> bool:
+        """Whether any road of it is taken as the words say, and not only the other way about."""
+        mended = sum(bool({"wrong_side", "wrong_heading"} & set(stretch.repairs)) for stretch in self.stretches)
+        return self.progress > 0 or mended == 1
 
     @property
     def is_outline(self) -> bool:
@@ -68,16 +77,23 @@ class Trace:
         return Corridor(self.start, self.destination, distances)
 
 
+class _Read(NamedTuple):
+    steps: list[Step]  # kept, since it is filed by their identities
+    plan: Plan
+    search: Search
+    reading: Reading
+
+
 class Tracer:
     """Follows steps from one start. The search is over before it is told where they were meant to lead."""
 
     def __init__(self, mapped: MappedScenario, start: MappedPlace, mode: Mode, costs: Costs = COSTS) -> None:
         self._mapped, self._start, self._mode, self._costs = mapped, start, mode, costs
         self._lookup = Lookup(mapped.network, start.point)
-        self._read: dict[tuple[int, ...], tuple[list[Step], Plan, Search, Reading] | None] = {}
+        self._read: dict[tuple[int, ...], _Read | None] = {}
 
     def trip(self, directions: Directions, destination: MappedPlace) -> Trace:
-        steps = self._with_remarks(directions)
+        steps = self._with_remarks(self._one_telling(directions.steps), directions.remarked)
         whole = self.trace(steps, destination)
         if not whole.counted:
             return self._with_alternatives(steps, whole)
@@ -114,41 +130,66 @@ class Tracer:
             mapped, start, destination, self._mode, stretches, choices, faults, arrives, reading.cost, reading.exhausted
         )
 
-    def _reading(self, steps: list[Step]) -> tuple[list[Step], Plan, Search, Reading] | None:
+    def _reading(self, steps: list[Step]) -> _Read | None:
         if (key := tuple(map(id, steps))) not in self._read:
             first_mode = next((step.mode for step in steps[:1] if step.mode), self._mode)
             plan, self._read[key] = plan_of(steps, self._lookup, first_mode), None
             if plan.manoeuvres:
                 search = Search(plan.manoeuvres, self._start, self._mapped.view, self._lookup, self._costs)
-                self._read[key] = steps, plan, search, search.run()
+                self._read[key] = _Read(steps, plan, search, search.run())
         return self._read[key]
 
-    def _with_remarks(self, directions: Directions) -> list[Step]:
-        """A road that seems only remarked on may be the very one that closes a gap."""
-        steps = directions.steps
-        if not directions.remarked or (read := self._reading(steps)) is None:
-            return steps
-        _, plan, _, reading = read
-        stretches = cut_into_stretches(plan.manoeuvres, self._mapped.network, reading.last, reading.ending)
-        added: list[Step] = []
-        for at in (
-            index for index, stretch in enumerate(stretches) if {"jump", "skip", "misnamed"} & set(stretch.repairs)
-        ):
-            around = plan.manoeuvres[max(0, at - 1) : at + 1]
-            for step in directions.remarked:
-                roads = (
-                    self._lookup.own(step.roads[0])
-                    if around[0].span[0] * bool(at) <= step.span[0] < around[-1].span[1]
-                    else {}
+    def _repaired(self, steps: list[Step]) -> tuple[list[Manoeuvre], list[int]]:
+        """The manoeuvres, and which of them do not join on."""
+        if (read := self._reading(steps)) is None:
+            return [], []
+        label: Label | None = read.reading.last
+        broken = []
+        while label:
+            broken += [label.index] * bool({"jump", "skip", "misnamed"} & set(label.repairs))
+            label = label.parent
+        return read.plan.manoeuvres, broken[::-1]
+
+    def _one_telling(self, steps: list[Step]) -> list[Step]:
+        """Words that break off and set out again from the start are a preview and its route, or two routes."""
+        manoeuvres, broken = self._repaired(steps)
+        road_of = self._mapped.network.streets.segment_road
+        at_start = {int(road_of[snap.segment]) for snap in self._start.snaps} if broken else set()
+        for index, again in enumerate(manoeuvres[1:MAX_TOLD_TWICE], 1):
+            is_afresh = again.step.opens != "clause" and not again.step.is_manoeuvre and not again.step.becomes
+            if (
+                is_afresh
+                and not at_start.isdisjoint(again.roads)
+                and any(index - PREVIEW_TURNS <= at <= index for at in broken)
+            ):
+                first = [step for step in steps if step.span[0] < again.step.span[0]]
+                second, previewed = (
+                    steps[len(first) :],
+                    [each for each in manoeuvres[:index] if each.is_named or each.unknown],
                 )
-                added += [step] if roads and step not in added and not any(each.is_on(roads) for each in around) else []
+                is_preview = all(any(later.is_on(each.roads) for later in manoeuvres[index:]) for each in previewed)
+                if is_preview and count_firm(second) > count_firm(first):
+                    return second
+                if index in broken and min(count_firm(first), count_firm(second)) > 1 and broken[0] == index:
+                    return first
+        return steps
+
+    def _with_remarks(self, steps: list[Step], remarked: list[Step]) -> list[Step]:
+        """A road that seems only remarked on may be the very one that closes a gap."""
+        manoeuvres, broken = self._repaired(steps)
+        added: list[Step] = []
+        for at in broken:
+            around = manoeuvres[max(0, at - 1) : at + 1]
+            for step in (step for step in remarked if around[0].span[0] <= step.span[0] < around[-1].span[1]):
+                roads = self._lookup.own(step.roads[0])
+                if roads and step not in added and not any(each.is_on(roads) for each in around):
+                    added.append(step)
         fuller = list(steps)
         for step in added[:MAX_REMARKS]:
             fuller.insert(
                 next((i for i, later in enumerate(fuller) if later.span[0] > step.span[0]), len(fuller)), step
             )
-        again = self._reading(fuller)
-        return fuller if again and again[3].last.repaired < reading.last.repaired else steps
+        return fuller if len(self._repaired(fuller)[1]) < len(broken) else steps
 
     def _with_alternatives(self, steps: list[Step], traced: Trace) -> Trace:
         """ "Oak or Elm" is an open choice unless each of them works."""

@@ -94,6 +94,14 @@ class Turner:
             return arm.road_class == RoadClass.FERRY
         if arm.is_roundabout or (arm.is_pavement and not self._by_path) or (arm.breach and not arm.is_street):
             return False
+        if (
+            step.ramp
+            and not arm.is_link
+            and not turning.via
+            and abs(turning.angle_deg) < SLIGHT_DEG
+            and not step.roundabout
+        ):
+            return False
         if not turning.via or step.turn == "around":
             return True
         before = turning.via[-1]
@@ -195,7 +203,7 @@ class Turner:
         is_ramp = here.is_link or any(arm.is_link for arm in way)
         cost = 0.0 if is_ramp or not step.ramp else costs.odd_turn * (0.5 if named else 1.5)
         cost += costs.unseen * (step.ramp and here.is_link and not named)  # the ramp was taken already
-        shown = {arm.sign for arm in way if arm.sign}
+        shown = {arm.sign for arm in way if arm.sign and (arm.is_link or not is_ramp)}
         beyond = [each.arm for each in turnings(self.view, turning.arm) if not each.street_m]
         signs, roads = shown | {arm.sign for arm in beyond}, {arm.road for arm in (*way, *beyond)}
         met = [not (signs.isdisjoint(on) and roads.isdisjoint(to)) for on, to, _ in self._signs if on or to]
@@ -206,9 +214,9 @@ class Turner:
         if step.exit and self._exits and not numbered:
             cost += costs.unseen_end
         leaves_freeway = here.road_class <= RoadClass.TRUNK and not here.is_link and turning.first.is_link
-        names_another = any(is_sign and (on or to) for on, to, is_sign in self._signs) and not any(met)
-        is_signed = any(network.signs[sign].destinations for sign in shown) or any(to for _, to, _ in self._signs)
-        if leaves_freeway and names_another and is_signed and not named and not (step.exit and numbered):
+        is_signed = any(network.signs[sign].destinations for sign in shown)
+        names_another = any((on and is_signed) or (to and is_sign) for on, to, is_sign in self._signs) and not any(met)
+        if leaves_freeway and names_another and not named and not (step.exit and numbered):
             return cost + costs.wrong_exit / 2, ("wrong_sign",)
         return cost, ()
 
