@@ -26,9 +26,11 @@ def route_score(trace: Trace) -> int:
         return 0
     if trace.is_outline:
         return int(trace.corridor >= MOST_OF_THE_WAY)
-    # Roads that do not join leave the corridor in doubt, unless the words themselves cover most of it.
+    # Roads that do not join leave the corridor in doubt, unless the words themselves cover much of it.
     is_misjoined = bool(kinds & {"no_connection", "unknown_road"})
-    has_right_corridor = (trace.progress if is_misjoined else trace.corridor) >= MOST_OF_THE_WAY
+    has_right_corridor = trace.corridor >= MOST_OF_THE_WAY and not (
+        is_misjoined and trace.progress < 2 * USEFUL_STRETCH
+    )
     if has_right_corridor and breaks <= {"missing_steps"} and len(faults) <= MOST_LOCAL_FAULTS and trace.names_a_way:
         return 2
     is_real_route_elsewhere = kinds == {"wrong_destination"} and trace.named_roads > 2

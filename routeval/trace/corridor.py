@@ -31,11 +31,12 @@ class Corridor:
         self._limit_m = GOOD_DETOUR * whole_m + GOOD_SLACK_M
         self._needed_m = max(whole_m - start.place.radius_m - destination.place.radius_m, whole_m / 2, 1.0)
 
-    def share(self, stretches: list[Stretch]) -> float:
-        """Of the way, whether or not a repair led there."""
+    def share(self, stretches: list[Stretch], *, arrives: bool) -> float:
+        """Of the way, whether or not a repair led there. Running on past the destination is no detour."""
         followed = [stretch for stretch in stretches if stretch.visits and "misnamed" not in stretch.repairs]
-        good_m = sum(min(stretch.length_m, sum(self._good_m(stretch.visits))) for stretch in followed)
-        return min(1.0, good_m / max(self._needed_m, sum(stretch.length_m for stretch in followed)))
+        good_m = [min(stretch.length_m, sum(self._good_m(stretch.visits))) for stretch in followed]
+        whole_m = [stretch.length_m for stretch in followed]
+        return min(1.0, sum(good_m) / max(self._needed_m, sum(whole_m[:-1] + good_m[-1:] if arrives else whole_m)))
 
     def progress(self, stretches: list[Stretch], choices: dict[int, Choice], question: str) -> float:
         """The share of a good route that the words themselves give. No road counts twice."""

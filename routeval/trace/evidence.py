@@ -49,6 +49,7 @@ class Evidence:
         self.parts = list(zip(manoeuvre.steps[-len(manoeuvre.targets) :], manoeuvre.targets, strict=False))
         self.lengths = [step for step in manoeuvre.steps if step.distance_m]
         self.told_m = manoeuvre.told_m
+        self.too_far_m = self.told_m or math.inf
         others = [step for step in manoeuvre.steps if not step.distance_m and _travels(step)]
         # Part of the way has no stated length.
         self.at_least = any(step.item not in {other.item for other in self.lengths} or step.vague for step in others)

@@ -279,13 +279,13 @@ class Inspector:
             fault = self._fault(
                 "wrong_destination", False, f"it goes to a farther {branch.name}, {away}", index, stretch.end
             )
-        elif arrival.verdict == "by_signs":
-            if gap_m + self._vague_m <= SIGNS_M:
-                return
+        elif arrival.verdict == "by_signs" and gap_m + self._vague_m <= SIGNS_M:
+            return
+        elif arrival.verdict == "by_signs" and not passes_door:
             message = f"the last {length_words(gap_m)} to {name} is left to the reader"
             fault = self._fault("missing_steps", gap_m < 2 * SIGNS_M, message, index, stretch.end)
             last_words = self.plan.vague_end or last_words
-        elif arrival.verdict == "elsewhere":
+        elif arrival.verdict in ("elsewhere", "by_signs"):
             is_local = gap_m <= min(SIGNS_M, self.trip_m / 2) or passes_door
             fault = self._fault("wrong_destination", is_local, f"it ends on {stretch.road}, {away}", index, stretch.end)
         else:

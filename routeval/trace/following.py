@@ -126,6 +126,10 @@ class Course:
         here, onward = visit.arm, self.view.onward(visit.arm)
         if len(onward) == 1 and not here.is_link and (onward[0][0].road == here.road or abs(onward[0][1]) < FORK_DEG):
             return [((onward[0][0],), 0.0)]
+        if not (here.is_link or here.is_roundabout) and here.road and (here.road in self._own or not self._own):
+            own = [pair for pair in onward if pair[0].road == here.road or pair[0].road in self._own]
+            if len(own) == 1 and _runs_on(*own[0]):  # the commonest junction by far
+                return [((own[0][0],), 0.0)]
         if here.is_roundabout and here.road in self._own:  # a large circle with a name of its own
             return [((arm,), 0.0) for arm, _ in onward if self._is_own(here, arm) and not arm.breach]
         if here.is_link:
@@ -240,3 +244,7 @@ class Course:
         for rank, (_, _, is_minor, _, index) in enumerate(sorted(ahead)[:2]):
             ways.append(((onward[index][0],), cost + self._costs.minor_way * is_minor + self._costs.corner * rank))
         return ways
+
+
+def _runs_on(arm: Arm, angle: float) -> bool:
+    return abs(angle) < STRAIGHT_DEG and not (arm.breach or arm.is_link or arm.is_roundabout)

@@ -33,6 +33,7 @@ class MappedPlace:
     point: Point
     outline: list[Point]
     snaps: list[Snap]  # the roads that a route from here may set out on, nearest first
+    roads: list[int]  # of each snap
 
     @property
     def name(self) -> str:
@@ -105,4 +106,5 @@ def _mapped(scenario: Scenario, place: Place, network: Network) -> MappedPlace:
             f"with no road within {length_words(reach + OFF_MAP_M)}{hint}"
         )
     project = network.projection.point
-    return MappedPlace(place, project(*place.lonlat), [project(*lonlat) for lonlat in place.outline], snaps)
+    roads = network.streets.segment_road[[snap.segment for snap in snaps]].tolist()
+    return MappedPlace(place, project(*place.lonlat), [project(*lonlat) for lonlat in place.outline], snaps, roads)

@@ -2,11 +2,12 @@
 
 import heapq
 import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import count, islice
+from itertools import count
 
 from routeval.core.geo import Point, bearing_deg, turn_deg
 from routeval.core.scenario import Mode
@@ -22,16 +23,21 @@ from routeval.trace.jumps import REACH_M, landings, roads_meeting
 from routeval.trace.lookup import Lookup
 from routeval.trace.manoeuvres import Manoeuvre
 from routeval.trace.mapped import DOOR_M, MappedPlace
+from routeval.trace.starts import first_arms
 from routeval.trace.turning import Option, Repair, Turner
 
 BEAM = 10  # readings with as many repairs that are carried past one manoeuvre
-BEAM_COST = 12.0  # and how much dearer than the best they may be
-MAX_STARTS = 10
+BEAM_COST = 12.0  # how much dearer than the best a reading may be
+NEAR_BEAM_COST = 5.0  # and than the best with as many repairs
 MAX_REPAIRS = 10  # after which the reader is lost, and the rest is not followed
 MAX_WORK = 25_000  # junctions looked at; past it the beam narrows to one
 MAX_GUESSES = 6  # at the road that a misnamed step meant
 LOOK_AHEAD_M = 3000.0  # for a turning with no name and no distance
 NAMED_STEP = 0.5  # what a sound step costs at most, as a rule; it lets the search run on before it looks back
+PAUSE = 0.45  # a rise in cost at which a stretch waits for its turn again
+PLAIN_TURNING = 1.7  # one that fits this well would have been taken
+MOST_PASSED = 4
+ANCHORED = 0.25  # how much a passed turning counts, where the words say where to turn
 HOP_M = 40.0  # that a walker crosses with no path on the map
 GAP_UNIT_M = 200.0
 OFF_THE_ROAD_M = 30.0  # a start this far from a road has a left and a right
@@ -84,7 +90,7 @@ class Search:
         self._order, self._work = count(), 0
         self._taken: set[tuple[int, int, bool]] = set()
         self._width: Counter[tuple[int, int]] = Counter()
-        self._best: dict[int, float] = {}
+        self._best: dict[tuple[int, int | None], float] = {}
         self._credit = [0.0]
         for each in manoeuvres:
             self._credit.append(self._credit[-1] + (costs.misnamed if each.unknown else NAMED_STEP * each.is_named))
@@ -134,7 +140,8 @@ class Search:
         index, first = label.index, label.first or (label.course.first if label.course else None)
         state = index, first.arm.edge if first else -1, label.first is None
         width = 1 if self._work > MAX_WORK else BEAM * (2 if index <= 0 else 1)
-        is_dear = label.cost > self._best.setdefault(index, label.cost) + BEAM_COST
+        is_dear = label.cost > self._best.setdefault((index, None), label.cost) + BEAM_COST
+        is_dear |= label.cost > self._best.setdefault((index, label.repaired), label.cost) + NEAR_BEAM_COST
         if state in self._taken or self._width[index, label.repaired] >= width or is_dear:
             return None
         self._taken.add(state)
@@ -147,7 +154,7 @@ class Search:
             return None
         following = self.manoeuvres[index + 1]
         if opened and not following.unknown:
-            self._turn_off(label, 0)
+            self._turn_off(label)
         if index >= 0 or not opened:
             self._plan_repairs(label, following)
         return None
@@ -159,7 +166,8 @@ class Search:
         if following.optional or (before and _restates(before, following)):
             self._pass_over(label, None, costs.remark * (1 if following.optional else 3))
         else:
-            cost = costs.skip + costs.skip_real * following.is_named
+            is_last = index + 2 == len(self.manoeuvres)  # nothing after it can show that it is best left out
+            cost = costs.skip + costs.skip_real * following.is_named * (3 if is_last else 1)
             self._later(label.cost + cost, index + 1, partial(self._give_up, label, cost, skip))
         if (
             (following.is_named or following.unknown)
@@ -172,28 +180,32 @@ class Search:
             is_cheap = following.vague or following.mode != "drive" or "skip" in label.repairs
             self._later(label.cost + (costs.vague if is_cheap else costs.jump), index + 1, partial(self._jump, label))
 
-    def _turn_off(self, label: Label, cursor: int) -> None:
-        """Offer the ways into the next manoeuvre, and pause once a sound one is behind."""
+    def _turn_off(self, label: Label, cursor: int = 0, spent: float = 0.0) -> None:
+        """Offer the ways into the next manoeuvre, and pause where going on has become dearer than `spent`."""
         assert label.course and label.evidence
-        following, turner = self.manoeuvres[label.index + 1], self.turners[label.index + 1]
-        named, pause_m = following.is_named, math.inf
+        index, evidence, costs = label.index, label.evidence, self._costs
+        turner, named = self.turners[index + 1], self.manoeuvres[index + 1].is_named
+        is_guess, is_measured = "misnamed" in label.repairs, label.course.manoeuvre.is_measured
+        passing, too_far_m = costs.passed_turning * (ANCHORED if is_measured else 1.0), evidence.too_far_m
         for place, visit in enumerate(label.course.visits(cursor), cursor):
-            if visit.metres > pause_m:
-                cost = label.cost + self._costs.passed_turning * len(label.passed_m) / (
-                    4 if label.course.manoeuvre.is_measured else 1
-                )
-                self._later(cost + visit.cost, label.index + 1, partial(self._turn_off, label, place))
+            least = visit.cost + passing * bisect_left(
+                label.passed_m, visit.metres - JUNCTION_M, hi=min(MOST_PASSED, len(label.passed_m))
+            )
+            if visit.metres > too_far_m:
+                least += min(costs.most_evidence, evidence.length_cost(visit.metres))
+            if least >= spent + PAUSE:
+                self._later(label.cost + least, index, partial(self._turn_off, label, place, least))
                 return
             self._work += 1
-            options = turner.options(visit, named=named)
-            if options := [option for option in options if not (option.repairs and "misnamed" in label.repairs)]:
+            if options := [
+                option for option in turner.options(visit, named=named) if not (option.repairs and is_guess)
+            ]:
                 self._offer_options(label, visit, options)
-                label.is_obeyed |= named and not visit.untold and any(not o.repairs for o in options)
-                if any(not option.repairs and option.cost < self._costs.odd_turn * 0.7 for option in options):
-                    if not label.passed_m or visit.metres > label.passed_m[-1] + JUNCTION_M:
-                        label.passed_m.append(visit.metres)
-                    if visit.metres > label.evidence.told_m * 0.7 or self._work > MAX_WORK:
-                        pause_m = min(pause_m, visit.metres + JUNCTION_M)
+                sound = [option.cost for option in options if not option.repairs]
+                label.is_obeyed |= named and not visit.untold and bool(sound)
+                is_new = not label.passed_m or visit.metres > label.passed_m[-1] + JUNCTION_M
+                if is_new and min(sound, default=math.inf) < costs.passed_turning * PLAIN_TURNING:
+                    label.passed_m.append(visit.metres)
 
     def _offer_options(self, label: Label, visit: Visit, options: list[Option], *also: Repair) -> None:
         following = self.manoeuvres[label.index + 1]
@@ -214,7 +226,10 @@ class Search:
         costs, fit = self._costs, label.evidence.fit(visit, to_named_road=is_signed)
         passed = sum(fit.since_m + JUNCTION_M < at_m < visit.metres - JUNCTION_M for at_m in label.passed_m)
         cost = (
-            label.cost + visit.cost + fit.cost + costs.passed_turning * min(passed, 4) / (4 if fit.is_anchored else 1)
+            label.cost
+            + visit.cost
+            + fit.cost
+            + costs.passed_turning * min(passed, MOST_PASSED) * (ANCHORED if fit.is_anchored else 1.0)
         )
         if label.index < 0:
             cost += costs.door_per_100m * visit.metres / 100
@@ -298,6 +313,8 @@ class Search:
                     self._offer(label)
             if not manoeuvre.optional:
                 break
+        if nowhere.is_obeyed and not self.manoeuvres[0].step.is_manoeuvre and not self.manoeuvres[0].optional:
+            return
         for label in self._starts(-1, self._setting_out):
             label.cost += self._costs.passed_turning
             self._offer(label)
@@ -313,38 +330,22 @@ class Search:
         )
 
     def _starts(self, index: int, manoeuvre: Manoeuvre) -> Iterator[Label]:
-        costs, start, view = self._costs, self._start, self._views(manoeuvre.mode)
-        road_of, named = view.network.streets.segment_road, manoeuvre.is_named
-        if named:
-            snaps = [snap for snap in start.snaps if road_of[snap.segment] in manoeuvre.roads]
-        else:
-            near = ((snap, view.arm(2 * snap.segment)) for snap in start.snaps)
-            usable = (pair for pair in near if pair[1].breach != "no_access" and not pair[1].is_pavement)
-            ranked = sorted(
-                islice(usable, 8 * MAX_STARTS),
-                key=lambda pair: pair[0].distance_m + JUNCTION_M * (not pair[1].is_street),
+        costs, start, view, named = self._costs, self._start, self._views(manoeuvre.mode), manoeuvre.is_named
+        arms = first_arms(view, start, manoeuvre.roads if named else None)
+        nearest_m = min((snap.distance_m for snap, _ in arms), default=0.0)
+        for snap, arm in arms:
+            behind_m = arm.length_m - snap.offset_m if arm.edge & 1 else snap.offset_m
+            first = travel(view, costs, None, arm, -behind_m, 0.0)
+            door_m = snap.distance_m - nearest_m + 2 * start.beyond_m(snap.point)
+            cost = first.cost + costs.door_per_100m * door_m / 100 * (1 if named else 4)
+            cost += manoeuvre.roads[arm.road] if named else costs.minor_way / 2 * (not arm.is_street)
+            first.cost, is_wrong = 0.0, False
+            if manoeuvre.side * turn_deg(bearing_deg(start.point, snap.point), arm.bearing_deg) < 0:
+                is_wrong = snap.distance_m > OFF_THE_ROAD_M and manoeuvre.heading_deg is None
+                cost += costs.wrong_side if is_wrong else costs.unseen / 2
+            yield Label(
+                index, cost, None, first, None, None, ("wrong_side",) * is_wrong, int(is_wrong), start=snap.point
             )
-            snaps = [snap for snap, _ in ranked]
-        inside = (
-            [snap for snap in snaps[MAX_STARTS // 2 :] if not start.beyond_m(snap.point)]
-            if named
-            else snaps[MAX_STARTS // 2 : MAX_STARTS]
-        )
-        for snap in [*snaps[: MAX_STARTS // 2], *inside[:: -max(1, len(inside) // (MAX_STARTS // 2))]]:
-            for arm in (view.arm(2 * snap.segment), view.arm(2 * snap.segment + 1)):
-                behind_m = arm.length_m - snap.offset_m if arm.edge & 1 else snap.offset_m
-                first = travel(view, costs, None, arm, -behind_m, 0.0)
-                door_m = snap.distance_m - snaps[0].distance_m + start.beyond_m(snap.point) * 2
-                cost = first.cost + costs.door_per_100m * door_m / 100 * (1 if named else 4)
-                cost += manoeuvre.roads[arm.road] if named else costs.minor_way / 2 * (not arm.is_street)
-                first.cost, repairs = 0.0, ()
-                if manoeuvre.side * turn_deg(bearing_deg(start.point, snap.point), arm.bearing_deg) < 0:
-                    is_wrong = snap.distance_m > OFF_THE_ROAD_M and manoeuvre.heading_deg is None
-                    cost, repairs = (
-                        cost + (costs.wrong_side if is_wrong else costs.unseen / 2),
-                        ("wrong_side",) * is_wrong,
-                    )
-                yield Label(index, cost, None, first, repairs=repairs, repaired=len(repairs), start=snap.point)
 
 
 def _restates(before: Manoeuvre, following: Manoeuvre) -> bool:

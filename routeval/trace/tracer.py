@@ -69,7 +69,7 @@ class Trace:
     @cached_property
     def corridor(self) -> float:
         """The share of the way that is on good roads, whether or not a repair led there."""
-        return self._corridor.share(self.stretches)
+        return self._corridor.share(self.stretches, arrives=self.arrives)
 
     @cached_property
     def _corridor(self) -> Corridor:
@@ -153,8 +153,7 @@ class Tracer:
     def _one_telling(self, steps: list[Step]) -> list[Step]:
         """Words that break off and set out again from the start are a preview and its route, or two routes."""
         manoeuvres, broken = self._repaired(steps)
-        road_of = self._mapped.network.streets.segment_road
-        at_start = {int(road_of[snap.segment]) for snap in self._start.snaps} if broken else set()
+        at_start = set(self._start.roads)
         for index, again in enumerate(manoeuvres[1:MAX_TOLD_TWICE], 1):
             is_afresh = again.step.opens != "clause" and not again.step.is_manoeuvre and not again.step.becomes
             if (

@@ -48,6 +48,7 @@ class Turner:
         self._signs = [(lookup.signs(name), lookup.own(name).keys(), name in step.signs) for name in signed[:4]]
         self._exits = lookup.signs_of_exit(step.exit) if step.exit else set()
         self._side, self._by_path = manoeuvre.side, manoeuvre.goes_by("path", "square") or step.off_road
+        self._turns_round = step.turn == "around" or manoeuvre.back
         self._by_ferry = manoeuvre.goes_by("ferry")
 
     def options(self, visit: Visit, *, named: bool) -> list[Option]:
@@ -55,8 +56,7 @@ class Turner:
         view, here, roads = self.view, visit.arm, self._manoeuvre.roads
         onward = view.onward(here)
         if named:
-            near = any(arm.road in roads or arm.is_link or arm.is_roundabout for arm, _ in onward)
-            if not near and view.roads_around(here.end).isdisjoint(roads):
+            if not (self._turns_round or self._may_reach(here, onward)):
                 return []
             ways = [turning for turning in turnings(view, here) if turning.arm.road in roads and self._enters(turning)]
             if self._step.ramp or self._step.degree == "slight":  # the next step may be told from the ramp itself
@@ -66,12 +66,30 @@ class Turner:
             return []
         else:
             ways = [turning for turning in turnings(view, here) if self._needs_no_name(turning)]
-        if self._step.turn == "around" or self._manoeuvre.back:
+        if self._turns_round:
             ways += self._about_turn(here, named=named)
         if not ways:
             return []
         came_deg = visit.bearing_over(JUNCTION_M * 0.7)
         return [option for turning in ways if (option := self._option(here, came_deg, turning, named=named))]
+
+    def _may_reach(self, here: Arm, onward: list[tuple[Arm, float]]) -> bool:
+        """A quick test of whether the manoeuvre's road can be entered from here."""
+        roads = self._manoeuvre.roads
+        if len(onward) == 1 and not (
+            here.is_link or here.is_roundabout or onward[0][0].is_link or onward[0][0].is_roundabout
+        ):
+            arm = onward[0][0]
+            return arm.road in roads and (
+                arm.road != here.road
+                or not self._side
+                or self._step.degree == "slight"
+                or abs(onward[0][1]) > SLIGHT_DEG
+            )
+        for arm, _ in onward:
+            if arm.road in roads or arm.is_link or arm.is_roundabout:
+                return True
+        return not self.view.roads_around(here.end).isdisjoint(roads)
 
     def _is_corner(self, here: Arm) -> bool:
         return any(arm.road != here.road or abs(angle) > STRAIGHT_DEG for arm, angle in self.view.onward(here))
