@@ -50,7 +50,7 @@ def test_the_spellings_of_one_way(tags, barred):
         ({"vehicle": "no"}, "drive bike"),
         ({"vehicle": "no", "bicycle": "yes"}, "drive"),
         ({"bicycle": "no"}, "bike"),
-        ({"access": "destination"}, ""),
+        ({"access": "destination"}, "drive walk bike"),
     ],
     ids=str,
 )
