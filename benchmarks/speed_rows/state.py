@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 from dataclasses import replace
-from statistics import median
+from statistics import mean, median
 
 from routeval.network.cache import content_hash, index_folder, open_network
 from routeval.routing.builtin import BuiltinRouter
@@ -55,9 +55,13 @@ def same_answers(bench):
                 warm(grader, each)
         runs = [[graded_ms(grader, transcript, each) for each in both[scenario.id]] for _ in range(REPEATS)]
         times.append([min(spent for spent, _ in side) for side in zip(*runs, strict=True)])
+        bench.note(f"{scenario.id}: {times[-1][0]:.1f} ms over {times[-1][1]:.1f} ms")
         if len(scores := {result.route_score for _, result in runs[0]}) > 1:
             print(f"{transcript.id} scores differently on the two maps: {scores}", file=sys.stderr)
-    yield _figure(f"the same {len(times)} answers on the large map over one copy, total time", sum, times, "ms")
+    for word, summary in (("median", median), ("mean", mean)):
+        yield _figure(
+            f"the same {len(times)} answers on the large map over one copy, {word} time", summary, times, "ms"
+        )
     yield _figure("a new trip's reference route and distances there, median time", median, routing_ms, "ms")
 
     checks, answer, trip = [], bench.scratch / "answer.txt", bench.scratch / "trip.toml"

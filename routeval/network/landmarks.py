@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from routeval.core.errors import MapError
 from routeval.core.geo import Point
+from routeval.languages.streets import street_words
 from routeval.network.grid import Indices, cells_of, rows_near
 from routeval.network.spelling import plain_words
 
@@ -53,6 +54,14 @@ class LandmarkArrays(NamedTuple):
 @lru_cache(maxsize=_REMEMBERED)
 def term_hash(term: str) -> int:
     return int.from_bytes(blake2b(term.encode(errors="replace"), digest_size=8).digest())
+
+
+@lru_cache(maxsize=1)
+def spelling_digest() -> int:
+    """Terms were spelt by the languages' tables, so they hold only while those stay as they are."""
+    tables = street_words()
+    words = sorted({*tables.same, *tables.fillers, *tables.ordinals})
+    return term_hash(" ".join(plain_words(" ".join(words))))
 
 
 def name_key(words: Iterable[str]) -> bytes:

@@ -3,17 +3,16 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
-import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from routeval.languages.streets import street_words
 from routeval.languages.words import HAS_HAN
-from routeval.network.index import Ints, Network, Road, Sign
+from routeval.network.index import Network, Road, Sign
 from routeval.network.landmark_names import LandmarkNames
 from routeval.network.landmarks import Landmarks
 from routeval.network.spelling import NUMBERED_NETWORKS, Ref, Spelling, as_ref, romanised, spell, words_of
@@ -59,25 +58,19 @@ def _containing(words: Iterable[str], index: dict[str, set[int]]) -> set[int]:
 
 
 class RoadNames:
-    def __init__(self, roads: list[Road]) -> None:
+    def __init__(self, roads: Mapping[int, Road]) -> None:
         self._entries: list[tuple[int, Spelling]] = []
         self._by_key: dict[str, list[int]] = defaultdict(list)
         self._by_word: dict[str, set[int]] = defaultdict(set)
         self._by_initials: dict[str, list[int]] = defaultdict(list)
         self._by_number: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self.named_by_number = [
-            i for i, road in enumerate(roads) if road.names and road.names[0][-1].isdigit() and as_ref(road.names[0])
+            i for i, road in roads.items() if road.names and road.names[0][-1].isdigit() and as_ref(road.names[0])
         ]
-        families: dict[object, int] = {"": 0}
-        kin = []
-        for road, (names, refs) in enumerate(roads):
+        for road, (names, refs) in roads.items():
             for name in (*names, *refs):
                 self._add(road, name)
-            own = spell(names[0]).key if names else "", (as_ref(refs[0]) or refs[0]) if refs else ""
-            kin.append([families.setdefault(key, len(families)) for key in own])
         self._keys = sorted(self._by_key)
-        # Roads that share either number, their name's or their ref's, are one road to a reader. 0 is none.
-        self.families: Ints = np.array(kin, np.int32)
         self.match = lru_cache(_REMEMBERED)(self._match)
 
     def _add(self, road: int, name: str) -> None:
@@ -218,17 +211,16 @@ class RoadNames:
 
 
 class SignNames:
-    def __init__(self, signs: list[Sign]) -> None:
+    def __init__(self, signs: Mapping[int, Sign]) -> None:
         self._by_exit: dict[str, set[int]] = defaultdict(set)
         self._by_word: dict[str, set[int]] = defaultdict(set)
-        for index, sign in enumerate(signs):
+        for index, sign in signs.items():
             for number in sign.exits:
                 for key in self._exit_keys(number):
                     self._by_exit[key].add(index)
             for destination in sign.destinations:
                 for word in self._words(destination):
                     self._by_word[word].add(index)
-        self.numbered = np.array([bool(sign.exits) for sign in signs], np.uint8)
 
     @staticmethod
     def _exit_keys(number: str) -> set[str]:
@@ -253,7 +245,7 @@ class SignNames:
 class Names:
     """A map's three name indexes, each built when it is first needed."""
 
-    def __init__(self, roads: list[Road], signs: list[Sign], landmarks: Landmarks) -> None:
+    def __init__(self, roads: Mapping[int, Road], signs: Mapping[int, Sign], landmarks: Landmarks) -> None:
         self._roads, self._signs, self._landmarks = roads, signs, landmarks
 
     @cached_property
@@ -274,7 +266,7 @@ _NAMES: WeakKeyDictionary[Network, Names] = WeakKeyDictionary()
 
 def names_of(network: Network) -> Names:
     if network not in _NAMES:
-        _NAMES[network] = Names(network.roads, network.signs, network.landmarks)
+        _NAMES[network] = Names(dict(enumerate(network.roads)), dict(enumerate(network.signs)), network.landmarks)
     return _NAMES[network]
 
 

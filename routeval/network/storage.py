@@ -11,9 +11,9 @@ from routeval.core.errors import MapError
 from routeval.core.files import MEGABYTE
 from routeval.core.geo import Projection
 from routeval.network.index import Network, Road, RoadClass, Sign, Streets
-from routeval.network.landmarks import KEY_BYTES, TIER_CELLS_M, LandmarkArrays, Landmarks
+from routeval.network.landmarks import KEY_BYTES, TIER_CELLS_M, LandmarkArrays, Landmarks, spelling_digest
 
-INDEX_VERSION = 6  # raise it when the same map would give another index, as after a change to `plain_words`
+INDEX_VERSION = 6  # raise it when the same map would give another index
 
 # Reading every value of a larger array would make opening a map cost as much as the map. So that is done only if its
 # file has been touched since it was written.
@@ -22,6 +22,7 @@ ALWAYS_CHECKED_BYTES = MEGABYTE
 
 class _Header(msgspec.Struct):
     format_version: int
+    spelling: int
     hash: str
     date: str | None
     origin: tuple[float, float]
@@ -38,7 +39,15 @@ def save_index(network: Network, folder: Path) -> None:
         written_ns[name] = (folder / f"{name}.npy").stat().st_mtime_ns
     origin = network.projection.lon, network.projection.lat
     header = _Header(
-        INDEX_VERSION, network.hash, network.date, origin, network.lacks, network.roads, network.signs, written_ns
+        INDEX_VERSION,
+        spelling_digest(),
+        network.hash,
+        network.date,
+        origin,
+        network.lacks,
+        network.roads,
+        network.signs,
+        written_ns,
     )
     (folder / "index.json").write_bytes(msgspec.json.encode(header))
 
@@ -49,6 +58,8 @@ def load_index(folder: Path) -> Network:
         header = msgspec.json.decode((folder / "index.json").read_bytes(), type=_Header)
         if header.format_version != INDEX_VERSION:
             raise ValueError(f"its format version is not {INDEX_VERSION}")
+        if header.spelling != spelling_digest():
+            raise ValueError("its names were spelt by other rules")
         paths = {name: folder / f"{name}.npy" for name in Streets._fields + LandmarkArrays._fields}
         arrays = {name: np.asarray(np.load(path, mmap_mode="r", allow_pickle=False)) for name, path in paths.items()}
         for name, (dtype, shape, bound) in _layout(arrays, header).items():

@@ -64,7 +64,7 @@ def _possible_cuts(steps: list[Step], mapped: MappedScenario) -> Iterator[tuple[
         number: [set(mapped.network.roads_near(stop.point, stop.reach_m + metres)) for metres in (VIEW_M, SIGNS_M)]
         for number, stop in enumerate(mapped.places[1:], 1)
     }
-    taken = _roads_taken(steps, Lookup(mapped.network, mapped.places[0].point))
+    taken = _roads_taken(steps, Lookup(mapped.network, mapped.names, mapped.places[0].point))
     guiding = [at for at, step in enumerate(steps) if taken[at] or step.is_manoeuvre or step.back]
     roads: set[int] = set()
     for at, following in pairwise([*guiding, len(steps)]):

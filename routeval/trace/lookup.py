@@ -8,7 +8,7 @@ from routeval.core.geo import Point
 from routeval.core.step import Clue, Name
 from routeval.network.index import Network, RoadClass
 from routeval.network.landmarks import Landmark
-from routeval.network.names import Matches, names_of
+from routeval.network.names import Matches, Names
 
 OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merely like it
 AS_GOOD = 0.7  # matches this much worse than the best are meant too
@@ -42,8 +42,8 @@ class Target(NamedTuple):
 class Lookup:
     """Places of one name are many, so those nearest `origin` are meant."""
 
-    def __init__(self, network: Network, origin: Point) -> None:
-        self._network, self._names, self._origin = network, names_of(network), origin
+    def __init__(self, network: Network, names: Names, origin: Point) -> None:
+        self._network, self._names, self._origin = network, names, origin
 
     def roads(self, names: list[Name]) -> Matches:
         """The roads that any of these names for one road may mean."""

@@ -11,7 +11,8 @@ from routeval.core.geo import Point, Projection, great_circle_m, length_words
 from routeval.core.scenario import Mode, Place, Scenario
 from routeval.network.closures import closed_segments
 from routeval.network.index import Network, Snap
-from routeval.network.names import Names, names_of
+from routeval.network.names import Names
+from routeval.network.nearby_names import names_near
 from routeval.network.spelling import words_of
 from routeval.network.view import StreetView, view_of
 from routeval.routing.distances import TripDistances, trip_distances
@@ -80,9 +81,9 @@ class MappedScenario:
     closed: frozenset[int]
     distances: Distances  # for the rubric alone
 
-    @property
+    @cached_property
     def names(self) -> Names:
-        return names_of(self.network)
+        return names_near(self.network, [place.lonlat for place in self.scenario.places])
 
     def view(self, mode: Mode) -> StreetView:
         return view_of(self.network, mode, self.closed)

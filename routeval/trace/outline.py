@@ -18,7 +18,7 @@ def points_along(steps: list[Step], mapped: MappedScenario) -> bool:
     trip_m, bearing = math.dist(start.point, end.point), bearing_deg(start.point, end.point)
     if headings := [step.heading_deg for step in steps if step.heading_deg is not None]:
         return 2 * sum(abs(turn_deg(heading, bearing)) < HEADING_DEG for heading in headings) > len(headings) - 1
-    lookup = Lookup(mapped.network, start.point)
+    lookup = Lookup(mapped.network, mapped.names, start.point)
     names = [clue.name for step in steps for clue in step.clues if clue.name and clue.name.proper]
     spots = [
         lookup.spots(name)

@@ -89,7 +89,7 @@ class Tracer:
 
     def __init__(self, mapped: MappedScenario, start: MappedPlace, mode: Mode, costs: Costs = COSTS) -> None:
         self._mapped, self._start, self._mode, self._costs = mapped, start, mode, costs
-        self._lookup = Lookup(mapped.network, start.point)
+        self._lookup = Lookup(mapped.network, mapped.names, start.point)
         self._read: dict[tuple[int, ...], _Read | None] = {}
 
     def trip(self, directions: Directions, destination: MappedPlace) -> Trace:

@@ -116,8 +116,9 @@ def test_an_array_of_the_wrong_form_is_rebuilt(folder, name, change):
         lambda header: [],
         lambda header: header | {"roads": header["roads"][:1]},
         lambda header: header | {"origin": "north"},
+        lambda header: header | {"spelling": 1},
     ],
-    ids=["a list", "too few roads", "no origin"],
+    ids=["a list", "too few roads", "no origin", "spelt by other rules"],
 )
 def test_a_header_of_the_wrong_form_is_rebuilt(folder, change):
     (folder / "index.json").write_text(json.dumps(change(json.loads((folder / "index.json").read_text()))))

@@ -19,6 +19,7 @@ from routeval.network.elements import Elements
 from routeval.network.formats import read_graph
 from routeval.network.landmark_names import LandmarkNames
 from routeval.network.landmarks import Landmark, LandmarkFiler
+from routeval.network.nearby_names import names_near
 from routeval.network.sources.area import Area
 from tests.drawn import draw, street
 
@@ -102,6 +103,16 @@ def test_the_segments_of_a_road_near_a_point_leave_out_its_namesake_in_the_next_
 
     assert len(network.segments_of(fir)) == 2
     assert network.segments_of_near([fir], town.point("A"), 500).tolist() == [segment]
+
+
+def test_a_trip_on_a_large_map_knows_the_names_round_it_and_no_others(monkeypatch):
+    monkeypatch.setattr("routeval.network.nearby_names.WHOLE_MAP_ROADS", 0)
+    ways = {"YZ": street("Box Lane"), "AB": street("Fir Street"), "CD": street("Yew Road")}
+    town = draw("AB      CD" + " " * 40 + "YZ", ways, cell_m=1000)
+    names = names_near(town.network, [town.lonlats[letter] for letter in "AB"]).roads
+
+    assert list(names.match("Yew Rd")) == [town.network.streets.segment_road[town.edge("C", "D") >> 1]]
+    assert not names.match("Box Lane")
 
 
 def test_the_graph_of_a_part_has_only_the_roads_that_reach_into_it():
