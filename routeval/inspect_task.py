@@ -4,7 +4,6 @@ Inspect imports this module whenever it looks for plug-ins, so the grader is imp
 """
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,10 +14,10 @@ from inspect_ai.model import ChatMessageUser
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from routeval.core.errors import InputError, ScenarioError
+from routeval.core.errors import InputError
 from routeval.core.transcript import Transcript
 from routeval.core.version import __version__
-from routeval.scenarios.catalog import BUNDLED_FOLDERS, Catalog
+from routeval.scenarios.catalog import Catalog
 from routeval.transcripts.chat import conversation, turn
 from routeval.transcripts.formats.evals import STOP_REASON_KEY
 
@@ -123,7 +122,8 @@ def directions(
     # Inspect runs a task in another working directory.
     prompts, cache = str(Path(prompts).absolute()), cache and str(Path(cache).absolute())
     grader = _grader(prompts, cache, router)
-    chosen = [grader.catalog.by_id(id) for id in _chosen_ids(grader.catalog, scenarios)]
+    names = scenarios.split(",") if isinstance(scenarios, str) else scenarios or ()
+    chosen = grader.catalog.chosen(filter(None, map(str.strip, names)))
     for scenario in chosen:
         grader.setting(scenario)  # a missing map should stop the run before any tokens are paid for
     return Task(
@@ -132,16 +132,3 @@ def directions(
         scorer=route_scorer(prompts, str(grader.cache), router),
         version=__version__,
     )
-
-
-def _chosen_ids(catalog: Catalog, scenarios: str | Sequence[str] | None) -> list[str]:
-
-    if not scenarios:
-        return catalog.own_ids or [id for id, path in catalog.paths.items() if path.parent == BUNDLED_FOLDERS[0]]
-    ids = []
-    for pattern in map(str.strip, scenarios.split(",") if isinstance(scenarios, str) else scenarios):
-        matched = [id for id in catalog.ids if fnmatchcase(id, pattern)] if "*" in pattern else [pattern]
-        if not matched:
-            raise ScenarioError(f'no scenario matches "{pattern}"')
-        ids += matched
-    return list(dict.fromkeys(ids))

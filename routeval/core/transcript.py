@@ -11,6 +11,9 @@ class Message:
     content: str
     truncated: bool = False
     error: str | None = None  # the provider's error, where it sent one in place of a reply
+    input_tokens: int | None = None  # these three are known for a reply that routeval asked for
+    output_tokens: int | None = None
+    seconds: float | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -57,6 +58,17 @@ class Catalog:
         if isinstance(id_or_path, Path) or (id_or_path.lower().endswith(".toml") and id_or_path not in self):
             return self.add(load_scenario(id_or_path))
         return self.by_id(id_or_path)
+
+    def chosen(self, names: Iterable[str]) -> list[Scenario]:
+        """By id, path or pattern. With none: all in the user's folder, else the study's. Raises ScenarioError."""
+        ids = []
+        for name in names:
+            matched = [id for id in self.ids if fnmatchcase(id, name)] if "*" in name else [self.get(name).id]
+            if not matched:
+                raise ScenarioError(f'no scenario matches "{name}"')
+            ids += matched
+        ids = ids or self.own_ids or [id for id, path in self.paths.items() if path.parent == BUNDLED_FOLDERS[0]]
+        return [self.by_id(id) for id in dict.fromkeys(ids)]
 
     def add(self, scenario: Scenario) -> Scenario:
         self._loaded[scenario.id] = scenario

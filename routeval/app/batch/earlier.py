@@ -33,8 +33,9 @@ class EarlierRun:
     def _rows(self) -> Iterator[tuple[str, str | None]]:
         try:
             for result, transcript in read_answers(self._folder):
-                if (failed := computed(result).status == "error") and not (transcript and transcript.messages):
-                    continue  # a line that could not be read: nothing of it is stored
+                replies = [each for each in (transcript.messages if transcript else ()) if each.role == "assistant"]
+                if (failed := computed(result).status == "error") and not any(each.content for each in replies):
+                    continue  # a line that could not be read, or a request that failed: there is nothing to keep
                 key = _key(transcript or Transcript(result.id, result.scenario, result.model, ()))
                 yield key, None if failed else f"{result.scenario_hash} {result.map_hash}"
         except InputError:

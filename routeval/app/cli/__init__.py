@@ -18,7 +18,9 @@ from routeval.core.version import __version__
 
 COMMANDS: list[str] = [
     "demo",
+    "ask",
     "grade",
+    "compare",
     "check",
     "parse",
     "agree",
@@ -34,7 +36,8 @@ def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="routeval",
         description="Grade free-text directions on OpenStreetMap.",
-        epilog="Exit status: 0 done, 1 some transcripts could not be graded, 2 wrong usage or unusable input.",
+        epilog="Exit status: 0 done, 1 some transcripts could not be graded, 2 wrong usage or unusable input,"
+        " 3 a gate failed.",
     )
     parser.add_argument("--version", action="version", version=f"routeval {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

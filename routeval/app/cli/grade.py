@@ -2,10 +2,10 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from routeval.app.cli import options
 from routeval.app.cli.output import caution, one_line, progress, say, warn
@@ -14,6 +14,11 @@ from routeval.core.errors import InputError
 
 if TYPE_CHECKING:
     from routeval.app.batch.run import Summary
+    from routeval.app.grader import Grader
+    from routeval.core.transcript import Transcript
+    from routeval.results.overrides import Overrides
+    from routeval.results.scoreboard import Scoreboard
+    from routeval.transcripts.chat import Unreadable
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -22,10 +27,15 @@ def register(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("grade", help=about, description=about, epilog=epilog)
     options.add_transcripts(parser)
     options.add_prompts(parser)
+    options.add_overrides(parser)
+    add_grading_options(parser)
+    parser.set_defaults(run=run)
+
+
+def add_grading_options(parser: argparse.ArgumentParser) -> None:
     options.add_out(parser)
     options.add_cache(parser)
     options.add_router(parser)
-    options.add_overrides(parser)
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--jobs", type=options.positive, metavar="N", help="processes (default: every core, once the batch proves long)"
@@ -35,16 +45,15 @@ def register(subparsers: options.Subparsers) -> None:
     parser.add_argument(
         "--baselines", action="store_true", help="also grade the router's directions, a compass guess and a refusal"
     )
+    parser.add_argument(
+        "--fail-under", type=options.number, metavar="NET", help="exit with 3 if a model's mean net score is lower"
+    )
     add_report_options(parser)
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    from routeval.app.baselines import with_baselines
-    from routeval.app.batch.run import run_batch
     from routeval.app.grader import Grader
     from routeval.app.intake import Intake
-    from routeval.core.folder import RESULTS_FILE
     from routeval.results.overrides import Overrides
 
     grader = Grader(options.catalog_of(args), options.cache_of(args), args.router)
@@ -52,6 +61,27 @@ def run(args: argparse.Namespace) -> int:
     choices = report_choices(args)
     overrides = args.overrides and Overrides(args.overrides)
     _claim_out(args, grader.catalog.ids)
+
+    def skipped() -> tuple[str, int]:
+        return intake.skipped_words(), intake.skipped_chats.count
+
+    return grade_and_tell(intake, _line_count(args.transcripts), grader, choices, args, overrides, skipped)
+
+
+def grade_and_tell(
+    items: Iterable["Transcript | Unreadable"],
+    total: int | None,
+    grader: "Grader",
+    choices: dict[str, Any],
+    args: argparse.Namespace,
+    overrides: "Overrides | None" = None,
+    skipped: Callable[[], tuple[str, int]] = lambda: ("", 0),
+) -> int:
+    """Returns the exit status. `skipped` tells afterwards what was passed over, and how many chats that was."""
+    from routeval.app.baselines import with_baselines
+    from routeval.app.batch.run import run_batch
+    from routeval.core.folder import RESULTS_FILE
+
     boards = []
     with ExitStack() as grading:
 
@@ -60,30 +90,41 @@ def run(args: argparse.Namespace) -> int:
             boards.append(draw_report(draft, choices, maps=not args.no_maps, total=summary.total))
 
         summary = run_batch(
-            with_baselines(intake, grader) if args.baselines else intake,
+            with_baselines(items, grader) if args.baselines else items,
             grader,
             args.out,
             jobs=args.jobs,
             scheduler=args.scheduler,
             overrides=overrides,
             scenery=not args.no_maps,
-            advance=grading.enter_context(progress("Grading", _line_count(args.transcripts))),
+            advance=grading.enter_context(progress("Grading", total)),
             finish=draw,
         )
+    skipped_words, skipped_chats = skipped()
     if not summary.total:
-        raise InputError("; ".join(filter(None, ("found no transcripts to grade", intake.skipped_words()))))
+        raise InputError("; ".join(filter(None, ("found no transcripts to grade", skipped_words))))
     show_scoreboard(boards[0], choices)
     tell_rulings(overrides)
     if summary.set_aside:
         say(f"The run that was in {args.out} is kept; `routeval report {summary.set_aside}` draws it again.")
-    for words in filter(None, (intake.skipped_words(), *summary.warnings)):
+    for words in filter(None, (skipped_words, *summary.warnings)):
         caution(words)
     _tell_errors(summary, args.out / RESULTS_FILE)
     reused = f" ({summary.reused:,} unchanged since an earlier run)" if summary.reused else ""
-    skipped = f", and skipped {intake.skipped_chats.count:,} more" if intake.skipped_chats.count else ""
+    more = f", and skipped {skipped_chats:,} more" if skipped_chats else ""
     written = args.out / (RESULTS_FILE if args.no_maps else "index.html")
-    say(f"Graded {summary.total - summary.errors:,} of {summary.total:,} transcripts{reused}{skipped}. See {written}")
+    say(f"Graded {summary.total - summary.errors:,} of {summary.total:,} transcripts{reused}{more}. See {written}")
+    if args.fail_under is not None and _any_under(boards[0], args.fail_under):
+        return 3
     return 1 if summary.errors else 0
+
+
+def _any_under(board: "Scoreboard", least: float) -> bool:
+    means = {row.model: row.mean_net for row in board.standings if not row.is_baseline}
+    under = {model: mean for model, mean in means.items() if mean is not None and mean < least}
+    for model, mean in under.items():
+        warn(one_line(f"{model} has a mean net score of {mean:.3g}, which is under {least:g}"))
+    return bool(under)
 
 
 def _claim_out(args: argparse.Namespace, scenario_ids: list[str]) -> None:
