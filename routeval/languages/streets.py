@@ -17,6 +17,7 @@ class StreetWords:
         self.endings = self._table("endings")  # written as one word with the name
         self.directions = self._table("directions")
         self.same = self._table("same")
+        self.numerals = self._table("numerals")  # of kings and popes
         self.networks = self._table("networks", parted_by=",")
         self.ways = self._table("ways")
         self.joiners = self._set("joiners")
@@ -29,12 +30,12 @@ class StreetWords:
         self.route_words = self._set("route_words")
         self.branches = self._set("branches")
         self.frontage = self._set("frontage")
-        self.ordinal_marks = self.listed("ordinal_marks")
+        self.ordinal_marks = [mark.replace("_", " ") for mark in self.listed("ordinal_marks")]
         self.elisions = self.listed("elisions")
         endings = "|".join(sorted(self.endings, key=len, reverse=True))
         self.compound = re.compile(rf"([^\x00-\x7f]{{2}}|\w{{3,}}?)({endings})")
         self.short_endings = tuple(self.abbreviations & self.endings.keys())
-        self.folded_ordinal_marks = {"", *(fold(mark).strip(".") for mark in self.ordinal_marks)}
+        self.folded_ordinal_marks = {"", *(fold(mark) for mark in self.ordinal_marks if len(mark) > 1)}
         self.elided = re.compile(rf"\b({'|'.join(self.elisions)})['’](?=\w\w)", re.IGNORECASE)
         self.last_characters = {ending[-1] for ending in self.endings}
         self.section = re.compile("|".join(self.listed("sections")), re.IGNORECASE)

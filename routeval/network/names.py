@@ -75,7 +75,7 @@ class RoadNames:
 
     def _add(self, road: int, name: str) -> None:
         if any(c.isdigit() for c in name) and (ref := as_ref(name)) and not _is_grid_street(name):
-            self._by_number[ref.number + "+" * (ref.business or _is_address(name))].append((road, ref.network))
+            self._by_number[ref.number + ("+" if ref.business else "@" * _is_address(name))].append((road, ref.network))
             if ref.branch:
                 self._by_number[ref.number + ref.branch].append((road, ref.network))
         else:
@@ -93,7 +93,8 @@ class RoadNames:
     def knows(self, name: str) -> bool:
         """Whether a road has just this name, however it is abbreviated."""
         asked = spell(name)
-        if any(asked.kind in ("", self._entries[entry][1].kind) for entry in self._by_key.get(asked.key, ())):
+        known = (self._entries[entry][1] for entry in self._by_key.get(asked.key, ()))
+        if any(asked.kind in ("", own.kind) and asked.direction in ("", own.direction) for own in known):
             return True
         return (ref := as_ref(name)) is not None and bool(ref.branch) and ref.number + ref.branch in self._by_number
 
@@ -129,10 +130,12 @@ class RoadNames:
             }
 
         main, business = fitting(ref.number + ref.branch) or fitting(ref.number), fitting(ref.number + "+")
-        if is_address:
-            return main | business
+        beside = {
+            road: cost + (BUSINESS_ROUTE if main and not is_address else 0)
+            for road, cost in fitting(ref.number + "@").items()
+        }
         asked, other = (business, main) if ref.business else (main, business)
-        return asked or {road: cost + ref.business * BUSINESS_ROUTE for road, cost in other.items()}
+        return beside | (asked or {road: cost + ref.business * BUSINESS_ROUTE for road, cost in other.items()})
 
     def _by_sound(self, asked: Spelling) -> list[int]:
         """Pinyin for a name that the map has in characters, and the reverse."""

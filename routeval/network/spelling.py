@@ -13,6 +13,7 @@ SHORTEST_STEM = 2  # characters: 山东路 is no east road
 
 _WORD = re.compile(rf"^[a-z](?:/|\.o\b)|[{HAN}]+|[^\W_{HAN}]+")
 _NUMBERED = re.compile(r"0*(\d+)(\D*)")
+_RAISED_MARK = re.compile(r"(?<=\d)\.?[ºª]")  # folded, 13ª would be 13A
 _GRID_NUMBER = re.compile(r"\d+00")
 _REF = re.compile(
     r"(?P<before>\D*?) ?(?P<number>\d{1,4})(?:(?P<branch>[nsew])| ?(?P<letter>[a-dm]))?(?: (?P<after>\D+))?"
@@ -42,7 +43,7 @@ class Ref(NamedTuple):
 def words_of(text: str) -> list[str]:
     if "'" in text or "’" in text:
         text = street_words().elided.sub(r"\1 ", text)
-    return _WORD.findall(fold(text))
+    return _WORD.findall(fold(text if text.isascii() else _RAISED_MARK.sub("", text)))
 
 
 def plain_words(text: str) -> tuple[str, ...]:
@@ -87,10 +88,12 @@ def spell(name: str) -> Spelling:
     if words and HAS_HAN.match(stem := words[-1]) and len(stem) > SHORTEST_STEM and stem[-1] in streets.directions:
         words[-1], direction = stem[:-1], streets.directions[stem[-1]]
     for at in (0, -1) if kind else (0,):
-        if len(words) > 1 and words[at] in streets.directions and (at == 0 or len(words[at]) > 1):
+        if len(words) > 1 and words[at] in streets.directions:
             direction = streets.directions[words.pop(at)]
             break
     core = [streets.same.get(word, streets.suffixes.get(word, word) if i else word) for i, word in enumerate(words)]
+    if len(core) > 1:
+        core[-1] = streets.numerals.get(words[-1], core[-1])
     if len(core) > 1 and words[-1] in streets.titles:  # no saint or doctor ends "Oak St Bridge"
         core[-1] = streets.suffixes.get(words[-1], core[-1])
     elif len(core) > 2:  # though one may stand in "Rue du Dr Roux"
@@ -104,9 +107,13 @@ def _split_kind(words: list[str]) -> tuple[str, list[str]]:
     streets = street_words()
     if len(words) > 1 and words[-1] in streets.suffixes:
         return streets.suffixes[words[-1]], words[:-1]
+    if len(words) > 2 and words[2][0].isdigit() and {*words[:2]} <= streets.prefixes.keys():
+        words = words[1:]  # "Avenida Calle 26" is Calle 26
     for at in range(min(len(words) - 1, 2)):  # Maltese "It-Triq"
         if words[at] in streets.prefixes and (not at or words[0] in streets.fillers):
             return streets.prefixes[words[at]], words[at + 1 :]
+    if len(words) > 2 and words[-2].isdigit() and words[-1] in streets.endings:
+        return streets.endings[words[-1]], words[:-1]
     if words and (compound := streets.compound.fullmatch(words[-1])):
         return streets.endings[compound[2]], [*words[:-1], compound[1]]
     return "", words

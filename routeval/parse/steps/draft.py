@@ -67,7 +67,8 @@ class Draft:
 
     @property
     def is_sealed(self) -> bool:
-        return self.own is self.sealed and not self.in_clause and self.led_by != "onto"
+        is_turn = self.sealed is not None and self.own is self.sealed and self.sealed.turn != "around"
+        return is_turn and not self.in_clause and self.led_by != "onto"
 
     def begin(self, cue: Cue) -> Step:
         start = self.lead_in if self.lead_in is not None else self.clause_start

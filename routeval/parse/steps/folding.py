@@ -101,7 +101,10 @@ def fold_title(steps: list[Step], at: int) -> bool:
     if step.heading_deg is None and (step is body[0] or named):
         step.heading_deg = title.heading_deg
     step.signs = [*title.signs, *step.signs]
-    step.exit, step.roundabout_exit = step.exit or title.exit, step.roundabout_exit or title.roundabout_exit
+    step.exit, step.roundabout_exit = (
+        step.exit or (None if step.roundabout else title.exit),
+        step.roundabout_exit or title.roundabout_exit,
+    )
     step.roundabout |= title.roundabout
     step.ramp |= title.ramp and not step.roundabout
     step.vague &= not step.roads and not step.is_manoeuvre

@@ -60,6 +60,10 @@ def _go(d: Draft, cue: Cue) -> None:
         d.role = None if cue.detail != "on" else d.role
 
 
+def _face(d: Draft, cue: Cue) -> None:
+    d.role, d.moving, d.remark = None, True, False
+
+
 def _take(d: Draft, cue: Cue) -> None:
     d.role, d.moving, d.remark = "road", True, False
 
@@ -191,6 +195,7 @@ def _heading(d: Draft, cue: Cue) -> None:
     if d.remark:
         return
     is_another = step is not None and step.heading_deg not in (None, degrees) and (step.has_travel or not d.in_clause)
+    is_another |= d.is_sealed and d.names_later
     if step is None or is_another or id(step) in d.remarks or (d.lead_in is not None and step.has_ended):
         step = d.begin(cue)
     if step.heading_deg is None:
@@ -336,7 +341,7 @@ def _flag(name: str, value: object = True) -> Callable[[Draft, Cue], None]:
 
 
 _READERS: dict[str, Callable[[Draft, Cue], None]] = {
-    "go": _go, "follow": _take, "take": _take, "onto": _take, "leave": _leave, "start": _leave, "on": _on, "to": _to,
+    "go": _go, "face": _face, "follow": _take, "take": _take, "onto": _take, "leave": _leave, "start": _leave, "on": _on, "to": _to,
     "pass": _pass, "with": _with, "remark": _remark, "signs": _signs, "vague": _vague, "back": _back,
     "becomes": _becomes, "veer": _veer, "turn": _turn, "straight": _straight, "heading": _heading,
     "distance": _distance, "count": _count, "feature": _feature, "ramp": _ramp, "exit": _exit, "nth": _nth,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from routeval.core.step import Clue, Name, Step
+from routeval.network.spelling import spell
 from routeval.parse.steps.cue import Cue
 from routeval.parse.steps.draft import Draft, Role
 
@@ -56,7 +57,9 @@ def read_name(d: Draft, cue: Cue) -> None:
 def _add_road(d: Draft, cue: Cue, role: Role) -> None:
     name: Name = cue.value
     step = d.own
-    waiting = step is not None and not step.roads and not d.is_sealed and not (step.vague and step.signs)
+    corner = (clue.name.text for before in d.steps[-2:-1] for clue in before.clues if clue.at_turn and clue.name)
+    is_sealed = d.is_sealed and spell(name.text).key not in {spell(text).key for text in corner}
+    waiting = step is not None and not step.roads and not is_sealed and not (step.vague and step.signs)
     if step and waiting and (step.has_travel or step.arrives):
         # "Cross Oak onto Elm" is two steps; "walk two blocks on Elm" is one.
         waiting = d.led_by == "on" and not any(clue.role == "end" for clue in step.clues) and role == "road"

@@ -21,6 +21,7 @@ from routeval.languages.words import HAS_HAN, fold
 PADDING = 4  # empty words at the end, so that looking ahead is safe
 
 _WITHIN_SENTENCE = "(/&,，、"
+_MAY_BE_LETTERED = re.compile("[Bb][cdx]")
 _CAPITALS = re.compile("[CVWXSP]")
 _PLAIN = ("side", "turn", "ramp", "follow", "take", "heading", "feature", "app")  # kinds that open no name
 _DOT_GOES = re.compile(
@@ -90,6 +91,7 @@ class Line:
         self.shapes = "".join([shape for _, shape in read]) + " " * PADDING
         self._drop_abbreviation_marks()
         self._mark_openings()
+        self._mark_letters()
 
     def span(self, first: int, after: int) -> Span:
         return self.spans[first][0], self.spans[after - 1][1]
@@ -124,7 +126,22 @@ class Line:
         is_short = shapes[at - 1] in "LEA" or word in streets.titles or word in streets.abbreviations
         if not is_short:
             return word.endswith(streets.short_endings) and not shapes[at + 1].isupper()
+        if shapes[at + 1] in "SP" and not self.language.phrases.words.get(self.words[at + 1], "way").startswith("way"):
+            return shapes[at - 1] == "E" and shapes[at + 2] in "SB"  # "W. Lane Avenue", but not "Oak St. Drive on"
         return bool(_DOT_GOES.match(f"{shapes[at - 2]}{shapes[at - 1]}.{shapes[at + 1 : at + 3]}"))
+
+    def _mark_letters(self) -> None:
+        """ "avenue c" is typed without its capital."""
+        for found in _MAY_BE_LETTERED.finditer(self.shapes):
+            word = self.words[at := found.start() + 1]
+            is_article = word in self.language.determiners and self.shapes[at + 1] in "cCsW"
+            if (
+                len(word) == 1
+                and word.isalpha()
+                and not is_article
+                and self.words[at - 1] in self.language.phrases.words
+            ):
+                self.reshape(at, "L")
 
     def _mark_openings(self) -> None:
         """A capital says little at the start of a sentence, and a good deal after a word in lower case."""

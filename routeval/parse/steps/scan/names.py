@@ -103,7 +103,12 @@ def _ends_plain_name(line: Line, at: int) -> bool:
 
 
 def _with_section(line: Line, after: int) -> int:
-    return after + 2 * bool(street_words().section.fullmatch("".join(line.words[after : after + 2])))
+    """And with the numbered lanes off it: 基隆路一段172巷."""
+    streets = street_words()
+    after += 2 * bool(streets.section.fullmatch("".join(line.words[after : after + 2])))
+    while line.shapes[after] == "n" and streets.endings.get(line.words[after + 1]) == "lane":
+        after += 2
+    return after
 
 
 def proper_name(line: Line, first: int, after: int) -> Cue:

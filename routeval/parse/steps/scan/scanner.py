@@ -62,6 +62,8 @@ def _name_end(line: Line, at: int, knows: Knows | None) -> tuple[int, bool]:
         return after, True
     if shape in "CWVFPpBb" or (shape == "X" and line.shapes[at - 1] in "xjk" and line.words[at - 1].isalpha()):
         after = names.known_end(line, at, after, knows)
+    if after > at + 2 and line.shapes[after - 2 : after] in ("SD", "SE", "BD", "BE"):
+        after -= not knows(line.written(at, after)) and knows(line.written(at, after - 1))  # then it is a heading
     word = line.written(at, at + 1) if after == at + 1 else ""
     if word and shape == "F" and knows(word):
         line.reshape(at, "C")
@@ -86,6 +88,8 @@ def _wins_tie(line: Line, at: int, kind: str, after: int) -> bool:
 def _phrase_cues(line: Line, at: int, after: int, kind: str) -> Read:
     if kind.startswith("heading") and _PLAIN_ROAD.match(line.shapes, at):
         return [names.plain_name(line, at, after := names.plain_end(line, at))], after
+    if kind.startswith("heading") and line.shapes[at] == "d" and len(line.words[at]) == 1:
+        return [], after  # "Fish n Chips"
     if kind.startswith("way"):
         return [names.plain_name(line, at, after, kind)], after
     if kind == "ramp.exit" and (spelt := numbered.spelt_exit(line, at, after)):
