@@ -101,7 +101,7 @@ def _first_turnings(view: StreetView, origin: Arm) -> Iterator[Turning]:
     for arm, angle in onward:
         exits = (0, 0)
         if is_mini:
-            sense = -1 if view.keeps_left else 1
+            sense = -1 if origin.head_flags & int(NodeFlag.CLOCKWISE) else 1
             passed = [other for other, other_deg in onward if sense * other_deg > sense * angle]
             exits = 1 + sum(other.is_street and not other.breach for other in passed), 1 + len(passed)
         circled = bool(is_mini) or (origin.is_roundabout and not arm.is_roundabout)

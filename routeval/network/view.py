@@ -3,7 +3,6 @@
 import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -94,14 +93,6 @@ class StreetView:
         """Whether a turn restriction forbids this arm after those, which are given latest first."""
         edges = [earlier.edge for _, earlier in zip(range(max(map(len, arm.bans), default=0)), before, strict=False)]
         return any(edges[: len(ban)] == ban for ban in arm.bans)
-
-    @cached_property
-    def keeps_left(self) -> bool:
-        """Whether the map's roundabouts run clockwise."""
-        streets = self.network.streets
-        segments = np.flatnonzero(streets.segment_flags & Flag.ROUNDABOUT)[:2000]
-        edges = 2 * segments + (streets.edge_rules[2 * segments] & _ONE_WAY != 0)
-        return bool(np.sign((streets.edge_bearing[edges ^ 1] - streets.edge_bearing[edges]) % 360 - 180).sum() > 0)
 
     def _make_arm(self, edge: int) -> Arm:
         streets, segment, back = self._streets, edge >> 1, edge ^ 1

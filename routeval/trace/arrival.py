@@ -19,7 +19,6 @@ from routeval.trace.search import Label, Reading, Search
 
 IN_VIEW_M = 70.0  # beyond the destination's own radius
 SIGNS_M = 500.0  # the last of the way, which may be left to signs
-TOTAL_SLACK = 0.2  # a last distance this near the length of the whole trip is its total
 GONE_BY_M = 400.0
 METRES_PER_COST = 60.0
 MAX_LAST_TURNS = 3  # with no name, such as those into a car park
@@ -54,13 +53,14 @@ class Approach(NamedTuple):
 class Arriver:
     def __init__(self, search: Search, plan: Plan, destination: MappedPlace) -> None:
         self._search, self._plan, self._destination = search, plan, destination
+        self._by_signs = False
 
     def arrive(self, reading: Reading) -> Arrival | None:
         if reading.ending is None:
             return None
         last, ending = reading.last, reading.ending
         taken = _taken(last)
-        approach = self._approach(taken)
+        approach, self._by_signs = self._approach(taken), self._is_left_to_signs(taken, ending)
         if approach.arrives and not self._leads_away(taken, approach):
             return self._measured(last, taken, ending, approach)
         if last.index == len(self._plan.manoeuvres) - 1:
@@ -69,16 +69,25 @@ class Arriver:
         if approach.arrives:
             return self._measured(last, taken, ending, approach)
         is_named = taken.index >= 0 and self._plan.manoeuvres[taken.index].is_named
-        if self._plan.vague_end and approach.metres > 0:
+        if self._by_signs and approach.metres > 0:
             return Arrival(last, _ending_at(approach, ending), "by_signs", approach.beyond_m)
         if is_named and not ending.by and approach.metres > ending.metres:
             ending = _ending_at(approach, ending)
         gap_m = self._destination.beyond_m(_point_of(ending))
-        return Arrival(last, ending, "by_signs" if self._plan.vague_end else "elsewhere", gap_m)
+        return Arrival(last, ending, "by_signs" if self._by_signs else "elsewhere", gap_m)
+
+    def _is_left_to_signs(self, taken: Label, ending: Ending) -> bool:
+        """Whether the words leave the rest of the way to the reader, after any end that they give."""
+        if (span := self._plan.vague_end) is None or (
+            ending.by and ending.by.span[0] >= span[0] and not ending.by.vague
+        ):
+            return False
+        manoeuvre = self._plan.manoeuvres[max(taken.index, 0)]
+        return manoeuvre.is_named or any(step.vague for step in manoeuvre.steps) or self._is_spoken_of(manoeuvre)
 
     def _measured(self, last: Label, taken: Label, ending: Ending, approach: Approach) -> Arrival:
         """The road brings the destination into view, but the words may put it somewhere else along it."""
-        assert taken.evidence
+        assert taken.evidence and taken.course
         evidence, by, gap_m = taken.evidence, ending.by, self._destination.beyond_m(_point_of(ending))
         (first_m, last_m), told_m = approach.in_view_m, ending.metres
         if last is not taken:
@@ -86,17 +95,29 @@ class Arriver:
         elif crossing := self._crossing_beyond(taken, ending, last_m):
             is_wrong, told_m, ending = True, math.inf, ending._replace(by=crossing)
         elif by is not None and by.distance_m and not by.count:
-            told_m, whole_m = evidence.told_m, approach.metres + _length_before(taken)
+            told_m = evidence.told_m
             nearest_m = min(max(told_m, first_m + IN_VIEW_M), max(last_m - IN_VIEW_M, approach.metres))
-            is_wrong = evidence.misleads(nearest_m) and abs(told_m - whole_m) > TOTAL_SLACK * whole_m
+            is_wrong = evidence.misleads(nearest_m)
         elif ending.overruns:
             is_wrong, told_m = True, math.inf
+        elif by is None:  # on a road with no name, a reader looks no farther than the words take them
+            is_wrong = (
+                not taken.course.manoeuvre.is_named
+                and gap_m > VIEW_M
+                and not self._is_spoken_of(taken.course.manoeuvre)
+            )
         else:
-            is_wrong = by is not None and gap_m > VIEW_M and self._is_firm(by, is_short=told_m < first_m)
+            is_wrong = gap_m > VIEW_M and self._is_firm(by, is_short=told_m < first_m)
         is_short = told_m < approach.metres
-        if not is_wrong or (is_short and self._plan.vague_end):
+        if not is_wrong or (is_short and self._by_signs):
             return Arrival(last, _ending_at(approach, ending), "there")
         return Arrival(last, ending, "short" if is_short else "beyond", gap_m, approach.metres)
+
+    def _is_spoken_of(self, manoeuvre: Manoeuvre) -> bool:
+        """Whether the words send the reader on to the destination, and to no other place."""
+        names = [clue.name for clue in manoeuvre.clues if clue.name]
+        is_called = any(self._destination.is_called(name.text) for name in names)
+        return is_called or bool(manoeuvre.step.ramp) or not (names or any(step.count for step in manoeuvre.steps))
 
     def _is_firm(self, by: Step, *, is_short: bool) -> bool:
         """Whether a reader would stop where this step ends, though the destination is not there."""
@@ -136,7 +157,13 @@ class Arriver:
         if last is taken or not last.repairs:
             for other in other_ways(self._search, taken):
                 approach = self._approach(other)
-                nearly = bool(self._plan.vague_end) and approach.beyond_m < min(SIGNS_M, told.beyond_m - VIEW_M)
+                nearly = self._by_signs and approach.beyond_m < min(SIGNS_M, told.beyond_m - VIEW_M)
+                if (
+                    other.course
+                    and not other.course.manoeuvre.is_named
+                    and approach.in_view_m[0] > max(VIEW_M, other.course.manoeuvre.told_m)
+                ):
+                    continue
                 if nearly or (approach.arrives and approach.away_m < told.away_m - JUNCTION_M / 2):
                     assert other.evidence
                     missed = other.evidence.heading_off_deg(approach.visit) > HEADING_DEG
@@ -172,7 +199,7 @@ class Arriver:
         tried = [(self._approach(label), label) for label in labels]
         if tried:
             approach, label = min(tried, key=lambda pair: pair[0].beyond_m)
-            if approach.arrives or (approach.beyond_m < SIGNS_M and (manoeuvre.step.ramp or self._plan.vague_end)):
+            if approach.arrives or (approach.beyond_m < SIGNS_M and (manoeuvre.step.ramp or self._by_signs)):
                 yield Arrival(label, Ending(0.0, approach.visit, approach.metres, None, False), "there")
 
     def _approach(self, label: Label) -> Approach:
@@ -219,14 +246,6 @@ def _point_of(ending: Ending) -> Point:
 
 def _ending_at(approach: Approach, told: Ending) -> Ending:
     return told._replace(visit=approach.visit, metres=approach.metres)
-
-
-def _length_before(label: Label | None) -> float:
-    metres = 0.0
-    while label:
-        metres += label.left_at.metres if label.left_at else 0.0
-        label = label.parent
-    return metres
 
 
 def _taken(label: Label) -> Label:

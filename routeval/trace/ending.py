@@ -9,7 +9,8 @@ from routeval.trace.following import Course, Visit
 
 STUB_M = 35.0  # drawn of a last road whose length is not told
 MAX_VISITS_WEIGHED = 60
-PER_KM = 0.3  # of two ends that fit alike, the nearer is meant
+ON_WHEELS = 0.1  # how much the cost of going farther counts, when not on foot
+ON_FOOT = 2.0
 
 
 class Ending(NamedTuple):
@@ -24,10 +25,11 @@ class Ending(NamedTuple):
 def ending_of(course: Course, evidence: Evidence, costs: Costs) -> Ending:
     best: Ending | None = None
     marks, weighed = None, 0
+    per_m = costs.per_km / 1000 * (ON_FOOT if course.manoeuvre.mode == "walk" else ON_WHEELS) * (not evidence.told_m)
     has_clues = any(step.count or step.clues for step in course.manoeuvre.steps)
     for visit in course.visits():
         start_m, wanted_m = visit.metres - visit.arm.length_m, evidence.told_m or STUB_M
-        if best and (visit.cost + PER_KM * start_m / 1000 >= best.cost or weighed > MAX_VISITS_WEIGHED):
+        if best and (visit.cost + per_m * start_m >= best.cost or weighed > MAX_VISITS_WEIGHED):
             if start_m > wanted_m:
                 break
             continue
@@ -38,6 +40,7 @@ def ending_of(course: Course, evidence: Evidence, costs: Costs) -> Ending:
             continue
         weighed += has_clues and bool(evidence.told_m < visit.metres)
         ending = _ending_at(visit, evidence, costs, has_clues=has_clues)
+        ending = ending._replace(cost=ending.cost + per_m * ending.metres)
         if best is None or ending.cost < best.cost:
             best = ending
     assert best
@@ -60,9 +63,7 @@ def _ending_at(visit: Visit, evidence: Evidence, costs: Costs, *, has_clues: boo
             by = None if evidence.at_least else by
     reached_m = min(metres, visit.metres)
     # An end that lies beyond this visit is not yet reached.
-    cost += evidence.length_cost(reached_m) + costs.unseen * (metres > visit.metres + 1)
+    cost += evidence.length_cost(reached_m) + costs.unseen * (metres > visit.metres + STUB_M)
     off_deg = evidence.heading_off_deg(visit)
     cost += costs.wrong_side if off_deg > HEADING_DEG else costs.unseen * (off_deg > GRID_DEG)
-    return Ending(
-        cost + visit.cost + PER_KM * reached_m / 1000 * (not by), visit, reached_m, by, off_deg > HEADING_DEG, overruns
-    )
+    return Ending(cost + visit.cost, visit, reached_m, by, off_deg > HEADING_DEG, overruns)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from routeval.core.geo import bearing_deg, turn_deg
@@ -20,7 +21,12 @@ SLACK_M = 60.0
 LOOSE_RATIO = 1.7  # a length that is out by less does not mislead
 MAX_READINGS = 4
 MAX_MISCOUNT = 3
+MAX_OVERSHOOT = 8
+WIDE_M = 24.0
+LONG_BLOCK_M = 150.0
 GRID_DEG = 45.0
+
+_SELDOM_MAPPED = ("light", "stop_sign")  # so any corner may have one
 
 
 class Place(NamedTuple):
@@ -49,6 +55,8 @@ class Evidence:
         self.parts = list(zip(manoeuvre.steps[-len(manoeuvre.targets) :], manoeuvre.targets, strict=False))
         self.lengths = [step for step in manoeuvre.steps if step.distance_m]
         self.told_m = manoeuvre.told_m
+        self._own_corner_m = OWN_CORNER_M / 2 if course.first.before else -OWN_CORNER_M
+        self._is_on_foot = manoeuvre.mode == "walk"
         self.too_far_m = self.told_m or math.inf
         others = [step for step in manoeuvre.steps if not step.distance_m and _travels(step)]
         # Part of the way has no stated length.
@@ -82,6 +90,7 @@ class Evidence:
             misleading = place.by if beyond >= 1 or place.miscount else None
         cost += costs.miscount * beyond
         cost = min(cost, most) + place.cost + self.toward_cost(visit)
+        cost += costs.per_km * length_m / 1000 * (not to_named_road and not self.lengths and self._is_on_foot)
         return Fit(cost, place.metres, place.is_end or bool(self.lengths), misleading)
 
     def length_cost(self, length_m: float) -> float:
@@ -129,7 +138,9 @@ class Evidence:
             found: dict[tuple[int, bool], Place] = {}
             for place in places:
                 for end in self._ends(step, clues, place, marks, visit.metres):
-                    end = end._replace(cost=end.cost + self._clue_cost(clues, place.metres, end, visit.metres))
+                    end = end._replace(
+                        cost=end.cost + self._clue_cost(clues, place.metres, end, visit.metres, is_final=step.arrives)
+                    )
                     key = round(end.metres / JUNCTION_M), end.is_end
                     found[key] = min(found.get(key, end), end, key=lambda each: each.cost)
             places = sorted(found.values(), key=lambda each: each.cost)[:MAX_READINGS]
@@ -140,15 +151,22 @@ class Evidence:
     ) -> Iterator[Place]:
         if step.count:
             yield from self._counted(step, step.count, start, marks, length_m)
+            if step.count.unit in _SELDOM_MAPPED and marks.get("block") != marks.get(step.count.unit):
+                unmapped = start._replace(cost=start.cost + self._costs.unseen)
+                yield from self._counted(step, replace(step.count, unit="block"), unmapped, marks, length_m)
             return
         reached_m = start.metres
         for target, met in clues:
             ahead = [mark for mark in met if mark.last_m >= start.metres - SLACK_M]
-            if target.clue.role == "end":
+            if target.clue.role == "end" or (step.arrives and target.spots and not start.is_end):
                 for rank, mark in enumerate(ahead[:MAX_READINGS]):
                     at_m = _middle(mark, length_m)
-                    stays = at_m < start.metres + OWN_CORNER_M and not start.is_end and not mark.spot
+                    is_own = at_m < start.metres + OWN_CORNER_M and (start.metres > 0 or self._own_corner_m > 0)
+                    stays = is_own and not start.is_end and not mark.spot
                     passed = rank * self._costs.passed_turning / 2 * (not mark.spot) + self._costs.miscount * stays
+                    passed += self._costs.miscount * (
+                        start.is_end and step.arrives and not step.distance_m and at_m > start.metres + VIEW_M
+                    )
                     yield Place(start.cost + passed, max(at_m, start.metres), True, step, start.miscount)
             elif ahead and target.clue.role == "pass":
                 reached_m = max(reached_m, min(ahead[0].first_m, length_m))
@@ -156,25 +174,42 @@ class Evidence:
         yield start._replace(metres=reached_m, is_end=False) if goes_on or step.distance_m else start
 
     def _counted(self, step: Step, count: Count, start: Place, marks: Marks, length_m: float) -> Iterator[Place]:
-        ticks = [mark for mark in marks.get(count.unit, ()) if mark.first_m > OWN_CORNER_M / 2]
-        behind = sum(mark.first_m <= start.metres + OWN_CORNER_M / 2 for mark in ticks)
-        told = max(1, count.number)
-        meant = {behind + told, *([told] if count.ordinal and told >= behind else [])}
-        for number in range(max(1, min(meant) - 1), max(meant) + 2):
+        costs, own_m = self._costs, self._own_corner_m
+        ticks = [mark for mark in marks.get(count.unit, ()) if mark.first_m > own_m]
+        behind = sum(mark.first_m <= start.metres + own_m for mark in ticks) if start.metres else 0
+        meant = {behind + count.number: costs.unseen * (count.ordinal and count.number > behind > 0)}
+        if count.ordinal and count.number >= behind:
+            meant[count.number] = 0.0
+        for number in range(max(0, min(meant) - 1), max(meant) + 2):
             reached = min(number, len(ticks))
-            wrong = min(abs(reached - each) for each in meant)
-            if reached == number or number == max(meant):
-                at_m = _middle(ticks[reached - 1], length_m) if reached == number else length_m
-                cost = start.cost + self._costs.miscount * min(wrong, MAX_MISCOUNT)
-                yield Place(cost, at_m, not count.passing, step, start.miscount + wrong)
+            if (reached < number != max(meant)) or not (number or count.fraction):
+                continue
+            wrong, doubt = min((abs(reached - each), doubt) for each, doubt in meant.items())
+            # A wide junction may be counted twice, and one at the very start not at all.
+            is_wide = reached < min(meant) and any(mark.last_m - mark.first_m > WIDE_M for mark in ticks[:reached])
+            is_first = reached > max(meant) and own_m < 0 and not behind and ticks[0].first_m < OWN_CORNER_M
+            is_excused = wrong == 1 and reached == number and (is_wide or is_first)
+            cost = start.cost + doubt + costs.miscount * (0.4 if is_excused else min(wrong, MAX_MISCOUNT))
+            at_m = length_m if reached < number else _middle(ticks[reached - 1], length_m) if reached else 0.0
+            if count.fraction:
+                next_m = ticks[reached].first_m if reached < len(ticks) else at_m + LONG_BLOCK_M
+                cost += costs.unseen * (reached == len(ticks))
+                at_m = max(at_m + count.fraction * (next_m - at_m), start.metres)
+            yield Place(cost, at_m, not count.passing, step, start.miscount + wrong * (not is_excused))
 
     def _clue_cost(
-        self, clues: list[tuple[Target, tuple[Mark, ...]]], from_m: float, end: Place, length_m: float
+        self,
+        clues: list[tuple[Target, tuple[Mark, ...]]],
+        from_m: float,
+        end: Place,
+        length_m: float,
+        *,
+        is_final: bool,
     ) -> float:
         cost, to_m = 0.0, end.metres if end.is_end else length_m
         for target, met in clues:
             clue = target.clue
-            if clue.role == "toward" or not (target.roads or target.spots or clue.feature):
+            if (clue.role == "toward" and not is_final) or not (target.roads or target.spots or clue.feature):
                 continue
             low_m = to_m if clue.role == "end" and end.is_end else from_m
             near = [mark for mark in met if mark.last_m >= low_m - SLACK_M and mark.first_m <= to_m + SLACK_M]
@@ -189,7 +224,7 @@ class Evidence:
         if not place.is_end or length_m - place.metres < JUNCTION_M:
             return 0.0
         corners = sum(mark.first_m > place.metres + OWN_CORNER_M for mark in marks.get("block", ()))
-        return min(MAX_MISCOUNT, max(corners, 0.3))
+        return min(MAX_OVERSHOOT, max(corners, 0.3))
 
     def toward_cost(self, visit: Visit) -> float:
         start, end, cost = self._course.first.arm.start, visit.arm.end, 0.0
@@ -209,6 +244,8 @@ def _travels(step: Step) -> bool:
 
 def _marks_of(target: Target, key: Key, marks: Marks) -> tuple[Mark, ...]:
     feature = target.clue.feature
+    if feature in _SELDOM_MAPPED and not marks.get(feature or ""):
+        feature = "junction"
     return marks.get(key) or marks.get("block" if feature == "junction" else feature or key, ())
 
 

@@ -16,6 +16,7 @@ ONE_OF_TWO_NAMES = 1.2  # "Elm Street (A5)" fits the stretch that is both better
 ASIDE_ALONE = 4.5  # and a road that is only the one in brackets fits worst
 MAX_NAMES = 4  # for one road
 MAX_NAMESAKES = 40
+REGION_M = 120_000.0  # round the start, in which places are looked up
 DOORSTEP_M = 50.0  # how near a route comes to a place that it is said to pass
 SETTLEMENT_M = {"city": 4000.0, "town": 2000.0, "village": 1000.0, "suburb": 1000.0, "hamlet": 600.0}
 NEIGHBOURHOOD_M = 400.0
@@ -69,13 +70,15 @@ class Lookup:
         return matches if is_road else {}
 
     def is_place(self, name: Name) -> bool:
-        return self._names.landmarks.match(name.text)[1]
+        return self._names.landmarks.match(name.text, self._origin, REGION_M)[1]
 
     def is_town(self, name: Name) -> bool:
         return self.is_place(name) and any(spot.is_settlement for spot in self.spots(name))
 
     def spots(self, name: Name) -> list[Spot]:
-        found = [] if name.generic else self._names.landmarks.match(name.text, self._origin)[0][:MAX_NAMESAKES]
+        found = (
+            [] if name.generic else self._names.landmarks.match(name.text, self._origin, REGION_M)[0][:MAX_NAMESAKES]
+        )
         return [_spot(self._network.landmarks[index]) for index in found]
 
     def signs(self, name: Name) -> set[int]:

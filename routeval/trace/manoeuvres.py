@@ -5,17 +5,19 @@ from dataclasses import dataclass, field, replace
 
 from routeval.core.geo import turn_deg
 from routeval.core.scenario import Mode
-from routeval.core.step import Clue, Name, Span, Step
+from routeval.core.step import Clue, Count, Name, Span, Step
 from routeval.network.names import Matches
 from routeval.network.spelling import as_ref, spell
 from routeval.trace.lookup import AS_GOOD, OWN_NAME, Lookup, Target
 
 NEW_HEADING_DEG = 50.0
+NEARLY = 0.8
 MAX_CLUES = 12  # of one step
 MAX_STEPS_MEASURED = 12  # of one manoeuvre
 
 # Maps often name the road over a bridge or across a square, and not the bridge or the square.
 _OPEN_WAYS = ("square", "path")
+_COUNTED = ("light", "junction")
 _CROSSINGS = ("bridge", "tunnel")
 
 
@@ -113,7 +115,7 @@ class _Planner:
         changes_mode = last is not None and step.mode not in (None, self._mode)
         self._mode = step.mode or self._mode
         self._back |= step.back or changes_mode
-        new = _looked_up(step, self._lookup, self._mode)
+        new = _looked_up(_with_count(step), self._lookup, self._mode)
         if step.vague and not new.roads and not step.is_manoeuvre:
             self._add_vague(new)
         elif last and (step.is_empty or (not self._back and _carries_on(last, new))):
@@ -241,6 +243,29 @@ def _looked_up(step: Step, lookup: Lookup, mode: Mode) -> Manoeuvre:
     elif not insisted and (step.tentative or (step.heading_deg is None and lookup.is_place(name))):
         new.optional = True
     return new
+
+
+def _with_count(step: Step) -> Step:
+    """ "Go through the light" counts one, and "stop before the light" most of a block."""
+    passed = [clue for clue in step.clues if clue.role == "pass" and clue.feature in _COUNTED]
+    if (
+        step.arrives
+        and not step.count
+        and (ahead := [c for c in step.clues if c.role == "toward" and c.feature in _COUNTED])
+    ):
+        return replace(step, count=Count(0, "block", fraction=NEARLY), clues=[c for c in step.clues if c not in ahead])
+    if (
+        step.count
+        or not passed
+        or any(clue.role == "end" and clue.name is None and not clue.at_turn for clue in step.clues)
+    ):
+        return step
+    count = Count(len(passed), "light" if passed[0].feature == "light" else "block", passing=True)
+    return replace(
+        step,
+        count=count,
+        clues=[clue for clue in step.clues if clue not in passed and not (clue.feature and clue.at_turn)],
+    )
 
 
 def _demote(new: Manoeuvre) -> None:

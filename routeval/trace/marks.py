@@ -70,7 +70,8 @@ class Watcher:
         if sides and (len(streets) > 1 or streets[0][0].road != arm.road):
             yield "block", here
             yield from (("left" if angle < 0 else "right", here) for angle in sides)
-            if arm.head_flags & _LIGHTS:
+            near = [other.head_flags for other, _ in onward if other.length_m < JUNCTION_M / 2]
+            if any(flags & _LIGHTS for flags in (arm.head_flags, *near)):
                 yield "light", here
             if arm.head_flags & _STOP_SIGN:
                 yield "stop_sign", here
@@ -100,7 +101,7 @@ def _passing(arm: Arm, spot: Spot) -> Mark | None:
     if off_m > spot.reach_m:
         return None
     right_m, at_m = (east * run_north - north * run_east) / chord, (share - 1) * arm.length_m
-    side = 0 if abs(right_m) < ON_THE_LINE_M else 1 if right_m > 0 else -1
+    side = 0 if abs(right_m) < ON_THE_LINE_M or not 0 < share < 1 else 1 if right_m > 0 else -1
     return Mark(at_m - spot.radius_m, at_m + spot.radius_m, side, off_m, spot)
 
 

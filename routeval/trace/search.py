@@ -231,6 +231,8 @@ class Search:
             + fit.cost
             + costs.passed_turning * min(passed, MOST_PASSED) * (ANCHORED if fit.is_anchored else 1.0)
         )
+        if label.turning and not is_signed and visit.metres < JUNCTION_M / 2 and not label.evidence.told_m:
+            cost += costs.odd_turn  # two turns are not told of one corner
         if label.index < 0:
             cost += costs.door_per_100m * visit.metres / 100
         off_deg = label.evidence.heading_off_deg(visit)
@@ -313,12 +315,17 @@ class Search:
                     self._offer(label)
             if not manoeuvre.optional:
                 break
-        if nowhere.is_obeyed and not self.manoeuvres[0].step.is_manoeuvre and not self.manoeuvres[0].optional:
+        first = self.manoeuvres[0]
+        if (
+            (nowhere.is_obeyed or not (first.roads or first.unknown))
+            and not first.step.is_manoeuvre
+            and not first.optional
+        ):
             return
         for label in self._starts(-1, self._setting_out):
             label.cost += self._costs.passed_turning
             self._offer(label)
-            if self.manoeuvres[0].unknown:
+            if first.unknown:
                 self._later(label.cost + self._costs.misnamed, 0, partial(self._guess_start, label))
 
     def _guess_start(self, label: Label) -> None:
@@ -338,7 +345,11 @@ class Search:
             first = travel(view, costs, None, arm, -behind_m, 0.0)
             door_m = snap.distance_m - nearest_m + 2 * start.beyond_m(snap.point)
             cost = first.cost + costs.door_per_100m * door_m / 100 * (1 if named else 4)
-            cost += manoeuvre.roads[arm.road] if named else costs.minor_way / 2 * (not arm.is_street)
+            cost += (
+                manoeuvre.roads[arm.road]
+                if named
+                else costs.minor_way * (not arm.is_street) / (1 if view.mode == "walk" else 2)
+            )
             first.cost, is_wrong = 0.0, False
             if manoeuvre.side * turn_deg(bearing_deg(start.point, snap.point), arm.bearing_deg) < 0:
                 is_wrong = snap.distance_m > OFF_THE_ROAD_M and manoeuvre.heading_deg is None
