@@ -100,11 +100,10 @@ class BuiltinRouter:
         streets = self.network.streets
         if len(streets.segment_length) <= WHOLE_MAP_SEGMENTS:
             return search(_whole_graph(self.travel))[0]
-        anchors_of(places[0], self.travel)  # no circle is wide enough for a place that is off the map
         answers: list[T] = []
         for centre, radius_m in self.travel.circles_round(places):
             segments = near = self.network.segments_near(centre, radius_m)
-            if self.travel.mode == "drive":
+            if self.travel.mode == "drive" and radius_m > MINOR_ROADS_M:
                 points = (self.network.projection.point(*place.lonlat) for place in places)
                 local = np.concatenate([self.network.segments_near(point, MINOR_ROADS_M) for point in points])
                 kinds = streets.segment_class[near]
@@ -113,6 +112,8 @@ class BuiltinRouter:
                 try:
                     answer, longest_m = search(build_turn_graph(self.travel, part))
                 except NoRouteError as error:
+                    for place in places:
+                        anchors_of(place, self.travel)  # no circle is wide enough for one that is off the map
                     failure = error
                     continue
                 if LEEWAY * longest_m <= 2 * radius_m:
