@@ -22,6 +22,7 @@ LOCALES = {"en": "en-US", "de": "de-DE", "es": "es-ES", "fr": "fr-FR", "zh": "zh
 # By Valhalla's type of manoeuvre.
 SIDES = dict.fromkeys((9, 10, 11, 18, 20, 23), "right") | dict.fromkeys((14, 15, 16, 19, 21, 24), "left")
 SIDES |= dict.fromkeys((12, 13), "around")
+EXITS = (20, 21)  # their side is not always told
 ARRIVALS = (4, 5, 6)
 
 
@@ -38,7 +39,7 @@ def is_read_right(manoeuvre, code, names):
     exits = [step.roundabout_exit for step in steps if step.roundabout_exit]
     count = manoeuvre.get("roundabout_exit_count")
     return (
-        turns == [side] * bool(side)
+        (turns == [side] * bool(side) or (manoeuvre["type"] in EXITS and not turns))
         and exits == [count] * bool(count)
         and (not told or any(read & names.match(street).keys() for street in told))
     )

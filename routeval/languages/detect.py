@@ -8,8 +8,8 @@ from routeval.languages.language import DEFAULT, Language, language
 from routeval.languages.words import HAN, codes, data, simplified
 
 SAMPLE_CHARACTERS = 800
-PLAINLY = 0.5  # of the ordinary words: this many common ones leave no doubt, even between sister languages
-HARDLY = 0.15
+PLAINLY = 0.5  # of the ordinary words: with this many common ones, English needs no second opinion
+HARDLY = 0.15  # with more, a language is not taken for one that it is often mistaken for
 FEWEST_BYTES = 12  # less text than this tells no language
 
 _WORD = re.compile(rf"[{HAN}]|(?:[^\W\d_{HAN}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])+|[.!?:\n]")
@@ -34,6 +34,7 @@ def _ordinary_words(text: str) -> list[str]:
         token.lower()
         for before, token, after in zip([".", *tokens], tokens, [*tokens[1:], "."], strict=False)
         if token[0].isalpha()
+        and not (len(token) == 1 and token.isupper())
         and (not token[0].isupper() or (not before[0].isalpha() and not after[0].isupper()) or token.lower() in common)
     ]
 
@@ -48,7 +49,8 @@ def language_of(text: str) -> Language:
         return language(likeliest)
     import pycld2
 
-    is_reliable, _, ((name, tag, _, _), *_) = pycld2.detect(ordinary, isPlainText=True)
+    is_strange = not shares[likeliest] and not ordinary.isascii()
+    is_reliable, _, ((name, tag, _, _), *_) = pycld2.detect(ordinary, isPlainText=True, bestEffort=is_strange)
     code = tag.partition("-")[0]
     if code in shares:
         return language(code if shares[code] >= shares[likeliest] / 2 else likeliest)

@@ -3,7 +3,8 @@ from string import ascii_letters
 
 import pytest
 
-from routeval.network.names import road_names
+from routeval.network.index import Road
+from routeval.network.names import RoadNames, road_names
 from tests.drawn import draw, street
 
 ROADS = [
@@ -81,3 +82,43 @@ def test_a_letter_on_a_route_number_is_its_branch_or_else_a_heading():
     assert best("Route 88") == ["Larch Highway", "Rowan Highway"]
     assert best("I-47N") == ["Granite Freeway"]
     assert best("North Dakota State Route 88E") == ["Larch Highway"]
+
+
+def costs(text, *names):
+    roads = dict(enumerate(Road([], [name]) if name.startswith("US") else Road([name], []) for name in names))
+    return {names[road]: cost for road, cost in RoadNames(roads).match(text).items()}
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        ("黃楊東路四段", ["黄杨东路4段", "黃楊東路", "Huangyang East Road Section 4", "Huangyang Dong Lu"]),
+        ("Carrera 7", ["Cra. 7", "Kr 7", "Carrera Séptima", "carrera 7ª"]),
+        ("Avenida Calle 26", ["Calle 26"]),
+        ("Calle del Abeto", ["C/ Abeto", "Abeto Street"]),
+        ("Avenida Pío XII", ["Avda. Pío Doce"]),
+        ("Boulevard François 1er", ["bd François-Ier", "boulevard François Premier"]),
+        ("Alte Eibenstraße", ["Alten Eibenstr.", "Alte Eiben Street"]),
+        ("South Juniper Avenue", ["Juniper Ave"]),
+    ],
+)
+def test_a_name_as_its_language_has_it(name, spellings):
+    assert {text: costs(text, name, "Other Road") for text in spellings} == {text: {name: 0.0} for text in spellings}
+
+
+@pytest.mark.parametrize(
+    ("asked", "near"),
+    [("60th Avenue", "60th Drive"), ("US 70 Business", "US 70"), ("Lindenstraße", "Lindenweg"), ("North 5th Street", "West 5th Street")],
+)
+def test_a_near_name_is_forgiven_only_where_the_very_name_is_no_other_road(asked, near):
+    assert costs(asked, asked, near) == {asked: 0.0}
+    assert costs(asked, near)[near] > 0
+
+
+@pytest.mark.parametrize(("asked", "other"), [("900 East", "900 South"), ("900 East", "900 West"), ("Calle 13", "Calle 13A")])
+def test_streets_of_a_grid_are_never_one_another(asked, other):
+    assert costs(asked, asked, other) == {asked: 0.0}
+
+
+def test_a_street_may_run_on_under_the_opposite_direction():
+    assert costs("West 5th Street", "West 5th Street", "East 5th Street").keys() == {"West 5th Street", "East 5th Street"}

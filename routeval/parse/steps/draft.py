@@ -7,6 +7,8 @@ from routeval.core.scenario import Mode
 from routeval.core.step import Degree, Name, Side, Step
 from routeval.parse.steps.cue import Cue
 
+SIDES = ("left", "right")
+
 # What the next name will be to the route.
 Role = Literal[
     "road", "bare", "perhaps", "alias", "aside", "alternative", "sign", "origin",

@@ -120,6 +120,8 @@ class Line:
             return True
         if shapes[at - 1] == "n":  # "die 2. Ausfahrt"
             is_dotted = self.language.about.get("dotted_ordinals") and len(word) < 3
+            if is_dotted and shapes[at - 2] in "jk" and shapes[at - 3] in "SPB":  # "Straße des 17. Juni"
+                return True
             if is_ordinal := bool(is_dotted and self.language.counted.matches(self.words, at + 1)):
                 self.reshape(at - 1, "o")
             return is_ordinal

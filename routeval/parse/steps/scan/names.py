@@ -20,7 +20,7 @@ SHORTEST_STEM = 2
 # Over the letters of line.py.
 _PROPER = re.compile(
     r"""
-      [PpBb] [jk]{0,3} (?: n(?:j?C|[LDE])? | [CWVUFSBPDELAOo] ) (?: (?:j{1,3}|y)?[CWVO] | [SBPDELo] | A(?![C]) ){0,8}
+      [PpBb] [jk]{0,3} (?: n(?:j?C|[LDE])? | [CWVUFSBPDELAOo] ) (?: (?:j{1,3}|y)?[CWVO] | [SBPDELo] | (?<=P)n | A(?![C]) ){0,8}
     | Pc{1,3}
     | (?: [CWOoL] | F(?!j) | V(?=j{0,2}[CWVSBs]) | U(?=[SB](?![CjLAE])) | [SB](?=[CWVSOB]|jk) | A(?=[SB](?![#C])|L)
         | [DE](?=D?[CWVOoSBL]|[wn]{1,2}[xc]?[SsBb]) | d(?=o|[wn][sb]) | [nw](?=[nxc]?[SB]|[sb]) | E(?=s) )
@@ -76,9 +76,8 @@ def unspaced_end(line: Line, first: int, knows: Knows | None) -> tuple[int, bool
     ends = [end for end in range(SHORTEST_STEM + 1, size + 1) if text[end - 1] in streets.last_characters]
     if knows and (known := [end for end in ends if knows(text[:end])]):
         return _with_section(line, first + known[-1]), True
-    phrase_end = phrases.longest(words, first)[1] - first
-    opens_name = words[first] in line.language.name_words and ends[:1] == [3] and not _opens_phrase(line, first + 1)
-    if phrase_end > 1 or (phrase_end and not opens_name):
+    kind, after = phrases.longest(words, first)
+    if (phrase_end := after - first) and not _opens_name(line, first, kind, phrase_end, ends):
         return first, False
     free = next((at for at in range(1, size) if _breaks_name(line, first + at)), size)
     ends = [end for end in ends if streets.compound.fullmatch(text[:end])]
@@ -89,6 +88,15 @@ def unspaced_end(line: Line, first: int, knows: Knows | None) -> tuple[int, bool
         return _with_section(line, first + end), True
     closed = next((at for at in range(1, free) if _ends_plain_name(line, first + at)), free)
     return first + (0 if phrase_end else closed), False
+
+
+def _opens_name(line: Line, first: int, kind: str, size: int, ends: list[int]) -> bool:
+    """Whether a phrase is rather the start of a name, as 上 is in 上海路 and 和 in 沿和平东路."""
+    if not ends or size > SHORTEST_STEM or not line.language.name_words.issuperset(line.words[first : first + size]):
+        return False
+    is_led = line.language.phrases.words.get(line.words[first - 1], "filler") != "filler"
+    leaves_no_stem = ends[0] == SHORTEST_STEM + 1 and not _opens_phrase(line, first + 1)
+    return leaves_no_stem or (is_led and size == 1 and kind in ("and", "filler", "total"))
 
 
 def _breaks_name(line: Line, at: int) -> bool:

@@ -93,6 +93,8 @@ def _route_number(line: Line, first: int, after: int, kind: str, knows: Knows | 
 
 def spelt_exit(line: Line, first: int, at: int) -> Read | None:
     """ "Exit twelve", where the number would begin at this index."""
+    if line.shapes[at] == "o" and (nth := ordinal_at(line, at)[0]) and line.words[at][-1] in "ºª":  # "salida 2.ª"
+        return [Cue("nth", *line.span(first, at + 1), int(nth))], at + 1
     number, after = line.language.numbers.longest(line.words, at)
     is_exit = number and number.isdigit() and int(number) > 1 and not read_quantity(line, at)
     return ([Cue("exit", *line.span(first, after), number)], after) if is_exit else None

@@ -36,6 +36,8 @@ def _nth(line: Line, first: int) -> Found | None:
     ordinal, at = ordinal_at(line, first)
     if ordinal is None or (ordinal != "next" and int(ordinal) >= MAX_COUNTED):
         return None
+    if line.shapes[first] == "O" and "*" in line.language.name_words:
+        return None  # "la Séptima"
     unit, after = line.language.counted.longest(line.words, at)
     if unit is None or (
         line.shapes[at] in "SBsb" and line.shapes[first] in "oO" and not line.language.about.get("dotted_ordinals")
@@ -110,7 +112,7 @@ def _amount(line: Line, first: int) -> Found | None:
     if unit == "range" and (upper := _number(line, after)) and value < upper[0] <= WIDEST_RANGE * value:
         value, at = (value + upper[0]) / 2, upper[1]
         unit, after = units.longest(words, at)
-    while unit == "between" or words[at] == "-":
+    while unit == "between" or (words[at] == "-" and unit != "other"):
         at = max(after, at + 1)
         unit, after = units.longest(words, at)
     if unit in (None, "range", "plus", "half"):
