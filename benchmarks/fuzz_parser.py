@@ -12,6 +12,7 @@ import time
 import traceback
 from pathlib import Path
 
+from routeval.core.errors import UnreadLanguage
 from routeval.core.result import LoopPrice
 from routeval.parse.replies.reading import MAX_REPLY_CHARACTERS
 from routeval.score.judge import judge
@@ -47,6 +48,8 @@ def main():
         faulthandler.dump_traceback_later(HANG_S, exit=True)
         try:
             grade(text, ground)
+        except UnreadLanguage:
+            pass
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             where = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"

@@ -66,4 +66,6 @@ def test_english_loads_no_library_for_another_language():
         "print({'opencc', 'pycld2', 'pypinyin'} & sys.modules.keys())"
     )
 
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "set()\n"
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "set()\n"
+    )

@@ -108,17 +108,27 @@ def test_a_name_as_its_language_has_it(name, spellings):
 
 @pytest.mark.parametrize(
     ("asked", "near"),
-    [("60th Avenue", "60th Drive"), ("US 70 Business", "US 70"), ("Lindenstraße", "Lindenweg"), ("North 5th Street", "West 5th Street")],
+    [
+        ("60th Avenue", "60th Drive"),
+        ("US 70 Business", "US 70"),
+        ("Lindenstraße", "Lindenweg"),
+        ("North 5th Street", "West 5th Street"),
+    ],
 )
 def test_a_near_name_is_forgiven_only_where_the_very_name_is_no_other_road(asked, near):
     assert costs(asked, asked, near) == {asked: 0.0}
     assert costs(asked, near)[near] > 0
 
 
-@pytest.mark.parametrize(("asked", "other"), [("900 East", "900 South"), ("900 East", "900 West"), ("Calle 13", "Calle 13A")])
+@pytest.mark.parametrize(
+    ("asked", "other"), [("900 East", "900 South"), ("900 East", "900 West"), ("Calle 13", "Calle 13A")]
+)
 def test_streets_of_a_grid_are_never_one_another(asked, other):
     assert costs(asked, asked, other) == {asked: 0.0}
 
 
 def test_a_street_may_run_on_under_the_opposite_direction():
-    assert costs("West 5th Street", "West 5th Street", "East 5th Street").keys() == {"West 5th Street", "East 5th Street"}
+    assert costs("West 5th Street", "West 5th Street", "East 5th Street").keys() == {
+        "West 5th Street",
+        "East 5th Street",
+    }

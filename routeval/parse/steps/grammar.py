@@ -1,15 +1,10 @@
 """Cues to steps. Within a clause their order hardly matters: each fills its place in the step being told."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import cast
 
-from routeval.core.geo import COMPASS
-from routeval.core.step import Clue, Count, Feature, Step
 from routeval.parse.steps import manoeuvres, roles, travel
 from routeval.parse.steps.cue import Cue
 from routeval.parse.steps.draft import SIDES, Draft, Role
-
 
 _ACTS = {"go", "follow", "take", "onto", "turn", "straight", "pass", "ramp", "exit", "nth", "becomes", "leave", "count"}
 # Cues that only say what the next name is.

@@ -1,10 +1,6 @@
 """Turns, ramps and exits."""
 
-from dataclasses import replace
-from typing import cast
-
-from routeval.core.geo import COMPASS
-from routeval.core.step import Clue, Count, Feature, Step
+from routeval.core.step import Step
 from routeval.parse.steps import roles
 from routeval.parse.steps.cue import Cue
 from routeval.parse.steps.draft import SIDES, Draft
@@ -114,5 +110,3 @@ def read_nth(d: Draft, cue: Cue) -> None:
     step.roundabout, step.ramp, d.role = True, False, None
     step.roundabout_exit = cue.value.number if cue.detail == "counted" else int(cue.value)
     roles.take_subject(d, step)
-
-

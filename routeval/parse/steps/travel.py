@@ -5,7 +5,6 @@ from typing import cast
 
 from routeval.core.geo import COMPASS
 from routeval.core.step import Clue, Count, Feature, Step
-from routeval.parse.steps import roles
 from routeval.parse.steps.cue import Cue
 from routeval.parse.steps.draft import SIDES, Draft
 from routeval.parse.steps.manoeuvres import read_turn
@@ -102,5 +101,3 @@ def read_arrive(d: Draft, cue: Cue) -> None:
     step = d.extend(step or d.begin(cue), cue)
     step.arrives, d.turned, d.role = True, False, None
     d.remarks.discard(id(step))
-
-

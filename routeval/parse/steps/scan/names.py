@@ -20,7 +20,8 @@ SHORTEST_STEM = 2
 # Over the letters of line.py.
 _PROPER = re.compile(
     r"""
-      [PpBb] [jk]{0,3} (?: n(?:j?C|[LDE])? | [CWVUFSBPDELAOo] ) (?: (?:j{1,3}|y)?[CWVO] | [SBPDELo] | (?<=P)n | A(?![C]) ){0,8}
+      [PpBb] [jk]{0,3} (?: n(?:j?C|[LDE])? | [CWVUFSBPDELAOo] )
+      (?: (?:j{1,3}|y)?[CWVO] | [SBPDELo] | (?<=P)n | A(?![C]) ){0,8}
     | Pc{1,3}
     | (?: [CWOoL] | F(?!j) | V(?=j{0,2}[CWVSBs]) | U(?=[SB](?![CjLAE])) | [SB](?=[CWVSOB]|jk) | A(?=[SB](?![#C])|L)
         | [DE](?=D?[CWVOoSBL]|[wn]{1,2}[xc]?[SsBb]) | d(?=o|[wn][sb]) | [nw](?=[nxc]?[SB]|[sb]) | E(?=s) )
