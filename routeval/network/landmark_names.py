@@ -2,18 +2,21 @@
 
 import math
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from routeval.core.geo import Point
+from routeval.network.kinds import is_of, kinds_called, maybe_of
 from routeval.network.landmarks import WHOLE_NAME, Landmarks, name_key
 from routeval.network.spelling import plain_words
 
 MISSPELT_REACH_M = 5_000.0  # near spellings are compared one by one, so only this far round a point
 SHORTEST_MISSPELT = 5
 SHORTEST_WITH_TWO_SLIPS = 9
+MOST_OF_A_KIND = 200
 _REMEMBERED = 4096
 
 
@@ -43,12 +46,26 @@ class LandmarkNames:
             return [], False
         if exact := holding(WHOLE_NAME + "".join(words)):
             return exact, True
-        found = holding(*words) or self._misspelt(name_key(words), point, radius_m)
+        found = holding(*words)
+        if not found or name.islower():  # "a gas station" is any, though one has those words in its name
+            found = self._with_kind(found, name, point, radius_m)
+        found = found or self._misspelt(name_key(words), point, radius_m)
         for count in range(len(words) - 1, 0, -1):  # "Sbarro Pizza" for Sbarro
             found = found or holding(WHOLE_NAME + "".join(words[:count]))
             if not found and count > 1:
                 found = holding(*words[:count])
         return found, False
+
+    def _with_kind(self, found: list[int], name: str, point: Point | None, radius_m: float) -> list[int]:
+        if not (kinds := kinds_called(name)):
+            return found
+        landmarks = self._landmarks
+        places = maybe_of(landmarks, kinds)
+        places = landmarks.within(places, point, radius_m) if point else places
+        of_kind = islice((index for index in places.tolist() if is_of(landmarks[index], kinds)), MOST_OF_A_KIND)
+        places = np.array(sorted({*found, *of_kind}), np.int32)
+        together: list[int] = (landmarks.within(places, point, radius_m) if point else places).tolist()
+        return together
 
     def _misspelt(self, key: bytes, point: Point | None, radius_m: float) -> list[int]:
         if len(key) < SHORTEST_MISSPELT or not key.isalpha():

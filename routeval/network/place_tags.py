@@ -10,7 +10,7 @@ KIND_KEYS = (
     "place", "tourism", "historic", "aeroway", "amenity", "leisure", "shop", "railway", "public_transport", "office",
     "man_made", "natural", "waterway", "craft", "healthcare", "junction", "landuse", "building", "highway", "boundary",
 )  # fmt: skip
-_DETAIL_KEYS = (
+DETAIL_KEYS = (
     "brand", "operator", "cuisine", "religion", "denomination", "sport", "station", "parking", "artwork_type",
     "memorial", "tower:type", "water", "vending", "clothes", "beauty", "diplomatic", "government", "club",
 )  # fmt: skip
@@ -62,7 +62,7 @@ def place_of(tags: Tags) -> PlaceTags | None:
         return PlaceTags([], kind, address, False, {}) if address else None
     if tags.get("aeroway") == "aerodrome":
         known_as += values(tags, ["iata"])
-    details = {key: tags[key] for key in (*KIND_KEYS, *_DETAIL_KEYS) if key in tags}
+    details = {key: tags[key] for key in (*KIND_KEYS, *DETAIL_KEYS) if key in tags}
     return PlaceTags(known_as, kind, address, "wikidata" in tags or "wikipedia" in tags, details)
 
 

@@ -2,20 +2,26 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from routeval.core.geo import Point
 from routeval.core.scenario import Place
 from routeval.network.index import Landmark, Network
+from routeval.network.landmark_names import SHORTEST_MISSPELT, SHORTEST_WITH_TWO_SLIPS
 from routeval.network.landmarks import HOUSE_NUMBER, NAMED
-from routeval.network.place_tags import KIND_KEYS
+from routeval.network.kinds import Kind, describes, is_of, kinds_called, maybe_of
 from routeval.network.spelling import fold, plain_words, spell
-from routeval.scenarios.candidates import Candidate, place_at
+from routeval.scenarios.candidates import MISSPELT, PART_OF_NAME, WHOLE_NAME, Candidate, place_at
+from routeval.scenarios.standing import INCIDENTAL, SIGHT, STATION, called, kind_words, standing
 
 SURROUNDINGS_M = 30_000.0
 SAME_PLACE_M = 120.0
@@ -23,41 +29,25 @@ SAME_STOP_M = 350.0
 MOST_ALIASES = 6
 MOST_CANDIDATES = 200
 NEAR_SPELLING = 88
-
-WHOLE_NAME, PART_OF_NAME, MISSPELT = 0, 1, 2
-# Things named after a landmark stand behind it, and a street stands behind them all but the incidental.
-SIGHT, ORDINARY, STATION, STREET, INCIDENTAL = range(5)
+MOST_KIND_WORDS = 3
+MOST_RESPELT_WORDS = 8
+CHAIN = 3  # so many namesakes of one kind
 
 SETTLEMENT_RADIUS_M = {"city": 1000, "town": 600, "suburb": 500, "village": 400, "neighbourhood": 300, "hamlet": 250}
-_SIGHTS = re.compile(
-    r"tourism=(museum|attraction|zoo|aquarium|theme_park|gallery)|historic=(castle|fort|monument|manor)"
-    r"|aeroway=aerodrome|amenity=(university|college|hospital|townhall|courthouse|theatre|ferry_terminal|marketplace)"
-    r"|leisure=(stadium|park)|shop=mall|man_made=lighthouse|place=(city|town|village|square)"
-)
-_STATIONS = re.compile(r"railway=(station|halt)|public_transport=station|amenity=bus_station")
-_INCIDENTAL = re.compile(
-    r"(highway|railway|public_transport|waterway)=.*|tourism=information"
-    r"|amenity=(parking.*|bicycle_.*|car_sharing|taxi|atm|post_box|toilets|bench|charging_station|vending_machine)"
-)
 _ADDRESS = re.compile(
     r"(?P<number>\d+[a-z]?)[\s,]+(?P<street>[^,]+)|(?P<street_first>[^,]+?)\s+(?P<number_last>\d+[a-z]?)"
 )
 
 
-def standing(landmark: Landmark) -> int:
-    if _STATIONS.fullmatch(landmark.kind):
-        return STATION
-    return (
-        SIGHT if _SIGHTS.fullmatch(landmark.kind) else INCIDENTAL if _INCIDENTAL.fullmatch(landmark.kind) else ORDINARY
-    )
+class _Match(NamedTuple):
+    fit: int
+    landmark: Landmark
+    name: str
+    unsure: bool = False
 
-
-def kind_words(landmark: Landmark) -> str:
-    key, _, value = landmark.kind.partition("=")
-    words = (key if value in ("yes", "") else value).replace("_", " ") or "place"
-    return (
-        f"{words} shop" if key == "shop" and value not in ("yes", "supermarket", "mall", "department_store") else words
-    )
+    @property
+    def spot(self) -> Point:
+        return self.landmark.x, self.landmark.y
 
 
 class Gazetteer:
@@ -66,46 +56,95 @@ class Gazetteer:
     def __init__(self, network: Network, near: Point | None = None) -> None:
         self._network, self._near = network, near
 
-    def _holding(self, terms: Iterable[str]) -> list[Landmark]:
+    def _parsed(self, found: NDArray[np.int32]) -> list[Landmark]:
         landmarks = self._network.landmarks
-        found = landmarks.with_terms(tuple(terms))
         if self._near:
             found = np.sort(landmarks.within(found, self._near, SURROUNDINGS_M))
         return [landmarks[index] for index in found.tolist()]
 
-    def _by_key(self, terms: Iterable[str]) -> dict[str, list[tuple[Landmark, str]]]:
+    def _holding(self, terms: Iterable[str]) -> list[Landmark]:
+        return self._parsed(self._network.landmarks.with_terms(tuple(terms)))
+
+    def _names_holding(self, terms: Iterable[str]) -> Iterator[tuple[tuple[str, ...], Landmark, str]]:
+        return ((plain_words(name), landmark, name) for landmark in self._holding(terms) for name in landmark.names)
+
+    @cached_property
+    def _every_name(self) -> dict[str, list[tuple[Landmark, str]]]:
         by_key: dict[str, list[tuple[Landmark, str]]] = defaultdict(list)
-        for landmark in self._holding(terms):
-            for name in landmark.names:
-                by_key[" ".join(plain_words(name))].append((landmark, name))
+        for words, landmark, name in self._names_holding([NAMED]):
+            by_key[" ".join(words)].append((landmark, name))
         return by_key
 
     def named(self, text: str, exactly: bool = False) -> list[Candidate]:
         """Ranked by how well the name fits, then by what kind of place it is. One place mapped twice comes once."""
-        words = plain_words(text)
-        key = " ".join(words)
-        found = [(WHOLE_NAME, *entry) for entry in self._by_key(words).get(key, ())] if key else []
-        if key and not exactly:
-            found += self._loosely(words)
-            found = found or self._misspelt(key)
-        return self._candidates(found)
+        if not (words := plain_words(text)):
+            return []
+        if exactly:
+            return self._candidates(self._exactly(words))
+        found = self._by_name(words)
+        if kinds_called(text) and not (_is_capitalised(text) and self._exactly(words)):
+            if of_kind := self._of_kind(text, kinds_called(text), found):
+                return self._candidates(of_kind, equally=True)
+            found = [match._replace(unsure=True) for match in found]  # the Airport Hotel is not "the airport"
+        return self._candidates(found or self._respelt(words) or self._misspelt(words) or self._by_initials(text))
 
-    def branches(self, text: str) -> list[Candidate]:
-        """Every shop of a chain, or every place of a kind such as "pharmacy"."""
+    def branches(self, text: str, near: Point, most: int) -> tuple[list[list[Candidate]], int]:
+        """The nearest shops of a chain or places of a kind, and their count. Several lists mean several readings."""
+        words = plain_words(re.sub(r"^an? ", "", text))
+        chain = self._chain(words) if words else []
+        found = [] if len(chain) > 1 and _is_capitalised(text) else self._of_kind(text, kinds_called(text))
+        readings = [found or chain]
+        if not readings[0] and not kinds_called(text):
+            by_kind = defaultdict(list)
+            for match in self._of_kind(text, kinds_called(text, "terms")):
+                by_kind[match.landmark.kind].append(match)
+            readings = list(by_kind.values())
+
+        def nearest(matches: list[_Match]) -> list[Candidate]:
+            matches = sorted(matches, key=lambda m: math.dist(near, m.spot) - m.landmark.radius_m)
+            return [self._candidate(match, (WHOLE_NAME,)) for match in _distinct(matches[: 2 * most], _may_be_one)[:most]]
+
+        return [nearest(each) for each in readings if each], len({m.spot for each in readings for m in each})
+
+    def _exactly(self, words: tuple[str, ...]) -> list[_Match]:
+        return [_Match(WHOLE_NAME, each, name) for known, each, name in self._names_holding(words) if known == words]
+
+    def _by_name(self, words: tuple[str, ...]) -> list[_Match]:
+        """All or part of a name, with words for its kind on either side: "Waterfront train station" is Waterfront."""
+        found = self._exactly(words)
+        is_settled = any(standing(match.landmark) != INCIDENTAL for match in found)
+        for start in range(min(len(words), MOST_KIND_WORDS + 1)):
+            for end in range(len(words), max(start, len(words) - (MOST_KIND_WORDS - start) - 1), -1):
+                part, rest = set(words[start:end]), [side for side in (words[:start], words[end:]) if side]
+                for known, landmark, name in self._names_holding(part):
+                    if known != words and part <= set(known) and all(describes(side, landmark) for side in rest):
+                        is_whole = set(known) <= set(words) and not is_settled
+                        found.append(_Match(WHOLE_NAME if is_whole else PART_OF_NAME, landmark, name))
+        return _with_branches(found, words)
+
+    def _of_kind(self, text: str, kinds: Sequence[Kind], named: Sequence[_Match] = ()) -> list[_Match]:
+        """With those of `named` that the words describe: a cathedral is often tagged only as a church."""
+        places = [each for each in self._parsed(maybe_of(self._network.landmarks, kinds)) if is_of(each, kinds)]
         words = plain_words(text)
-        by_key = self._by_key(words)
-        found = [(WHOLE_NAME, *entry) for entry in by_key.get(" ".join(words), ())]
-        for key, entries in by_key.items():
-            if key.startswith(" ".join(words) + " "):  # "Albertsons Market"
-                found += [(PART_OF_NAME, *entry) for entry in entries]
-        of_kind = [
-            each for each in self._holding(_filed(words)) if each.names and plain_words(kind_words(each)) == words
+        places += [
+            match.landmark
+            for match in named
+            if standing(match.landmark) != INCIDENTAL and is_of(match.landmark, kinds_called(text, "terms"))
+            if set(words) <= set(plain_words(match.name))
         ]
-        found = [(WHOLE_NAME, landmark, landmark.names[0]) for landmark in of_kind] or found
-        if main_kinds := [landmark.kind for fit, landmark, _ in found if fit == WHOLE_NAME]:
-            found = [entry for entry in found if entry[0] == WHOLE_NAME or entry[1].kind in main_kinds]
-        proper = [entry for entry in found if standing(entry[1]) != INCIDENTAL]
-        return self._candidates(proper or found, limit=None)
+        nameless = "the " + re.sub(r"^(?:the|an?) ", "", text, flags=re.IGNORECASE)
+        return [_Match(WHOLE_NAME, each, each.names[0] if each.names else nameless) for each in places]
+
+    def _chain(self, words: tuple[str, ...]) -> list[_Match]:
+        found = [match for match in self._by_name(words) if match.fit == WHOLE_NAME]
+        found += [_Match(WHOLE_NAME, e, e.names[0]) for e in self._holding(words) if e.names and _brand(e) == words]
+        kinds = {match.landmark.kind for match in found}
+        found += [
+            _Match(WHOLE_NAME, landmark, name)  # "Albertsons Market"
+            for known, landmark, name in self._names_holding(words)
+            if known[: len(words)] == words and (landmark.kind in kinds or not (kinds or kinds_called(" ".join(words))))
+        ]
+        return [match for match in found if standing(match.landmark) != INCIDENTAL] or found
 
     def at_address(self, text: str) -> list[Candidate]:
         if not (match := _ADDRESS.fullmatch(fold(text).strip())):
@@ -121,64 +160,107 @@ class Gazetteer:
                     and asked.kind in ("", known.kind)
                     and asked.direction in ("", known.direction)
                 ):
-                    found.append((WHOLE_NAME, landmark._replace(kind="", notable=False, outline=[]), landmark.address))
+                    door = landmark._replace(kind="", notable=False, outline=[], names=[])
+                    found.append(_Match(WHOLE_NAME, door, landmark.address))
         return [replace(candidate, what="address") for candidate in self._candidates(found)]
 
     def place_of(self, landmark: Landmark, name: str) -> Place:
         radius_m = SETTLEMENT_RADIUS_M.get(landmark.kind.removeprefix("place="), Place.radius_m)
-        place = place_at(self._network, name, (landmark.x, landmark.y), radius_m)
+        place = place_at(self._network, called(landmark, name), (landmark.x, landmark.y), radius_m)
         # A famous place has a name in every language; an answer will use those in the script of the one asked for.
         others = [other for other in landmark.names if other != name and fold(other).isascii() == fold(name).isascii()]
+        others = [other for other in others if called(landmark, other) == other]  # or the town would be its station
         is_area = landmark.outline and landmark.radius_m > 30 and not landmark.kind.startswith(("waterway", "place="))
         outline = self._network.projection.lonlats(landmark.outline).tolist() if is_area else []
         return replace(place, aliases=tuple(others[:MOST_ALIASES]), outline=tuple(map(tuple, outline)))
 
     def names(self) -> list[str]:
-        return [entries[0][1] for entries in self._by_key([NAMED]).values()]
+        return [entries[0][1] for entries in self._every_name.values()]
 
-    def _loosely(self, words: tuple[str, ...]) -> list[tuple[int, Landmark, str]]:
-        """Those whose name and kind hold all the words: "Waterfront station" is the station named Waterfront."""
-        asked, found = set(words), []
-        for key, entries in self._by_key(_filed(words)).items():
-            if not asked.isdisjoint(known := set(key.split())) and key != " ".join(words):
-                for landmark, name in entries:
-                    if asked <= known or asked - known <= set(plain_words(kind_words(landmark))):
-                        found.append((WHOLE_NAME if known < asked else PART_OF_NAME, landmark, name))
-        return found
+    def _respelt(self, words: tuple[str, ...]) -> list[_Match]:
+        """With one word mended or lengthened. A word that the map has elsewhere may well have been meant as typed."""
+        vocabulary = sorted({word for key in self._every_name for word in key.split()})
+        found = []
+        for index, word in enumerate(words if len(words) <= MOST_RESPELT_WORDS else ()):
+            if not word.isalpha():
+                continue
+            slips = (len(word) >= SHORTEST_MISSPELT) + (len(word) >= SHORTEST_WITH_TWO_SLIPS)
+            near = [each for each, _, _ in process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=slips)]
+            longer = [each for each in vocabulary if each.startswith(word)] if len(word) > 2 and len(words) > 1 else []
+            for other in dict.fromkeys(near + longer):
+                unsure = other not in near or self._network.landmarks.has(word)
+                matches = self._by_name((*words[:index], other, *words[index + 1 :]))
+                found += [match._replace(unsure=unsure) for match in matches]
+        best = min((match.fit for match in found), default=WHOLE_NAME)
+        return [m._replace(fit=MISSPELT, unsure=m.unsure or best != WHOLE_NAME) for m in found if m.fit == best]
 
-    def _misspelt(self, key: str) -> list[tuple[int, Landmark, str]]:
-        by_key = self._by_key([NAMED])
-        near = process.extract(key, list(by_key), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING)
+    def _misspelt(self, words: tuple[str, ...]) -> list[_Match]:
+        key = " ".join(words)
+        near = process.extract(key, list(self._every_name), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING)
         keys = [other for other, _, _ in near if re.findall(r"\d+", other) == re.findall(r"\d+", key)]
-        return [(MISSPELT, *entry) for other in keys for entry in by_key[other]]
+        return [
+            _Match(MISSPELT, *entry, unsure=other.replace(" ", "") != "".join(words))
+            for other in keys
+            for entry in self._every_name[other]
+        ]
 
-    def _candidates(
-        self, found: list[tuple[int, Landmark, str]], limit: int | None = MOST_CANDIDATES
-    ) -> list[Candidate]:
-        def rank(entry: tuple[int, Landmark, str]) -> tuple[int, ...]:
-            fit, landmark, _ = entry
+    def _by_initials(self, text: str) -> list[_Match]:
+        initials = text.removeprefix("the ").replace(".", "").lower()
+        keys = [key for key in self._every_name if len(initials) > 2 and initials == "".join(w[0] for w in key.split())]
+        return [_Match(MISSPELT, *entry, unsure=True) for key in keys for entry in self._every_name[key]]
+
+    def _candidates(self, found: list[_Match], equally: bool = False) -> list[Candidate]:
+        """`equally` is for the places of a kind, of which none is likelier, and neighbours are not one."""
+        namesakes = Counter((name, kind) for name, kind, _ in {(m.name, m.landmark.kind, m.spot) for m in found})
+
+        def rank(match: _Match) -> tuple[int, ...]:
+            fit, landmark, name, _ = match
             if fit == WHOLE_NAME and standing(landmark) == INCIDENTAL:
                 return PART_OF_NAME, SIGHT, 2  # a bus stop called "Zoo" comes just after "City Zoo"
-            return fit, standing(landmark), not landmark.notable
+            return fit, standing(landmark), not landmark.notable or namesakes[name, landmark.kind] >= CHAIN
 
-        kept: list[tuple[int, Landmark, str]] = []
-        for entry in sorted(found, key=lambda entry: (rank(entry), -entry[1].radius_m, entry[1].x, entry[1].y))[:limit]:
-            if not any(_same_place(entry[1], other) for _, other, _ in kept):
-                kept.append(entry)
-        candidates = []
-        for entry in kept:
-            fit, landmark, name = entry
-            mapped_as = f', mapped as "{landmark.names[0]}"' if landmark.names[:1] not in ([name], []) else ""
-            guessed = ", the closest spelling" if fit == MISSPELT else ""
-            candidates.append(
-                Candidate(self.place_of(landmark, name), kind_words(landmark) + mapped_as + guessed, rank(entry))
-            )
-        return candidates
+        found = sorted(found, key=lambda m: (rank(m), -m.landmark.radius_m, m.spot, m.unsure))[:MOST_CANDIDATES]
+        if equally:
+            return [self._candidate(match, (WHOLE_NAME,)) for match in _distinct(found, _may_be_one)]
+        return [self._candidate(match, rank(match)) for match in _distinct(found, lambda a, b: True)]
+
+    def _candidate(self, match: _Match, rank: tuple[int, ...]) -> Candidate:
+        fit, landmark, name, unsure = match
+        mapped_as = f', mapped as "{landmark.names[0]}"' if landmark.names[:1] not in ([name], []) else ""
+        what = kind_words(landmark) + mapped_as + (", the closest spelling" if fit == MISSPELT else "")
+        return Candidate(self.place_of(landmark, name), what, rank, unsure=unsure)
 
 
-def _filed(words: tuple[str, ...]) -> list[str]:
-    """Places are filed by the values of their tags, but `kind_words` may also say a key: "bicycle shop"."""
-    return [word for word in words if word not in KIND_KEYS] or [NAMED]
+def _distinct(found: list[_Match], may_be_one: Callable[[_Match, _Match], bool]) -> list[_Match]:
+    kept: list[_Match] = []
+    for match in found:
+        if not any(may_be_one(match, other) and _same_place(match.landmark, other.landmark) for other in kept):
+            kept.append(match)
+    return kept
+
+
+def _is_capitalised(text: str) -> bool:
+    return text.istitle() or text.removeprefix("the ").istitle()
+
+
+def _brand(landmark: Landmark) -> tuple[str, ...]:
+    return plain_words(landmark.tags.get("brand", ""))
+
+
+def _with_branches(found: list[_Match], words: tuple[str, ...]) -> list[_Match]:
+    """ "Foodway" is as much Foodway Express as the one shop that is mapped under the bare name."""
+    shops = {m.landmark.kind for m in found if m.fit == WHOLE_NAME and not m.landmark.notable}
+
+    def is_branch(match: _Match) -> bool:
+        is_alike = match.landmark.kind in shops and plain_words(match.name)[: len(words)] == words
+        return bool(shops) and (is_alike or _brand(match.landmark) == words)
+
+    return [match._replace(fit=WHOLE_NAME) if is_branch(match) else match for match in found]
+
+
+def _may_be_one(a: _Match, b: _Match) -> bool:
+    """A named place is often mapped again as its building or its entrance."""
+    return a.name == b.name if a.landmark.kind == b.landmark.kind else bool(a.landmark.names) != bool(b.landmark.names)
 
 
 def _same_place(a: Landmark, b: Landmark) -> bool:

@@ -11,25 +11,29 @@ from routeval.core.errors import ScenarioError
 from routeval.core.geo import LonLat, great_circle_m, length_words
 from routeval.core.scenario import Closure, Mode, Place
 from routeval.network.index import Network
-from routeval.network.spelling import fold, plain_words
+from routeval.network.kinds import kinds_called
+from routeval.network.spelling import fold, spell
 from routeval.routing.anchors import anchors_of
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.protocol import SNAP_SLACK_M, NoRouteError
 from routeval.scenarios import streets
-from routeval.scenarios.candidates import Candidate, likeliest, street_near
-from routeval.scenarios.landmarks import MISSPELT, PART_OF_NAME, WHOLE_NAME, Gazetteer
+from routeval.scenarios.candidates import MISSPELT, WHOLE_NAME, Candidate, likeliest, street_near
+from routeval.scenarios.landmarks import SETTLEMENT_RADIUS_M, Gazetteer
 
 MAX_DESCRIPTION = 300
 MOST_BRANCHES = 12
 BRANCHES_ROUTED = 40
 CLOSE_CALL = 1.05
 KERB_M = 60.0
+ON_STREET_M = 80.0
+NEAR_PLACE_M = 300.0  # beyond its radius
 
 _DEGREES = r"([-+]?\d{1,3}\.\d+)°?\s*([nsew]?)"
 _COORDINATES = re.compile(rf"\(?{_DEGREES}[\s,;]+{_DEGREES}\)?", re.IGNORECASE)
-_NEAREST = re.compile(r"(?:the )?(?:nearest|closest) (.+)", re.IGNORECASE)
+_NEAREST = re.compile(r"(?:the |my |a )?(?:nearest|closest|nearby) (.+)|(?:an? )?(.+) (?:near me|nearby)", re.IGNORECASE)
+_WHEREABOUTS = re.compile(r"(.+?)(?:,| on| in| at| near| by| next to| opposite) (.+)", re.IGNORECASE)
 _STRETCH = re.compile(r"(.+?),? (?:from (.+) to (.+)|between (.+) (?:and|&) (.+))", re.IGNORECASE)
-_CORNER_OF = re.compile(r"(?:the )?(?:corner|intersection|junction) of ", re.IGNORECASE)
+_CORNER_OF = re.compile(r"(?:(?:at|on) )?(?:the )?(?:corner|intersection|junction) of ", re.IGNORECASE)
 _JOINER = re.compile(r" ?[&/@] ?| (?:and|at|x) ", re.IGNORECASE)
 
 
@@ -72,8 +76,8 @@ class Finder:
         if not description or len(description) > MAX_DESCRIPTION:
             raise ScenarioError(f"a place needs a description of 1 to {MAX_DESCRIPTION} characters")
         candidates = self._candidates(description, start)
-        if "," in description and (not candidates or candidates[0].rank >= (MISSPELT,)):  # "Science World, Vancouver"
-            candidates = self._candidates(description.partition(",")[0], start) or candidates
+        if not candidates or candidates[0].rank >= (MISSPELT,) or candidates[0].unsure:
+            candidates = self._by_whereabouts(description, start) or candidates
         if not candidates:
             raise UnknownPlaceError(self._unknown(description))
         return [replace(each, place=_called(each.place, label)) for each in candidates]
@@ -98,7 +102,7 @@ class Finder:
         if point := coordinates_in(text):
             return [self.at_point(point, f"{point[1]}, {point[0]}", "coordinates")]
         if nearest := _NEAREST.fullmatch(text):
-            return self._nearest(nearest[1], start)
+            return self._nearest(nearest[1] or nearest[2], start)
         named = self.gazetteer.named(text)
         if not named or named[0].rank[0] != WHOLE_NAME:  # "Barnes & Noble" is no corner
             for candidates in self._by_streets(text):
@@ -107,6 +111,26 @@ class Finder:
         is_address = re.match(r"\d+[a-z]?[\s,]+\S+\s+\S", text, re.IGNORECASE)  # never settle for the whole street
         named += [] if is_address else streets.whole_streets(self.network, text)
         return [replace(each, asked=text) for each in sorted(named, key=lambda each: each.rank)]
+
+    def _by_whereabouts(self, text: str, start: Place | None) -> list[Candidate]:
+        """ "Foodway on Elm Street", "the library in Oakdale" or "Science World, Vancouver"."""
+        if not (match := _WHEREABOUTS.fullmatch(text)) or not (found := self._candidates(match[1], start)):
+            return []
+        where = match[2].partition(",")[0]
+        anchors = [each.place for each in likeliest(self.gazetteer.named(where, exactly=True))]
+        there = [
+            any(great_circle_m(each.place.lonlat, a.lonlat) <= 2 * a.radius_m + NEAR_PLACE_M for a in anchors)
+            for each in found
+        ]
+        segments = streets.segments_named(self.network, where, slack=1.0)
+        if segments and (" on " in text.lower() or spell(where).kind or not anchors):
+            points = [self.network.projection.point(*each.place.lonlat) for each in found]
+            there = [metres <= ON_STREET_M for metres in streets.metres_from(self.network, segments, points)]
+        kept = [each for each, is_there in zip(found, there, strict=True) if is_there]
+        if kept and kept[0].rank[:1] == found[0].rank[:1]:
+            return kept
+        is_town = not segments and (not anchors or anchors[0].radius_m >= SETTLEMENT_RADIUS_M["town"])
+        return [replace(each, unsure=each.unsure or not is_town) for each in found]
 
     def _by_streets(self, text: str) -> Iterator[list[Candidate]]:
         yield self.gazetteer.at_address(text)
@@ -128,12 +152,10 @@ class Finder:
     def _nearest(self, name: str, start: Place | None) -> list[Candidate]:
         if start is None:
             raise ScenarioError(f'"the nearest {name}" is measured from the start, so it cannot be the start')
-        branches = sorted(
-            self.gazetteer.branches(name), key=lambda each: great_circle_m(start.lonlat, each.place.lonlat)
-        )
-        count, branches = len(branches), branches[:BRANCHES_ROUTED]
-        if not branches:
-            return []
+        readings, count = self.gazetteer.branches(name, self.network.projection.point(*start.lonlat), BRANCHES_ROUTED)
+        return [self._nearest_of(branches, count, name, start) for branches in readings]
+
+    def _nearest_of(self, branches: list[Candidate], count: int, name: str, start: Place) -> Candidate:
         distances = [
             math.inf if d is None else d for d in self.router.distances_from(start, [b.place for b in branches])
         ]
@@ -144,7 +166,7 @@ class Finder:
         if rest and rest[0][0] < CLOSE_CALL * metres:
             what += f", though the next is only {length_words(rest[0][0])}"
         others = tuple(self._branch(candidate.place) for _, candidate in rest[:MOST_BRANCHES])
-        return [Candidate(replace(chosen.place, branches=others), what)]
+        return Candidate(replace(chosen.place, branches=others), what)
 
     def _branch(self, place: Place) -> Place:
         street = street_near(self.network, place)
@@ -153,40 +175,14 @@ class Finder:
     def _unknown(self, text: str) -> str:
         names = sorted({*self.gazetteer.names(), *(name for road in self.network.roads for name in road.names)})
         nearest = _NEAREST.fullmatch(text)
-        near = process.extract(
-            nearest[1] if nearest else text, names, scorer=fuzz.ratio, processor=fold, score_cutoff=65, limit=3
-        )
+        asked = nearest[1] or nearest[2] if nearest else text
+        if kinds_called(asked) and "places" not in self.network.lacks:
+            return f'nothing on the map fits "{text}": it shows no place of that kind.'
+        near = process.extract(asked, names, scorer=fuzz.ratio, processor=fold, score_cutoff=65, limit=3)
         hint = f" Did you mean {' or '.join(repr(name) for name, _, _ in near)}?" if near else ""
         if "places" in self.network.lacks:
             hint += " This map has streets but no named places."
         return f'nothing on the map fits "{text}".{hint} An intersection ("Elm St & 3rd Ave") or "LAT,LON" works too.'
-
-
-def is_inexact(candidate: Candidate) -> bool:
-    """Whether it was found by a part of its name, or by a near spelling."""
-    return candidate.rank >= (PART_OF_NAME,) and plain_words(candidate.asked) not in _spellings(candidate.place)
-
-
-def is_doubtful(candidates: list[Candidate]) -> bool:
-    """Whether a person must choose: the best are equal, or the name has rivals and holds the words only apart."""
-    best, *others = candidates
-    words = " ".join(plain_words(best.asked))
-    apart = not any(f" {words} " in f" {' '.join(name)} " for name in _spellings(best.place))
-    rivals = [each for each in others if each.rank[:1] == best.rank[:1] == (PART_OF_NAME,)]
-    return len(likeliest(candidates)) > 1 or (apart and bool(rivals))
-
-
-def as_asked(candidate: Candidate) -> Place:
-    """The place, known also by the name that was typed for it, unless that was misspelt."""
-    place = candidate.place
-    known = {name.casefold() for name in ("", place.name, *place.aliases)}
-    if candidate.rank >= (MISSPELT,) or candidate.asked.casefold() in known:
-        return place
-    return replace(place, aliases=(*place.aliases, candidate.asked))
-
-
-def _spellings(place: Place) -> list[tuple[str, ...]]:
-    return [plain_words(name) for name in (place.name, *place.aliases)]
 
 
 def _called(place: Place, label: str | None) -> Place:

@@ -9,7 +9,8 @@ from routeval.core.scenario import Place
 from routeval.network.index import Flag, Landmark, Network, RoadClass
 from routeval.network.spelling import plain_words, spell
 from routeval.scenarios.candidates import likeliest, place_at
-from routeval.scenarios.landmarks import SIGHT, STATION, Gazetteer, kind_words, standing
+from routeval.scenarios.landmarks import Gazetteer
+from routeval.scenarios.standing import SIGHT, STATION, kind_words, standing
 from routeval.scenarios.streets import CORNER_RADIUS_M, SAME_CORNER_M
 
 ENOUGH = 40
@@ -35,7 +36,7 @@ def well_known_places(network: Network) -> list[Place]:
                 meant = likeliest(gazetteer.named(landmark.names[0], exactly=True))
                 place = gazetteer.place_of(landmark, landmark.names[0])
                 if len(meant) == 1 and meant[0].place.lonlat == place.lonlat:
-                    places[plain_words(place.name)] = place if standing(landmark) != STATION else _as_station(place)
+                    places[plain_words(landmark.names[0])] = place
     found = sorted(places.values(), key=lambda place: place.name)
     for widest in (RoadClass.SECONDARY, RoadClass.STREET):
         if len(corners := _corners(network, widest) if len(found) < ENOUGH else []) + len(found) >= ENOUGH:
@@ -59,13 +60,6 @@ def _is_telling(landmark: Landmark) -> bool:
     name = landmark.names[0]
     is_generic = set(plain_words(name)) <= set(plain_words(kind_words(landmark)))
     return 4 <= len(name) <= 60 and not is_generic and not name.islower() and landmark.radius_m <= WIDEST_M
-
-
-def _as_station(place: Place) -> Place:
-    """A station is often mapped under the bare name of its street or town."""
-    if not {"station", "terminal", "halt", "depot"}.isdisjoint(plain_words(place.name)):
-        return place
-    return Place(f"{place.name} station", place.lat, place.lon, place.radius_m, (), place.outline)
 
 
 def _corners(network: Network, smallest: RoadClass) -> list[Place]:

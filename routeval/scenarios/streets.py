@@ -12,8 +12,9 @@ from routeval.core.errors import ScenarioError
 from routeval.core.geo import Point, length_words
 from routeval.network.index import Network
 from routeval.network.names import road_names
-from routeval.scenarios.candidates import Candidate, place_at
-from routeval.scenarios.landmarks import PART_OF_NAME, STREET, WHOLE_NAME
+from routeval.network.spelling import plain_words
+from routeval.scenarios.candidates import PART_OF_NAME, WHOLE_NAME, Candidate, place_at
+from routeval.scenarios.standing import STREET
 
 SAME_CORNER_M = 200.0
 BRIDGED_M = 60.0  # one road may pass over the other, or stop just short of it
@@ -70,8 +71,17 @@ def whole_streets(network: Network, name: str) -> list[Candidate]:
         line = max(pieces, key=lambda piece: piece.length)
         rank = (fit if is_full_name else max(fit, PART_OF_NAME), STREET)
         what = f"street, {length_words(line.length)} long"
-        candidates.append(_line_candidate(network, _name(network, segments[inside[0]]), line, what, rank))
+        found = _line_candidate(network, _name(network, segments[inside[0]]), line, what, rank)
+        is_another = fit != WHOLE_NAME and not set(plain_words(name)) <= set(plain_words(found.place.name))
+        candidates.append(replace(found, unsure=is_another))
     return candidates
+
+
+def metres_from(network: Network, segments: list[int], points: list[Point]) -> list[float]:
+    distances: list[float] = shapely.distance(
+        shapely.multilinestrings(_lines(network, segments)), shapely.points(points)
+    ).tolist()
+    return distances
 
 
 def _name(network: Network, segment: int) -> str:
