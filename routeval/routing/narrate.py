@@ -24,14 +24,14 @@ _UNNAMED = {
 }
 
 
-def directions(scenario: Scenario, network: Network, order: Sequence[int] | None = None) -> str:
+def directions(scenario: Scenario, network: Network, order: Sequence[int] | None = None, returns: bool = True) -> str:
     """Numbered steps; for a loop, leg by leg in `order` or else the shortest order. Raises NoRouteError."""
     mode: Mode = "drive" if scenario.mode == "any" else scenario.mode
     router = BuiltinRouter(network, mode, scenario.closures)
     places: Sequence[Place] = scenario.places
     if scenario.is_loop:
         order = rank_orders(router.matrix(places)).orders[0].order if order is None else order
-        places = [scenario.start, *(scenario.stops[stop] for stop in order), scenario.start]
+        places = [scenario.start, *(scenario.stops[stop] for stop in order), *[scenario.start] * returns]
     lines = [f"{_HEADINGS[mode]}:"]
     for leg, walk in enumerate(router.walks(places)):
         start, end = places[leg : leg + 2]

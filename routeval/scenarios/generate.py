@@ -21,8 +21,9 @@ from routeval.scenarios.checks import check_place
 from routeval.scenarios.places import Finder
 from routeval.scenarios.sights import well_known_places
 from routeval.scenarios.traits import Trait, lawless_router, traits_of
+from routeval.scenarios.trips import is_the_town
 
-GENERATOR_VERSION = 1  # raise it when a seed no longer gives the same set
+GENERATOR_VERSION = 2  # raise it when a seed no longer gives the same set
 MOST_SCENARIOS = 10_000
 LOOP_SHARE = 0.1
 DRAWN_PER_CHOSEN = 3
@@ -59,7 +60,7 @@ def generate(
     """Raises ScenarioError if the map has too few places for so many."""
     if count > MOST_SCENARIOS:
         raise ScenarioError(f"{count:,} scenarios are more than the limit of {MOST_SCENARIOS:,}")
-    drawer = _Drawer(network, mode, random.Random(seed))
+    drawer = _Drawer(network, city, mode, random.Random(seed))
     loops = list(islice(drawer.loops(count), round(LOOP_SHARE * count)))
     pool = list(islice(drawer.trips(), max(30, DRAWN_PER_CHOSEN * count)))
     chosen = [*islice(_spread(pool), count - len(loops)), *loops]
@@ -98,13 +99,13 @@ def _spread(pool: list[_Trip]) -> Iterator[_Trip]:
 
 
 class _Drawer:
-    def __init__(self, network: Network, mode: Mode, dice: random.Random) -> None:
+    def __init__(self, network: Network, city: str, mode: Mode, dice: random.Random) -> None:
         self.dice = dice
         self._network, self._mode = network, mode
         self._finder = Finder(network, mode)
         self._router = self._finder.router
         self._lawless = None if mode == "walk" else lawless_router(network, mode)
-        self.places = well_known_places(network)
+        self.places = [place for place in well_known_places(network) if not is_the_town(place, city)]
         if mode == "walk":
             self.places = [
                 replace(place, radius_m=round(WALKING_RADIUS_SHARE * place.radius_m)) for place in self.places

@@ -22,15 +22,19 @@ from routeval.scenarios.landmarks import SETTLEMENT_RADIUS_M, Gazetteer
 
 MAX_DESCRIPTION = 300
 MOST_BRANCHES = 12
+MOST_LISTED = 15
 BRANCHES_ROUTED = 40
 CLOSE_CALL = 1.05
 KERB_M = 60.0
-ON_STREET_M = 80.0
+ON_STREET_M = 150.0  # across a car park
+AS_NEAR_M = 40.0
 NEAR_PLACE_M = 300.0  # beyond its radius
 
 _DEGREES = r"([-+]?\d{1,3}\.\d+)°?\s*([nsew]?)"
 _COORDINATES = re.compile(rf"\(?{_DEGREES}[\s,;]+{_DEGREES}\)?", re.IGNORECASE)
-_NEAREST = re.compile(r"(?:the |my |a )?(?:nearest|closest|nearby) (.+)|(?:an? )?(.+) (?:near me|nearby)", re.IGNORECASE)
+_NEAREST = re.compile(
+    r"(?:the |my |a )?(?:nearest|closest|nearby) (.+)|(?:an? )?(.+) (?:near me|nearby)", re.IGNORECASE
+)
 _WHEREABOUTS = re.compile(r"(.+?)(?:,| on| in| at| near| by| next to| opposite) (.+)", re.IGNORECASE)
 _STRETCH = re.compile(r"(.+?),? (?:from (.+) to (.+)|between (.+) (?:and|&) (.+))", re.IGNORECASE)
 _CORNER_OF = re.compile(r"(?:(?:at|on) )?(?:the )?(?:corner|intersection|junction) of ", re.IGNORECASE)
@@ -98,6 +102,11 @@ class Finder:
         near = f", near {street}" if street and street.partition(" (")[0] not in place.name else ""
         return f"{place.name} ({candidate.what}{near}; {place.lat:.5f}, {place.lon:.5f})"
 
+    def listing(self, candidates: list[Candidate]) -> str:
+        lines = [" ".join(self.describe(candidate).split()) for candidate in candidates[:MOST_LISTED]]
+        more = f"\n  and {len(candidates) - MOST_LISTED} more" if len(candidates) > MOST_LISTED else ""
+        return "\n".join(f"  {number}. {line}" for number, line in enumerate(lines, 1)) + more
+
     def _candidates(self, text: str, start: Place | None) -> list[Candidate]:
         if point := coordinates_in(text):
             return [self.at_point(point, f"{point[1]}, {point[0]}", "coordinates")]
@@ -125,7 +134,8 @@ class Finder:
         segments = streets.segments_named(self.network, where, slack=1.0)
         if segments and (" on " in text.lower() or spell(where).kind or not anchors):
             points = [self.network.projection.point(*each.place.lonlat) for each in found]
-            there = [metres <= ON_STREET_M for metres in streets.metres_from(self.network, segments, points)]
+            gaps_m = streets.metres_from(self.network, segments, points)
+            there = [gap_m <= min(ON_STREET_M, min(gaps_m) + AS_NEAR_M) for gap_m in gaps_m]
         kept = [each for each, is_there in zip(found, there, strict=True) if is_there]
         if kept and kept[0].rank[:1] == found[0].rank[:1]:
             return kept

@@ -20,7 +20,7 @@ MOST_LABELS = 30
 
 _STYLE = """
 body{font:16px/1.5 system-ui,sans-serif;color:#1f2429;max-width:1000px;margin:1.5em auto;padding:0 1em}
-h1{font-size:1.4em;margin:0} ul{list-style:none;padding:0} small{color:#555}
+h1{font-size:1.4em;margin:0} ul{list-style:none;padding:0} small{color:#555} pre{font:inherit;white-space:pre-wrap}
 svg{width:100%;background:#f3f1ec;border-radius:6px} path{fill:none;stroke-linecap:round;stroke-linejoin:round}
 .main{stroke:#bdb39b;stroke-width:2.4}.street{stroke:#cfcabd;stroke-width:1.2}.lane{stroke:#dfdbd1;stroke-width:.7}
 .route{stroke:#0072b2;stroke-width:4.5;opacity:.85}.closed{stroke:#c1121f;stroke-width:5;stroke-dasharray:2 8}
@@ -56,6 +56,7 @@ def sketch_page(
     line: Line,
     network: Network | None,
     closed: frozenset[int] = frozenset(),
+    directions: str = "",
 ) -> str:
     """`pins` pairs each place with the letter or number to show on it."""
     view = _View([[*point] for _, place in pins for point in (place.lonlat, *place.outline)] + line)
@@ -77,7 +78,8 @@ def sketch_page(
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(title)}</title><style>{_STYLE}</style><h1>{escape(title)}</h1><p>{escape(caption)}</p>\n"
         f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="Map of {escape(title)}">{"".join(shapes)}</svg>\n'
-        f'<ul>{legend}</ul><small>© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors'
+        f"<ul>{legend}</ul><pre>{escape(directions)}</pre>"
+        '<small>© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors'
         "</small></html>\n"
     )
 

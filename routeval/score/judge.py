@@ -8,7 +8,7 @@ from routeval.core.result import Leg, LoopPrice, Result
 from routeval.core.scenario import Mode
 from routeval.core.step import Directions
 from routeval.core.transcript import Transcript
-from routeval.parse.replies.reading import read_transcript
+from routeval.parse.replies.reading import Reading, read_transcript
 from routeval.score import rubric
 from routeval.score.presentation import Presentation
 from routeval.score.review import loop_doubts, reading_doubts, trace_doubts, trip_doubts
@@ -32,8 +32,15 @@ _NO_ROUTE = {
 
 def judge(transcript: Transcript, mapped: MappedScenario, price: Pricer | None = None, costs: Costs = COSTS) -> Result:
     """Grade a transcript; a loop needs `price`. Raises ProviderError where the provider failed to reply."""
+    reading = read_transcript(transcript, mapped.scenario, mapped.names)
+    return judge_reading(transcript, reading, mapped, price, costs)
+
+
+def judge_reading(
+    transcript: Transcript, reading: Reading, mapped: MappedScenario, price: Pricer | None = None, costs: Costs = COSTS
+) -> Result:
+    """For directions that are read already, or were given as data. The transcript only names the result."""
     scenario, network = mapped.scenario, mapped.network
-    reading = read_transcript(transcript, scenario, mapped.names)
     result = Result(
         transcript.id,
         transcript.scenario,

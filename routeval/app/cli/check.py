@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from routeval.app.cli import options
 from routeval.app.cli.output import note_if_slow, print_json, warn
+from routeval.app.cli.trip import add_trip, given_trip
 from routeval.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,15 +19,15 @@ if TYPE_CHECKING:
 def register(subparsers: options.Subparsers) -> None:
     about = "grade one answer, and explain each step"
     parser = subparsers.add_parser("check", help=about, description=about)
-    parser.add_argument("scenario", metavar="SCENARIO", help="an id, or the path of a .toml file")
+    parser.add_argument("scenario", nargs="?", metavar="SCENARIO", help="an id or a .toml file; or --map --from --to")
     parser.add_argument(
         "text",
         nargs="?",
         type=Path,
-        default=Path("-"),
         metavar="TEXT_FILE",
         help="the answer, or a pasted chat (default: -, standard input)",
     )
+    add_trip(parser)
     options.add_json(parser, "print the result as one line of JSON")
     parser.add_argument("--model", help="the model's name, to record in the result")
     options.add_prompts(parser)
@@ -40,8 +41,12 @@ def run(args: argparse.Namespace) -> int:
     from routeval.results.store import result_to_dict
 
     grader = Grader(options.catalog_of(args), options.cache_of(args), args.router)
-    scenario = grader.catalog.get(args.scenario)
-    transcript = _transcript(_read(args.text), scenario, args.model)
+    if bool(args.map or args.start) == bool(args.scenario) and (args.text or not args.scenario):
+        raise InputError("give either a SCENARIO, or a trip as --map MAP --from PLACE --to PLACE")
+    trip = given_trip(args, "--to")
+    scenario = trip or grader.catalog.get(args.scenario)
+    path = Path((args.scenario if trip else args.text) or "-")
+    transcript = _transcript(_read(path), scenario, args.model)
     with note_if_slow("first use: indexing the map; later runs are quick"):
         grader.setting(scenario)  # without its map the input is unusable, which is exit status 2
         result = grader.grade(transcript, scenario)

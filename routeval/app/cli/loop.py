@@ -2,11 +2,13 @@
 
 import argparse
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from routeval.app.cli import options
 from routeval.app.cli.output import console, one_line, print_json, say
+from routeval.app.cli.trip import add_trip, given_trip
 from routeval.core.errors import InputError, ScenarioError
 from routeval.core.files import safe_name, spare_inputs, suggestion, write_text
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 METRES_IN = {"km": 1000.0, "mi": 1609.344, "miles": 1609.344}
 ORDERS_SHOWN = 24
+ERRAND_ORDERS_SHOWN = 3
+SAME_LENGTH = 0.0005
 
 
 @dataclass(frozen=True)
@@ -32,12 +36,29 @@ class _Solved:
     def best(self) -> "Order":
         return self.ranking.orders[0]
 
+    def as_given(self, objective: "Objective") -> "Order":
+        from routeval.routing.loops.agreement import reprice
+
+        order = sorted(range(len(self.names) - 1), key=lambda stop: stop == self.end)
+        return reprice(order, self.matrix, self.best, objective, self.end is None)
+
+    @cached_property
+    def directions(self) -> str:
+        """Of the best order, along the built-in router's roads. Empty without a map."""
+        from routeval.routing.narrate import directions
+
+        if not (self.reference and self.reference.network):
+            return ""
+        return directions(self.reference.scenario, self.reference.network, self.best.order, self.end is None)
+
 
 def register(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("loop", help="rank the orders of a loop's stops", description=__doc__)
-    source = parser.add_mutually_exclusive_group(required=True)
+    source = parser.add_mutually_exclusive_group()
     source.add_argument("scenario", nargs="?", metavar="SCENARIO", help="an id or a .toml path")
     source.add_argument("--matrix", type=Path, metavar="FILE.csv", help="a square table of metres; the start is first")
+    add_trip(parser, single=False)
+    parser.add_argument("--directions", action="store_true", help="print each leg's turns (the default with --stop)")
     parser.add_argument("--decimal", choices=("point", "comma"), help="the table's decimal mark, if it is unclear")
     parser.add_argument("--by", choices=("shortest", "fastest"), default="shortest", help="default: shortest")
     parser.add_argument("--end", metavar="STOP", help="finish at the stop of this name, and do not return")
@@ -56,14 +77,15 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if bool(args.matrix or args.scenario) == bool(args.map or args.start or args.stops):
+        raise InputError("give a SCENARIO, or --matrix FILE.csv, or --map MAP --from PLACE --stop PLACE --stop PLACE")
+    trip = given_trip(args, "--stop")
+    if trip:
+        args.directions, args.top = True, args.top or (None if args.json else ERRAND_ORDERS_SHOWN)
     if args.matrix:
         solved, other = _solve_file(args), None
     else:
-        catalog, path = options.catalog_of(args), Path(args.scenario)
-        is_table = path.suffix.lower() in (".csv", ".tsv") or (path.suffix.lower() != ".toml" and path.is_file())
-        if is_table and args.scenario not in catalog:
-            raise InputError(f"{path} is not a scenario; for a table of distances, use --matrix {path}")
-        scenario = catalog.get(args.scenario)
+        scenario = trip or _saved_scenario(args)
         if not scenario.is_loop:
             raise ScenarioError(f"{scenario.id} is a single trip: a loop has [[stops]] in place of a [destination]")
         solved = _solve_scenario(scenario, args.router, args)
@@ -79,12 +101,20 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _saved_scenario(args: argparse.Namespace) -> "Scenario":
+    catalog, path = options.catalog_of(args), Path(args.scenario)
+    is_table = path.suffix.lower() in (".csv", ".tsv") or (path.suffix.lower() != ".toml" and path.is_file())
+    if is_table and args.scenario not in catalog:
+        raise InputError(f"{path} is not a scenario; for a table of distances, use --matrix {path}")
+    return catalog.get(args.scenario)
+
+
 def _solve_file(args: argparse.Namespace) -> _Solved:
     from routeval.routing.loops.matrix_file import read_matrix
     from routeval.routing.loops.orders import rank_orders
 
-    if args.compare or args.out or args.router != "builtin":
-        raise InputError("--router, --compare and --out need a scenario: a matrix has no coordinates")
+    if args.compare or args.out or args.directions or args.router != "builtin":
+        raise InputError("--router, --compare, --directions and --out need a scenario: a matrix has no coordinates")
     names, matrix = read_matrix(args.matrix, {"point": ".", "comma": ",", None: None}[args.decimal])
     end = _end(args.end, [[name] for name in names])
     return _Solved(names, matrix, rank_orders(matrix, args.by, end), end)
@@ -121,7 +151,9 @@ def _as_json(solved: _Solved, other: _Solved | None, args: argparse.Namespace) -
     from routeval.routing.loops.agreement import agreement
 
     data = {**_orders_json(solved, args.top), "start": solved.names[0], "stops": solved.names[1:], "end": solved.end}
-    data["by"] = args.by
+    data |= {"by": args.by, "as_given": vars(solved.as_given(args.by))}
+    if args.directions:
+        data["directions"] = solved.directions
     if other:
         found = agreement((solved.matrix, solved.best), (other.matrix, other.best), args.by, solved.end is None)
         data["compare"] = {**_orders_json(other, args.top), **asdict(found), "agrees": found.agrees}
@@ -161,6 +193,19 @@ def _show(solved: _Solved, other: _Solved | None, args: argparse.Namespace) -> N
     console().print(table)
     if other:
         say(_verdict(solved, other, args.by))
+    say(_saving_words(solved, args))
+    if args.directions:
+        say(f"\n{solved.directions.rstrip() or 'Directions need the map: run `routeval map fetch`.'}")
+
+
+def _saving_words(solved: _Solved, args: argparse.Namespace) -> str:
+    given, best = solved.as_given(args.by), solved.best
+    if given.excess < SAME_LENGTH:
+        return "The order as given is as good as any."
+    saved = _length(given.distance_m - best.distance_m, args.units)
+    if args.by == "fastest":
+        saved = _time((given.duration_s or 0) - (best.duration_s or 0))
+    return f"The best order saves {saved} ({given.excess / (1 + given.excess):.0%}) on the order as given."
 
 
 def _method_words(ranking: "Ranking", shown: int, objective: "Objective") -> str:
@@ -201,7 +246,9 @@ def _export(solved: _Solved, reference: "Reference", out: Path, args: argparse.N
     pins = [(str(number or "A"), place) for number, place in enumerate(visits)]
     closed = closed_segments(network, scenario.closures) if network else frozenset()
     texts = {
-        "html": sketch_page(scenario.title, caption, pins, route.line, network, closed),
+        "html": sketch_page(
+            scenario.title, caption, pins, route.line, network, closed, solved.directions if args.directions else ""
+        ),
         "geojson": to_geojson(scenario.title, visits, route, reference.engine),
         "gpx": to_gpx(scenario.title, visits, route),
     }

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import re
 import secrets
 from collections import Counter
 from pathlib import Path
@@ -10,32 +9,18 @@ from pathlib import Path
 from routeval.app.cli import options
 from routeval.app.cli.map import add_servers
 from routeval.app.cli.output import caution, console, one_line, print_json, say, warn
+from routeval.app.cli.trip import MAP_HELP, add_trip
 from routeval.core.errors import InputError, MapError, ScenarioError
 from routeval.core.files import safe_name, spare_inputs, write_text
 from routeval.languages.words import codes
-
-PLACES = """A PLACE is a name, "Elm St & 3rd Ave", "40 Elm St", "LAT,LON", "Elm St from 1st to 3rd" or "the nearest
-Albertsons". "Home = 40 Elm St" calls it by a name of your own."""
-MAP_HELP = "a map file, or the name of one in the cache"
 
 
 def register(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("scenario", help="add, list, check and generate scenarios", description=__doc__)
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
-    adding = actions.add_parser("add", help="make a scenario from the names of places", epilog=PLACES)
-    adding._negative_number_matcher = re.compile(r"-\.?\d")  # a southern latitude is not an option
-    adding.add_argument("--from", "--start", dest="start", required=True, metavar="PLACE")
-    ends = adding.add_mutually_exclusive_group(required=True)
-    ends.add_argument("--to", "--destination", dest="destination", metavar="PLACE")
-    ends.add_argument("--stop", "--stops", dest="stops", nargs="+", action="extend", metavar="PLACE", help="for a loop")
-    adding.add_argument("--mode", choices=("drive", "walk", "bike", "any"), help="default: any; drive for a loop")
-    adding.add_argument(
-        "--close", action="append", default=[], metavar="STREET", help="a closed street, bridge or stretch"
-    )
-    adding.add_argument(
-        "--pick", action="append", default=[], metavar="[PLACE=]N", help="the candidate to take for an ambiguous place"
-    )
+    adding = actions.add_parser("add", help="make a scenario from the names of places")
+    add_trip(adding, required=True)
     for name in ("id", "title", "prompt"):
         adding.add_argument(f"--{name}", help=f"in place of the default {name}")
     add_servers(adding)
@@ -56,6 +41,7 @@ def register(subparsers: options.Subparsers) -> None:
     checking.set_defaults(run=run_check)
 
     making = actions.add_parser("generate", help="make a seeded set of scenarios for a map")
+    making.add_argument("--map", help=MAP_HELP)
     making.add_argument("--count", "-n", type=options.positive, default=20, metavar="N", help="default: 20")
     making.add_argument("--seed", help="any text (default: a random one that nobody can guess)")
     making.add_argument("--mode", choices=("drive", "walk", "bike"), default="drive", help="default: drive")
@@ -65,7 +51,6 @@ def register(subparsers: options.Subparsers) -> None:
 
     for action in (adding, making):
         action.add_argument("--city", help="its name in the prompt; without --map, also the cached map to use")
-        action.add_argument("--map", help=MAP_HELP)
         action.add_argument("--language", choices=codes(), default="en", help="of the prompt (default: en)")
         action.add_argument("--force", action="store_true", help="replace files that exist")
     for action in (adding, listing, checking, making):

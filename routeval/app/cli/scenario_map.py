@@ -15,6 +15,7 @@ class ChosenMap:
     network: Network
     city: str
     path: Path | None  # None for a map in the cache, which a scenario finds without being told
+    file: Path
 
 
 def chosen_map(asked: str | None, city: str | None, cache: Path) -> ChosenMap | None:
@@ -27,11 +28,11 @@ def chosen_map(asked: str | None, city: str | None, cache: Path) -> ChosenMap | 
     if asked != SAMPLE_MAP and not path.is_file() and path.name == asked and not path.suffix:
         return cached(named_map(asked, cache), city, cache)
     network = dated(open_network(resolve_map(path), cache), cache)
-    return ChosenMap(network, city or _city(resolve_map(path).name.partition(".")[0]), path)
+    return ChosenMap(network, city or _city(resolve_map(path).name.partition(".")[0]), path, path)
 
 
 def cached(record: MapRecord, city: str | None, cache: Path) -> ChosenMap:
-    return ChosenMap(record.open(cache), city or _city(record.name), None)
+    return ChosenMap(record.open(cache), city or _city(record.name), None, record.path(cache))
 
 
 def _city(name: str) -> str:

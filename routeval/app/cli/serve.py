@@ -3,6 +3,7 @@
 import argparse
 import os
 import socket
+from pathlib import Path
 
 from routeval.app.cli import options
 from routeval.app.cli.output import warn
@@ -27,6 +28,9 @@ def register(subparsers: options.Subparsers) -> None:
         ("--timeout", 600, "seconds before a worker is stopped; first use may download a map (default: 600)"),
     ):
         parser.add_argument(name, type=options.positive, metavar="N", default=default, help=words)
+    parser.add_argument(
+        "--map", type=Path, action="append", default=[], metavar="FILE", help="one more map for /v1/check"
+    )
     options.add_prompts(parser)
     options.add_cache(parser)
     options.add_router(parser)
@@ -41,6 +45,7 @@ def run(args: argparse.Namespace) -> int:
     from routeval.app.batch.local import usable_cores
     from routeval.app.grader import Grader
     from routeval.app.service.app import Settings, create_app
+    from routeval.app.service.checking import served_maps
     from routeval.app.service.guards import is_loopback
     from routeval.app.service.lifetime import GRACE_S, WhileWanted
 
@@ -50,10 +55,11 @@ def run(args: argparse.Namespace) -> int:
     grader = Grader(options.catalog_of(args), options.cache_of(args), args.router, args.max_maps)
     for problem in grader.catalog.problems():
         warn(str(problem))
+    maps = served_maps(grader, args.map)
     with _listen(args.host, args.port) as listener:
         address, port = listener.getsockname()[:2]
         jobs, loopback = args.jobs or max(2, usable_cores()), is_loopback(address)
-        settings = Settings(jobs, token and token.strip(), loopback, args.max_body_mb * MEGABYTE, args.timeout)
+        settings = Settings(jobs, token and token.strip(), loopback, args.max_body_mb * MEGABYTE, args.timeout, maps)
         if not (loopback or token):
             warn(f"anyone who can reach this machine can use the server; set ${TOKEN_VARIABLE} to require a token")
         app = WhileWanted(create_app(grader, settings))

@@ -1,9 +1,9 @@
-"""The routes. A request names a scenario by its id alone: never a file, a map or a URL."""
+"""The routes. A request names a scenario or a map by the name that the server has for it: never a file or a URL."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,19 +16,19 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from routeval.app.grader import Grader
-from routeval.app.service import guards, tasks
-from routeval.app.service.openapi import EXAMPLE, components, list_of, named, operation
+from routeval.app.service import checking, guards, tasks
+from routeval.app.service.openapi import CHECK_EXAMPLE, EXAMPLE, components, list_of, named, operation
 from routeval.app.service.turns import size_of
 from routeval.app.service.workers import Reply, Task, Workers
 from routeval.core.errors import InputError, RoutevalError, ScenarioError
-from routeval.core.files import MEGABYTE, json_line
+from routeval.core.files import MEGABYTE, json_line, suggestion
 from routeval.core.scenario import Scenario
 from routeval.core.version import __version__
 from routeval.results.store import error_result, result_line
 from routeval.scenarios.catalog import Catalog
 from routeval.transcripts.chat import table
 from routeval.transcripts.formats.plain import names, plain_keys
-from routeval.transcripts.store import UNKNOWN_MODEL, transcript_from_dict
+from routeval.transcripts.store import UNKNOWN_MODEL, answer_transcript, transcript_from_dict
 
 MAX_BATCH = 1000
 
@@ -36,11 +36,16 @@ _STATIC = Path(__file__).parent / "static"
 _PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'"}
 # A provider's error is what the transcript says, so reporting it is a success.
 _STATUS = {None: 200, "ProviderError": 200, "InputError": 422, "UnknownScenario": 404}
+_STATUS |= {"UnknownMap": 404, "UnsettledPlace": 422, "UnreadLanguage": 200}
 _STATUS |= {"Overloaded": 503, "MapError": 503, "RouterError": 503, "TookTooLong": 504}
 
 
 class UnknownScenario(ScenarioError):
     """The request's fault, unlike a scenario that is broken."""
+
+
+class UnknownMap(InputError):
+    """The server was not given it."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Settings:
     loopback: bool = True
     max_body_bytes: int = 4 * MEGABYTE
     timeout_s: float = 600.0
+    maps: Mapping[str, Path] = field(default_factory=dict)  # by their names in lower case
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,12 @@ class _Service:
             return self.catalog.by_id(id)
         except ScenarioError as error:
             raise error if id in self.catalog else UnknownScenario(str(error)) from None
+
+    def map(self, name: str) -> Path:
+        maps = self.settings.maps
+        if name.casefold() not in maps:
+            raise UnknownMap(f'unknown map "{name[:200]}"{suggestion(name, maps) or "; GET /v1/maps lists them"}')
+        return maps[name.casefold()]
 
     async def run(self, task: Task, body: Any, in_batch: bool = False) -> Reply:
         """Every failure is told as a result, so that a batch keeps one result for each transcript."""
@@ -121,6 +133,21 @@ async def grade_batch(request: Request, service: Service) -> Response:
             return (await service.run(tasks.grade, transcript, in_batch=True))[0].rstrip()
 
     return _json(f'{{"results":[{",".join(await asyncio.gather(*map(one, transcripts)))}]}}\n')
+
+
+@v1.post("/check", **operation(named("CheckReply"), named("CheckRequest"), CHECK_EXAMPLE))
+async def check(request: Request, service: Service) -> Response:
+    """Check directions, as text or as steps, between places of your own. If they fail, get sound ones."""
+    asked = checking.read_request(await guards.json_body(request, service.settings.max_body_bytes))
+    where = service.map(asked.map) if asked.map is not None else service.scenario(asked.scenario or "")
+    size = len(asked.steps or ()) or size_of(answer_transcript(asked.text or "", "", ""))
+    return _json(*await service.workers.run(checking.check, where, asked, size))
+
+
+@v1.get("/maps", **operation({"type": "object"}))
+async def list_maps(service: Service) -> Response:
+    """The names of the maps on which a check may give its own places."""
+    return _json(json_line({"maps": sorted(service.settings.maps)}))
 
 
 @v1.post("/trace", include_in_schema=False)

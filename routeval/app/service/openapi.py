@@ -3,7 +3,10 @@
 import json
 from typing import Any
 
+import msgspec
+
 from routeval.app.schemas import Schema, all_schemas
+from routeval.app.service.checking import CheckRequest
 
 EXAMPLE = {
     "id": "a1",
@@ -13,6 +16,13 @@ EXAMPLE = {
         {"role": "user", "content": "How do I get from Barton Springs to Dirty Sixth?"},
         {"role": "assistant", "content": "Head east on Barton Springs Road, then turn left onto Congress Avenue."},
     ],
+}
+CHECK_EXAMPLE = {
+    "map": "austin",
+    "start": "30.2642,-97.7710",
+    "destination": "Congress Avenue & 6th Street",
+    "mode": "drive",
+    "steps": [{"heading": "east", "road": "Barton Springs Road"}, {"turn": "left", "road": "Congress Avenue"}],
 }
 
 
@@ -40,4 +50,12 @@ def components() -> dict[str, Schema]:
     for name, schema in all_schemas().items():
         schema = json.loads(json.dumps(schema).replace("#/$defs/", "#/components/schemas/"))
         found |= schema.pop("$defs", {}) | {name.title(): schema}
-    return found
+    found |= msgspec.json.schema_components([CheckRequest], ref_template="#/components/schemas/{name}")[1]
+    reply = {
+        "passed": {"type": "boolean"},
+        "result": named("Result"),
+        "places": {"type": "array", "items": {"type": "object"}},
+        "warnings": {"type": "array", "items": {"type": "string"}},
+        "directions": {"type": ["string", "null"]},
+    }
+    return found | {"CheckReply": {"type": "object", "properties": reply, "required": list(reply)}}

@@ -14,7 +14,6 @@ from routeval.app.batch.work import WorkerDied, WorkerError
 from routeval.app.grader import Grader
 from routeval.app.service.turns import Turns
 from routeval.core.errors import RoutevalError
-from routeval.core.scenario import Scenario
 
 MAX_WAITING = 1024
 
@@ -37,11 +36,11 @@ def _serve(connection: Connection, grader: Grader) -> None:
     )  # a service manager sends it to all, and the server needs us to finish
     while True:
         try:
-            task, scenario, argument = connection.recv()
+            task, subject, argument = connection.recv()
         except EOFError:
             return
         try:
-            connection.send(task(grader, scenario, argument))
+            connection.send(task(grader, subject, argument))
         except RoutevalError as error:
             connection.send(error)
         except Exception as error:
@@ -56,7 +55,7 @@ class _Worker:
         self._process.start()
         theirs.close()
 
-    def run(self, request: tuple[Task, Scenario, Any], timeout_s: float) -> Reply | RoutevalError:
+    def run(self, request: tuple[Task, Any, Any], timeout_s: float) -> Reply | RoutevalError:
         try:
             self._connection.send(request)
             if not self._connection.poll(timeout_s):
@@ -81,12 +80,12 @@ class Workers:
         self._threads = ThreadPoolExecutor(count)
         self._turns, self._closed = Turns(count), False
 
-    async def run(self, task: Task, scenario: Scenario, argument: Any, size: int = 0, in_batch: bool = False) -> Reply:
+    async def run(self, task: Task, subject: Any, argument: Any, size: int = 0, in_batch: bool = False) -> Reply:
         """If it is cancelled while it waits, the task is never begun. Raises RoutevalError."""
         if len(self._turns.waiting) >= MAX_WAITING:
             raise Overloaded(f"{MAX_WAITING} requests are already waiting; try again shortly")
         turn = await self._turns.take(size, in_batch)
-        running = asyncio.get_running_loop().run_in_executor(self._threads, self._run, (task, scenario, argument))
+        running = asyncio.get_running_loop().run_in_executor(self._threads, self._run, (task, subject, argument))
         running.add_done_callback(lambda _: self._turns.end(turn))
         await asyncio.wait([running])  # unlike a bare await, it leaves the turn taken until the worker is free
         reply = running.result()
@@ -94,12 +93,12 @@ class Workers:
             raise reply
         return reply
 
-    def _run(self, request: tuple[Task, Scenario, Any]) -> Reply | RoutevalError:
+    def _run(self, request: tuple[Task, Any, Any]) -> Reply | RoutevalError:
         reply = self._attempt(request)
         # It may have died before this request, so a new worker tries once more.
         return self._attempt(request) if isinstance(reply, WorkerDied) else reply
 
-    def _attempt(self, request: tuple[Task, Scenario, Any]) -> Reply | RoutevalError:
+    def _attempt(self, request: tuple[Task, Any, Any]) -> Reply | RoutevalError:
         worker = self._idle.get()
         try:
             return worker.run(request, self._timeout_s)

@@ -28,7 +28,7 @@ def test_add_says_what_it_chose_and_writes_a_scenario_and_a_preview(tmp_path, ca
     assert add("--from", "<b>Home</b> = 40 Elm St", "--to", "Wonder Hall", "--city", "Gridton") == 0
     said = capsys.readouterr().out
     assert 'Destination: Wonder Hall (museum, mapped as "Acme World of Wonders"' in said
-    assert "not Wonder Hall (station" in said
+    assert "not Wonder Hall station (station" in said
     scenario = load_scenario("prompts/new.toml")
     assert all(words in scenario.prompt for words in ("Home", "Gridton", "Wonder Hall"))
     preview = (tmp_path / "maps" / "new.preview.html").read_text("utf-8")
@@ -102,7 +102,7 @@ def test_an_ambiguous_place_is_listed_then_picked_or_asked_about(tmp_path, capsy
 
     answers = iter(["nine", "1"])
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
-    monkeypatch.setattr("builtins.input", lambda _: next(answers))
+    monkeypatch.setattr("builtins.input", lambda: next(answers))
     assert add(*trip) == 0
     assert is_at(load_scenario("prompts/new.toml").destination, "k")
 
