@@ -1,6 +1,7 @@
 """Solvers for the asymmetric travelling salesman. A tour starts and ends at place 0, and lists the others."""
 
 import time
+from typing import Any
 
 import numpy as np
 import pyvrp
@@ -80,7 +81,7 @@ def _subtours(flow: Table) -> list[tuple[int, ...]]:
 
 def local_search(costs: Table, iterations: int = ITERATIONS, seed: int = 0) -> list[int]:
     """PyVRP, stopped by a count of iterations and not by the clock, so that a table always gives the same tour."""
-    whole = np.rint(costs * (1e7 / costs.max())).astype(np.int64)
+    whole: Any = np.rint(costs * (1e7 / costs.max())).astype(np.int64)
     data = pyvrp.ProblemData(
         locations=[pyvrp.Location(0, 0) for _ in costs],
         clients=[pyvrp.Client(location=place) for place in range(1, len(costs))],
