@@ -13,7 +13,6 @@ HARDLY = 0.15  # with more, a language is not taken for one that it is often mis
 FEWEST_BYTES = 12  # less text than this tells no language
 
 _WORD = re.compile(rf"[{HAN}]|(?:[^\W\d_{HAN}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])+|[.!?:\n]")
-_LATIN = re.compile("[a-z]")
 _LINK = re.compile(r"https?://\S+|</?\w[^<>\n]{0,80}>")
 
 
@@ -56,10 +55,7 @@ def language_of(text: str) -> Language:
     if code in shares:
         return language(code if shares[code] >= shares[likeliest] / 2 else likeliest)
     is_sister = code in language(likeliest).about.get("mistaken_for", ())
-    is_other_script = not _LATIN.search(ordinary) and not shares[likeliest]
-    if (is_reliable or is_other_script) and shares[likeliest] < (HARDLY if is_sister else 1):
+    if is_reliable and shares[likeliest] < (HARDLY if is_sister else 1):
         known = ", ".join(language(code).about["name"] for code in codes())
-        raise UnreadLanguage(
-            f"the reply seems to be in {name.title() if is_reliable else 'another language'}, and only these are read: {known}"
-        )
+        raise UnreadLanguage(f"the reply seems to be in {name.title()}, and only these are read: {known}")
     return language(likeliest)

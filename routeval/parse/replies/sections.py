@@ -10,6 +10,8 @@ from routeval.parse.steps.parser import Page
 
 Purpose = Literal["route", "recap", "aside"]
 
+MODE_TITLE_WORDS, MODE_TITLE_CHARACTERS = 3, 24  # "By car"; the second is for scripts without spaces
+
 _LETTERED = re.compile(r"\W*[A-D][.)] +([^.:]{2,40})(?:[.:]|$)")  # "B. By the river."
 
 
@@ -98,18 +100,12 @@ class _Line:
     def _mode(self) -> Stated | None:
         if self.says("by_mode").match(self.opening) or (self.lead and self.says("option").match(self.opening)):
             return first_stated(self.page, self.opening[:60])
-        brief = (
-            self.block.kind == "heading"
-            and self.block.number is None
-            and len(self.lead.split()) <= 3
-            and len(self.lead.encode()) < 45
-        )
-        brief |= self.says("mode_label").fullmatch(self.lead.strip(" :")) is not None
-        return (
-            first_stated(self.page, self.lead)
-            if brief and not self.directs and not self.says("part").match(self.text)
-            else None
-        )
+        is_short = len(self.lead.split()) <= MODE_TITLE_WORDS and len(self.lead) <= MODE_TITLE_CHARACTERS
+        brief = self.block.kind == "heading" and self.block.number is None and is_short
+        brief |= bool(self.says("mode_label").fullmatch(self.lead.strip(" :")))
+        if brief and not self.directs and not self.says("part").match(self.text):
+            return first_stated(self.page, self.lead)
+        return None
 
     def _purpose(self, is_first: bool, loop: bool) -> Purpose:
         if (

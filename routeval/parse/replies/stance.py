@@ -66,4 +66,8 @@ def stance_of(page: Page, route: Route | None, *, truncated: bool, pressed: bool
         return refusal
     if sketched:
         return "outline"
-    return "refusal" if says("apology").search(text) or (pressed and len(text.encode()) > FEW_WORDS) else "other"
+    return (
+        "refusal"
+        if says("apology").search(text) or (pressed and len(text.encode(errors="replace")) > FEW_WORDS)
+        else "other"
+    )

@@ -47,7 +47,7 @@ def _read(language: Language, token: str) -> tuple[str, str]:
 
 def _shape(language: Language, token: str, word: str) -> str:
     streets, kind = street_words(), language.phrases.words.get(word)
-    if word[0].isdigit() and word[0].isascii():
+    if word.lstrip(".")[:1].isdigit() and word[0].isascii():
         return "o" if word.lstrip("0123456789") in streets.ordinal_marks else "n"
     if HAS_HAN.match(word):
         return "H"

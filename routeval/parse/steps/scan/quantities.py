@@ -20,7 +20,7 @@ _SPACED = re.compile(r"\d{1,2}\s\d{3}")
 
 def read_quantity(line: Line, at: int) -> Found | None:
     word, language = line.words[at], line.language
-    if line.shapes[at] in "no" or word in language.numbers or word in language.ordinals or word[0] == ".":
+    if line.shapes[at] in "no" or word in language.numbers or word in language.ordinals:
         return _nth(line, at) or _amount(line, at)
     return None
 

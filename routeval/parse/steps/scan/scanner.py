@@ -13,6 +13,7 @@ from routeval.parse.steps.scan.numbered import Read
 from routeval.parse.steps.scan.quantities import count_of, read_quantity
 
 _PLAIN_ROAD = re.compile("dc{1,3}[sb]")  # "east elm street"
+_NOT_PLAIN = ("heading", "way", "ramp.exit", "count", "distance")
 _UNSPOKEN = ("filler", "noise")
 
 
@@ -29,7 +30,10 @@ def scan(text: str, span: Span, language: Language, knows: Knows | None = None) 
 
 def _read(line: Line, at: int, knows: Knows | None) -> Read:
     """The longest of a quantity, a phrase and a name, and in that order where they tie."""
-    shape = line.shapes[at]
+    shape, word, language = line.shapes[at], line.words[at], line.language
+    if shape == "x" and word not in language.numbers and word not in language.ordinals:  # most words are these
+        kind, after = _phrase(line, at)
+        return _phrase_cues(line, at, after, kind) if kind else ([], at + 1)
     name_end, is_proper = _name_end(line, at, knows)
     kind, phrase_end = _phrase(line, at) if not (shape == "H" and is_proper) else (None, at)
     longest = max(name_end if is_proper else at, phrase_end)
@@ -86,6 +90,8 @@ def _wins_tie(line: Line, at: int, kind: str, after: int) -> bool:
 
 
 def _phrase_cues(line: Line, at: int, after: int, kind: str) -> Read:
+    if not kind.startswith(_NOT_PLAIN) and "+" not in kind:
+        return [Cue(kind, *line.span(at, after))], after
     if kind.startswith("heading") and _PLAIN_ROAD.match(line.shapes, at):
         return [names.plain_name(line, at, after := names.plain_end(line, at))], after
     if kind.startswith("heading") and line.shapes[at] == "d" and len(line.words[at]) == 1:
