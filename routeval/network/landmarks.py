@@ -128,7 +128,8 @@ class Landmarks(Sequence[Landmark]):
         x, y, radius = self.arrays.place_circle[places].T
         gaps = np.hypot(x - point[0], y - point[1]) - radius
         near = (gaps <= radius_m).nonzero()[0]
-        return places.take(near[gaps[near].argsort(kind="stable")])
+        found: NDArray[np.int32] = places[near[gaps[near].argsort(kind="stable")]]
+        return found
 
     def with_terms(self, terms: tuple[str, ...]) -> NDArray[np.int32]:
         """Those that have them all, in order."""
