@@ -72,11 +72,14 @@ def fork_side(view: StreetView, arrived_by: Arm, taken: Arm) -> int:
     rivals = [
         (abs(other_deg - angle), other_deg, other)
         for other, other_deg in view.onward(arrived_by)
-        if other is not taken and not other.breach and not other.is_pavement and abs(other_deg - angle) < 1.5 * FORK_DEG
+        if other is not taken
+        and not other.breach
+        and (other.is_street or other.is_link or not (taken.is_street or other.is_pavement))
+        and abs(other_deg - angle) < 1.5 * FORK_DEG
     ]
     if not rivals:
         return 0
-    _, rival_deg, _ = min(rivals, key=lambda rival: (not (rival[2].is_street or rival[2].is_link), rival[0]))
+    _, rival_deg, _ = min(rivals, key=lambda rival: rival[0])
     return 1 if angle > rival_deg else -1
 
 

@@ -69,5 +69,3 @@ def as_asked(candidate: Candidate) -> Place:
 
 def _spellings(place: Place) -> list[tuple[str, ...]]:
     return [plain_words(name) for name in (place.name, *place.aliases)]
-
-

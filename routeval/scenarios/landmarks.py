@@ -16,9 +16,9 @@ from rapidfuzz.distance import OSA
 from routeval.core.geo import Point
 from routeval.core.scenario import Place
 from routeval.network.index import Landmark, Network
+from routeval.network.kinds import Kind, describes, is_of, kinds_called, maybe_of
 from routeval.network.landmark_names import SHORTEST_MISSPELT, SHORTEST_WITH_TWO_SLIPS
 from routeval.network.landmarks import HOUSE_NUMBER, NAMED
-from routeval.network.kinds import Kind, describes, is_of, kinds_called, maybe_of
 from routeval.network.spelling import fold, plain_words, spell
 from routeval.scenarios.candidates import MISSPELT, PART_OF_NAME, WHOLE_NAME, Candidate, place_at
 from routeval.scenarios.standing import INCIDENTAL, SIGHT, STATION, called, kind_words, standing
@@ -102,7 +102,9 @@ class Gazetteer:
 
         def nearest(matches: list[_Match]) -> list[Candidate]:
             matches = sorted(matches, key=lambda m: math.dist(near, m.spot) - m.landmark.radius_m)
-            return [self._candidate(match, (WHOLE_NAME,)) for match in _distinct(matches[: 2 * most], _may_be_one)[:most]]
+            return [
+                self._candidate(match, (WHOLE_NAME,)) for match in _distinct(matches[: 2 * most], _may_be_one)[:most]
+            ]
 
         return [nearest(each) for each in readings if each], len({m.spot for each in readings for m in each})
 

@@ -132,11 +132,23 @@ class Arriver:
         manoeuvre, marks = taken.course.manoeuvre, taken.evidence.marks(ending.visit)
         for part, (step, targets) in enumerate(taken.evidence.parts):
             for index, target in enumerate(targets):
-                is_street = target.roads and target.clue.name and target.clue.name.road_like
+                is_street = target.roads and not target.spots
                 met = marks.get((part, index), ())
-                if is_street and target.clue.role != "toward" and met and met[0].first_m > last_m + VIEW_M:
-                    return step if target.roads.isdisjoint(manoeuvre.roads) else None
+                if not is_street or target.clue.role == "toward" or not target.roads.isdisjoint(manoeuvre.roads):
+                    continue
+                is_far = (
+                    target.clue.role == "end"
+                    and step.arrives
+                    and not met
+                    and not self._is_near(target.roads, taken.course)
+                )
+                if is_far or (met and met[0].first_m > last_m + VIEW_M):
+                    return step
         return None
+
+    def _is_near(self, roads: frozenset[int], course: Course) -> bool:
+        reach_m = self._destination.reach_m + VIEW_M
+        return len(course.view.network.segments_of_near(roads, self._destination.point, reach_m)) > 0
 
     def _leads_away(self, taken: Label, approach: Approach) -> bool:
         """Whether a last turn, made with the destination in view, takes the reader no nearer."""

@@ -17,6 +17,7 @@ from routeval.trace.stretches import Stretch
 
 GOOD_DETOUR = 1.3
 GOOD_SLACK_M = 250.0
+FIRST_ROAD = 0.5  # the road at the door shows less knowledge than any other
 
 _MENDED = {"wrong_side", "wrong_heading"}
 _BROKEN = {"jump", "vague", "skip", "misnamed", "not_straight"}
@@ -29,6 +30,7 @@ class Corridor:
         self._start, self._destination, self._distances = start, destination, distances
         whole_m = distances.shortest_m if distances else math.dist(start.point, destination.point)
         self._limit_m = GOOD_DETOUR * whole_m + GOOD_SLACK_M
+        self._best_m = whole_m + GOOD_SLACK_M
         self._needed_m = max(whole_m - start.place.radius_m - destination.place.radius_m, whole_m / 2, 1.0)
 
     def share(self, stretches: list[Stretch], *, arrives: bool) -> float:
@@ -41,11 +43,14 @@ class Corridor:
     def progress(self, stretches: list[Stretch], choices: dict[int, Choice], question: str) -> float:
         """The share of a good route that the words themselves give. No road counts twice."""
         good_m: dict[int, float] = {}
-        for visits in self._told(stretches, choices, set(words_of(question))):
-            good_m.update(zip((visit.arm.edge for visit in visits), self._good_m(visits), strict=True))
+        for stretch, visits in self._told(stretches, choices, set(words_of(question))):
+            weight = FIRST_ROAD if stretch.start else 1.0
+            good_m.update((visit.arm.edge, weight * m) for visit, m in zip(visits, self._good_m(visits), strict=True))
         return min(1.0, sum(good_m.values()) / self._needed_m)
 
-    def _told(self, stretches: list[Stretch], choices: dict[int, Choice], asked: set[str]) -> Iterator[list[Visit]]:
+    def _told(
+        self, stretches: list[Stretch], choices: dict[int, Choice], asked: set[str]
+    ) -> Iterator[tuple[Stretch, list[Visit]]]:
         """The road that shows knowledge: the words name it and give its direction, with no repair's help."""
         is_placed, is_joined = True, False  # the reader knows which way they face; they came by a road that was told
         for index, stretch in enumerate(stretches):
@@ -59,18 +64,25 @@ class Corridor:
             is_given = set(spell(manoeuvre.name).core) <= asked and not is_joined
             if manoeuvre.is_named and is_directed and not is_given:
                 if repairs & _MENDED:
-                    yield self._best_of(stretch.as_told) if stretch.as_told else []
-                elif any(later.repairs for later in stretches[index + 1 : index + 2]) and not manoeuvre.told_m:
+                    yield stretch, self._best_of(stretch.as_told) if stretch.as_told else []
+                elif (
+                    any(_BROKEN & set(later.repairs) for later in stretches[index + 1 : index + 2])
+                    and not manoeuvre.told_m
+                ):
                     assert stretch.label and stretch.label.course  # the words do not say where to leave it
-                    yield self._best_of(stretch.label.course)
+                    yield stretch, self._best_of(stretch.label.course)
                 else:
-                    yield stretch.visits
+                    yield stretch, stretch.visits
             is_placed = not is_open and not ("wrong_heading" in repairs and stretch.as_told)
             is_joined = manoeuvre.is_named or (is_joined and not repairs)
 
     def _best_of(self, course: Course) -> list[Visit]:
         """The branch of a road with the most good in it."""
-        visits = [v for v in takewhile(lambda visit: visit.metres < self._limit_m, course.visits()) if not v.untold]
+        visits = [
+            v
+            for v in takewhile(lambda visit: visit.metres < self._limit_m, course.visits())
+            if not (v.untold or v.breach_m)
+        ]
         totals: dict[Visit | None, float] = {}
         for visit, good_m in zip(visits, self._good_m(visits), strict=True):
             totals[visit] = totals.get(visit.before, 0.0) + good_m
@@ -87,8 +99,9 @@ class Corridor:
         ]
         if distances and arms:
             edges, tails = np.array([arm.edge for arm in arms]), distances.network.streets.edge_tail
+            through_m = distances.through_m(edges)
             onward = distances.to_end_m(tails[edges ^ 1]) < distances.to_end_m(tails[edges])
-            lawful = ((distances.through_m(edges) <= self._limit_m) & (onward | nearer)).tolist()
+            lawful = ((through_m <= self._limit_m) & (nearer | (onward & (through_m <= self._best_m)))).tolist()
             # A street taken the wrong way may still lie in the right corridor.
             good = [
                 by_crow if arm.breach else by_road for arm, by_crow, by_road in zip(arms, good, lawful, strict=True)

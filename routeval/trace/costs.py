@@ -21,6 +21,7 @@ class Costs:
     distance: float = 2.0  # for a length out by a factor of e
     miscount: float = 1.8  # for each block, light or turning too many or too few
     unseen_end: float = 1.6  # the place or street at which a step ends is not there
+    unseen_town: float = 3.0  # nor is a town or a bridge that it goes through
     unseen: float = 0.8  # nor is one that it passes, or goes toward
     per_km: float = 2.0  # on foot, of two places that fit alike, the nearer is meant
     most_evidence: float = 4.0  # against the length of a step, when its next road is named

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from routeval.core.geo import bearing_deg, turn_deg
@@ -14,7 +15,7 @@ from routeval.trace.lookup import Target
 from routeval.trace.marks import Key, Mark, Marks, Watcher
 
 HEADING_DEG = 67.5
-SIGNED_HEADING_DEG = 110.0  # a numbered route may run far from the direction on its signs
+SIGNED_HEADING_DEG = 100.0  # a numbered route may run far from the direction on its signs
 FIRST_BLOCK_M = 200.0
 OWN_CORNER_M = 30.0  # the junction that a manoeuvre begins at is not counted
 SLACK_M = 60.0
@@ -57,6 +58,7 @@ class Evidence:
         self.told_m = manoeuvre.told_m
         self._own_corner_m = OWN_CORNER_M / 2 if course.first.before else -OWN_CORNER_M
         self._is_on_foot = manoeuvre.mode == "walk"
+        self._first_blocks: dict[Visit, float] = {}
         self.too_far_m = self.told_m or math.inf
         others = [step for step in manoeuvre.steps if not step.distance_m and _travels(step)]
         # Part of the way has no stated length.
@@ -106,29 +108,27 @@ class Evidence:
 
     def heading_off_deg(self, visit: Visit) -> float:
         """How far the told heading is from the way that the road sets off, or that it runs in all."""
-        course, heading = self._course, self._course.manoeuvre.heading_deg
-        if heading is None:
+        manoeuvre, first = self._course.manoeuvre, visit.on_road
+        if (heading := manoeuvre.heading_deg) is None or first is None:  # a ramp may point any way
             return 0.0
-        first = course.first.arm
-        if first.is_link and visit.arm.is_link:  # the road that has the heading is not yet reached
-            return 0.0
-        bearings = [first.bearing_deg if course.first.metres >= first.length_m else first.arriving_deg]
-        if first.is_link:  # a ramp may point any way
-            bearings = [visit.arm.arriving_deg]
-        if visit.metres > JUNCTION_M and not visit.untold:
-            bearings.append(bearing_deg(first.start, visit.arm.end))
-        if visit.metres > FIRST_BLOCK_M and not first.is_link:
-            block = next(near for near in course.visits() if near.metres >= FIRST_BLOCK_M or near is visit)
-            bearings.append(bearing_deg(first.start, block.arm.end))
-            if math.dist(first.start, block.arm.end) > JUNCTION_M and first.length_m < JUNCTION_M:
-                del bearings[0]
-        off = min(abs(turn_deg(heading, bearing)) for bearing in bearings)
-        network = course.view.network
-        signed = network.streets.edge_signed[first.edge] | network.streets.edge_signed[visit.arm.edge]
+        signs = self._course.view.network.streets.edge_signed
+        signed = signs[first.arm.edge] | signs[visit.arm.edge]
         if not heading % 90 and signed & 1 << int(heading // 90) % 4:
             return 0.0
-        is_route = course.manoeuvre.is_numbered
-        return min(off, HEADING_DEG) if is_route and not signed and off < SIGNED_HEADING_DEG else off
+        arm, run_m = first.arm, visit.metres - first.metres + first.arm.length_m
+        bearings = [arm.bearing_deg if first.metres >= arm.length_m else arm.arriving_deg]
+        if run_m > FIRST_BLOCK_M:
+            if first not in self._first_blocks:
+                trail = takewhile(lambda earlier: earlier is not first.before, visit.trail())
+                block = [earlier for earlier in trail if earlier.metres - first.metres + arm.length_m >= FIRST_BLOCK_M][
+                    -1
+                ]
+                self._first_blocks[first] = bearing_deg(arm.start, block.arm.end)
+            bearings = [*bearings * (arm.length_m >= JUNCTION_M), self._first_blocks[first]]
+        if run_m > JUNCTION_M and not visit.untold:
+            bearings.append(bearing_deg(arm.start, visit.arm.end))
+        off = min(abs(turn_deg(heading, bearing)) for bearing in bearings)
+        return min(off, HEADING_DEG) if manoeuvre.is_numbered and not signed and off < SIGNED_HEADING_DEG else off
 
     def places(self, visit: Visit) -> list[Place]:
         """Where the steps, read one after another, may have brought a reader who has come no farther than this."""
@@ -214,7 +214,15 @@ class Evidence:
             low_m = to_m if clue.role == "end" and end.is_end else from_m
             near = [mark for mark in met if mark.last_m >= low_m - SLACK_M and mark.first_m <= to_m + SLACK_M]
             if not near or (clue.role == "end" and not end.is_end):
-                cost += self._costs.unseen_end if clue.role == "end" else self._costs.unseen
+                is_sure = (clue.by_way or clue.role == "end") and any(spot.is_settlement for spot in target.spots[:1])
+                is_sure |= clue.by_way and bool(target.roads) and clue.name is not None and clue.name.way == "bridge"
+                cost += (
+                    self._costs.unseen_town
+                    if is_sure and not met
+                    else self._costs.unseen_end
+                    if clue.role == "end"
+                    else self._costs.unseen
+                )
             elif clue.side and all(mark.side == (1 if clue.side == "left" else -1) for mark in near):
                 cost += self._costs.unseen
         return cost

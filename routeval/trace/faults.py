@@ -11,6 +11,7 @@ from routeval.core.result import FaultKind, Severity
 from routeval.core.step import Span
 from routeval.network.index import Flag, NodeFlag, RoadClass
 from routeval.network.junctions import VIEW_M
+from routeval.network.spelling import as_ref
 from routeval.trace.arrival import SIGNS_M, Arrival
 from routeval.trace.choices import Choice
 from routeval.trace.following import Visit
@@ -20,6 +21,7 @@ from routeval.trace.mapped import DOOR_M, MappedPlace
 from routeval.trace.stretches import Stretch
 
 FEW_BLOCKS_M = 350.0  # a gap that a reader would get over
+CORNER_M = 75.0
 ONE_BLOCK_M = 220.0
 FEW_BLOCKS_SHARE = 0.15  # of a short trip
 LONG_TRIP_M = 8000.0
@@ -27,7 +29,6 @@ TOWN_M = 2500.0  # at either end of a long trip, where a reader recovers from mo
 IN_TOWN_GAP_M = 900.0
 LOCAL_BREACH_M = 700.0
 BRIEF_BREACH_M = 15.0  # a corner as it is drawn, or the start's own spot
-SAME_LENGTH = 0.3  # a wrong name is local if the turn and the length lead on by themselves
 NEARBY_M = 3000.0  # a road farther off than this is nowhere near
 MAIN_ROAD_SHARE = 0.5
 AWAY_SHARE, AWAY_M = 0.3, 400.0  # how far the words must lead from the destination to be reversed
@@ -177,8 +178,7 @@ class Inspector:
             message = f"{manoeuvre.name} does not come by {place}"
             is_close = len(stretch.network.segments_of_near(manoeuvre.roads, point, self.start.reach_m + DOOR_M)) > 0
             return self._fault("wrong_start", is_close or self._is_recoverable(gap_m, point), message, index, point)
-        has_its_length = manoeuvre.told_m and abs(stretch.length_m / manoeuvre.told_m - 1) < SAME_LENGTH
-        is_local = (self._is_recoverable(gap_m, point) or bool(has_its_length)) and not manoeuvre.step.becomes
+        is_local = self._is_recoverable(max(gap_m, manoeuvre.told_m / 2), point) and not manoeuvre.step.becomes
         return self._fault(kind, is_local, message, index, point)
 
     def _unmet(self, before: Stretch, stretch: Stretch) -> str:
@@ -195,8 +195,12 @@ class Inspector:
             for earlier in self.stretches[self.stretches.index(before) + 1 if before else 0 : index]
         ):
             return
+        if manoeuvre.optional and gap_m < DOOR_M:
+            return
         apart, is_local = length_words(gap_m), self._is_recoverable(gap_m, leaves)
-        is_highway = stretch.visits[0].arm.road_class <= RoadClass.TRUNK or manoeuvre.step.ramp
+        is_highway = (
+            stretch.visits[0].arm.road_class == RoadClass.MOTORWAY or manoeuvre.step.ramp or manoeuvre.is_numbered
+        )
         if manoeuvre.vague or (before is None and is_highway and gap_m < max(TOWN_M, self.trip_m / 4)):
             self._vague_m += gap_m
             if self._vague_m <= SIGNS_M:
@@ -215,7 +219,17 @@ class Inspector:
             fault = self._fault("no_connection", is_local, message, index, leaves)
         else:
             message = f"{self._unmet(before, stretch)}, which is {apart} away"
-            fault = self._fault("no_connection", is_local and not manoeuvre.step.becomes, message, index, leaves)
+            fault = self._fault(
+                "no_connection",
+                is_local
+                and not (
+                    manoeuvre.step.becomes
+                    and (gap_m > CORNER_M or stretch.visits[0].arm.road_class == RoadClass.MOTORWAY)
+                ),
+                message,
+                index,
+                leaves,
+            )
         yield replace(fault, gap=(leaves, stretch.begin))
 
     def _misleading(self, index: int, stretch: Stretch) -> Iterator[Fault]:
@@ -239,7 +253,11 @@ class Inspector:
                 continue
             if kind == "wrong_way" and index == 0 and at_the_door and not stretch.manoeuvre.is_directed:
                 continue
-            if kind == "private" and (number == 0 or is_last or at_the_door):
+            is_by_signs = all(as_ref(name.text) for name in stretch.manoeuvre.names) and stretch.manoeuvre.is_named
+            if kind == "wrong_way" and is_by_signs and first.metres > first.arm.length_m and length_m < FEW_BLOCKS_M:
+                continue  # a numbered route is signed round a one-way system
+            serves_an_end = min(self.start.beyond_m(begin), self.destination.beyond_m(last.arm.end)) < DOOR_M
+            if kind == "private" and (number == 0 or is_last or serves_an_end):
                 continue
             if kind == "no_access" and (number == 0 or is_last) and length_m < DOOR_M and at_the_door:
                 continue

@@ -4,12 +4,12 @@ import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from typing import Literal
 
 from routeval.core.geo import bearing_deg, turn_deg
 from routeval.network.index import RoadClass
-from routeval.network.junctions import FORK_DEG, HAIRPIN_DEG, JUNCTION_M, turnings
+from routeval.network.junctions import FORK_DEG, HAIRPIN_DEG, JUNCTION_M, Turning, turnings
 from routeval.network.view import Arm, StreetView
 from routeval.trace.costs import Costs
 from routeval.trace.manoeuvres import Manoeuvre
@@ -40,6 +40,7 @@ class Visit:
     breach: Breach | None = None
     breach_m: float = 0.0
     untold: float = 0.0  # the part of the cost that is for corners and changes of name
+    on_road: "Visit | None" = None  # the manoeuvre's first visit that is on no ramp
     marks: Marks | None = None
 
     def trail(self) -> Iterator["Visit"]:
@@ -79,7 +80,7 @@ class Course:
     def __init__(self, view: StreetView, manoeuvre: Manoeuvre, first: Visit, costs: Costs, *, named: bool) -> None:
         self.view, self.manoeuvre, self.first, self._costs = view, manoeuvre, first, costs
         self._own = manoeuvre.roads if named else {}
-        self.limit_m = math.inf
+        self.limit_m, first.on_road = math.inf, None if first.arm.is_link else first
         self._visits: list[Visit] = []
         self._more = self._explore()
 
@@ -116,6 +117,7 @@ class Course:
                     untold += costs.renamed * changes + costs.renamed_per_km * last.length_m / 1000 * (
                         bool(own) and at.metres > told_m
                     )
+                at.on_road = visit.on_road or (None if last.is_link else at)
                 at.cost, at.untold = at.cost + untold, visit.untold + untold
                 if last.road in own and visit.arm.road not in own:  # its name is back, so all is well
                     at.untold = min(at.untold, costs.renamed)
@@ -124,13 +126,19 @@ class Course:
 
     def _ways_on(self, visit: Visit) -> list[_Way]:
         here, onward = visit.arm, self.view.onward(visit.arm)
-        if len(onward) == 1 and not here.is_link and (onward[0][0].road == here.road or abs(onward[0][1]) < FORK_DEG):
+        if (
+            len(onward) == 1
+            and not (here.is_link or onward[0][0].is_roundabout)
+            and (onward[0][0].road == here.road or abs(onward[0][1]) < FORK_DEG)
+        ):
             return [((onward[0][0],), 0.0)]
         if not (here.is_link or here.is_roundabout) and here.road and (here.road in self._own or not self._own):
             own = [pair for pair in onward if pair[0].road == here.road or pair[0].road in self._own]
             if len(own) == 1 and _runs_on(*own[0]):  # the commonest junction by far
                 return [((own[0][0],), 0.0)]
-        if here.is_roundabout and here.road in self._own:  # a large circle with a name of its own
+        if (
+            here.is_roundabout and here.road in self._own and self.first.arm.is_roundabout
+        ):  # a large circle with a name of its own
             return [((arm,), 0.0) for arm, _ in onward if self._is_own(here, arm) and not arm.breach]
         if here.is_link:
             return self._along_ramp(visit)
@@ -184,7 +192,20 @@ class Course:
     def _along_ramp(self, visit: Visit) -> list[_Way]:
         """A ramp leads down each of its branches, and onto the road that it merges with."""
         onward = [(arm, abs(angle)) for arm, angle in self.view.onward(visit.arm) if not arm.breach]
-        is_bound = bool(self._own) and self.first.arm.is_link  # it was taken for the sake of one road
+        if visit.on_road and any(arm.road in self._own for arm, _ in onward):  # the road's own ramp, at a fork
+            onward = [(arm, angle) for arm, angle in onward if arm.road in self._own]
+        if (
+            not self._own
+            and (left := self.first.before)
+            and left.arm.road_class == RoadClass.MOTORWAY
+            and not left.arm.is_link
+        ):
+            onward = [
+                pair for pair in onward if pair[0].is_link or not self.view.is_same_road(left.arm.road, pair[0].road)
+            ]
+        is_bound = (
+            bool(self._own) and not visit.on_road and self.first.arm.road not in self._own
+        )  # it was taken for the sake of one road
         ways: list[_Way] = [
             ((arm,), self._costs.corner * (angle > STRAIGHT_DEG and not arm.is_link and arm.road not in self._own))
             for arm, angle in onward
@@ -198,22 +219,31 @@ class Course:
 
     def _across_junction(self, visit: Visit) -> list[_Way]:
         """The same road beyond a roundabout, a slip road or a jog; failing that, the road across a roundabout."""
-        here = visit.arm
+        here, costs = visit.arm, self._costs
         found = [
             turning
             for turning in turnings(self.view, here, JOG_M if here.road in self._own else JUNCTION_M)
-            if turning.via and not (turning.arm.breach or turning.arm.is_link or turning.arm.is_roundabout)
+            if turning.via
+            and not (turning.arm.breach or turning.arm.is_link or turning.arm.is_roundabout)
+            and abs(turning.angle_deg) < (HAIRPIN_DEG + 15 if turning.ramp_m else FORK_DEG)
         ]
-        ways: list[_Way] = [
-            ((*turning.via, turning.arm), self._costs.jog_per_100m * turning.street_m / 100 * (not turning.circled))
+        own = [
+            turning
             for turning in found
             if (self._is_own(here, turning.arm) or turning.arm.road in self._own)
             and not (
-                turning.via[-1].road == turning.arm.road
-                and turning.via[-1].is_street
-                and not turning.via[-1].is_roundabout
+                turning.via[-1].road == turning.arm.road and not turning.via[-1].is_link | turning.via[-1].is_roundabout
             )
-            and abs(turning.angle_deg) < (HAIRPIN_DEG + 15 if turning.ramp_m else FORK_DEG)
+            and not _doubles_back(visit, turning)
+        ]
+        least_deg = min((abs(turning.angle_deg) for turning in own), default=0.0)
+        ways: list[_Way] = [
+            (
+                (*turning.via, turning.arm),
+                costs.jog_per_100m * turning.street_m / 100 * (not turning.circled)
+                + costs.corner * (abs(turning.angle_deg) > least_deg + STRAIGHT_DEG),
+            )
+            for turning in own
         ]
         across = [t for t in found if t.circled and t.via[-1].is_roundabout and abs(t.angle_deg) < FORK_DEG]
         if across and not ways:
@@ -248,3 +278,21 @@ class Course:
 
 def _runs_on(arm: Arm, angle: float) -> bool:
     return abs(angle) < STRAIGHT_DEG and not (arm.breach or arm.is_link or arm.is_roundabout)
+
+
+def _doubles_back(visit: Visit, turning: Turning) -> bool:
+    """Whether it comes out beside the road that led to it, going the other way."""
+    arm = turning.arm
+    for earlier in islice(visit.trail(), 12):
+        opposed = abs(turn_deg(earlier.arm.arriving_deg, arm.arriving_deg)) > HAIRPIN_DEG
+        if (
+            opposed
+            and min(
+                math.dist(arm.end, earlier.arm.start),
+                math.dist(arm.end, earlier.arm.end),
+                math.dist(arm.start, earlier.arm.end),
+            )
+            < U_TURN_M
+        ):
+            return True
+    return False

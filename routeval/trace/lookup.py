@@ -12,7 +12,7 @@ from routeval.network.names import Matches, Names
 
 OWN_NAME = 1.1  # a name that matches this well is the road's own, and not merely like it
 AS_GOOD = 0.7  # matches this much worse than the best are meant too
-ONE_OF_TWO_NAMES = 1.2  # "Elm Street (A5)" fits the stretch that is both better than the rest of either
+ONE_OF_TWO_NAMES = 1.75  # "Elm Street (A5)" fits the stretch that is both better than the rest of either
 ASIDE_ALONE = 4.5  # and a road that is only the one in brackets fits worst
 MAX_NAMES = 4  # for one road
 MAX_NAMESAKES = 40

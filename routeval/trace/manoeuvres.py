@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from routeval.core.geo import turn_deg
 from routeval.core.scenario import Mode
@@ -66,7 +67,7 @@ class Manoeuvre:
     def clues(self) -> list[Clue]:
         return [clue for step in self.steps for clue in step.clues]
 
-    @property
+    @cached_property
     def is_numbered(self) -> bool:
         """Whether the words call its road by a route number."""
         return any(as_ref(name.text) for name in self.names)
@@ -108,6 +109,7 @@ class _Planner:
         self._lookup, self._mode = lookup, mode
         self._done: list[Manoeuvre] = []
         self._vague: Span | None = None
+        self._loose_end: Span | None = None
         self._back = False
 
     def add(self, step: Step) -> None:
@@ -122,8 +124,12 @@ class _Planner:
             self._merge(last, new)
         elif last or _sets_out(new):
             self._append(new)
-        if self._leaves_the_road(new):
-            self._vague = self._vague or step.span
+        aim = step.aim if not (new.roads or step.distance_m or step.count or step.turn) else None
+        # "Drop down to the harbour" names no road, so it may leave the one before.
+        if step.off_road or (aim and not (aim.proper and self._lookup.own(aim))):
+            self._loose_end = self._loose_end or step.span
+            if step.off_road or not (aim and aim.proper and last and last.is_named):
+                self._vague = self._vague or step.span
 
     def finish(self) -> Plan:
         if self._done:
@@ -131,13 +137,7 @@ class _Planner:
         for manoeuvre in self._done:
             steps = manoeuvre.steps[-MAX_STEPS_MEASURED:]
             manoeuvre.targets = [[self._lookup.target(clue) for clue in step.clues[-MAX_CLUES:]] for step in steps]
-        return Plan(self._done, self._vague)
-
-    def _leaves_the_road(self, new: Manoeuvre) -> bool:
-        """ "Drop down to the harbour" names no road, so it may leave the one before."""
-        step = new.step
-        aim = step.aim if not (new.roads or step.distance_m or step.count or step.is_manoeuvre) else None
-        return step.off_road or bool(aim and step.turn is None and not (aim.proper and self._lookup.own(aim)))
+        return Plan(self._done, self._vague or self._loose_end)
 
     def _add_vague(self, new: Manoeuvre) -> None:
         """ "Make your way to Oak" is no manoeuvre of its own: it loosens the next join, and offers Oak as a road."""
@@ -168,7 +168,7 @@ class _Planner:
         elif last:
             self._add_implied_roads(new)
         new.vague, new.back = new.step.span if new.step.vague else self._vague, self._back
-        self._vague, self._back = None, False
+        self._vague, self._loose_end, self._back = None, None, False
         self._done.append(new)
 
     def _add_implied_roads(self, new: Manoeuvre | None) -> None:

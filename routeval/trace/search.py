@@ -12,7 +12,7 @@ from itertools import count
 from routeval.core.geo import Point, bearing_deg, turn_deg
 from routeval.core.scenario import Mode
 from routeval.core.step import Step
-from routeval.network.junctions import JUNCTION_M, Turning
+from routeval.network.junctions import JUNCTION_M, VIEW_M, Turning
 from routeval.network.names import Matches
 from routeval.network.view import StreetView
 from routeval.trace.costs import Costs
@@ -62,6 +62,11 @@ class Label:
     course: Course | None = None
     evidence: Evidence | None = None
     passed_m: list[float] = field(default_factory=list)  # where the next manoeuvre could have been made
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether it leaves the words for another road or side, which only the next step can bear out."""
+        return "misnamed" in self.repairs or "wrong_side" in self.repairs
 
 
 @dataclass(frozen=True)
@@ -185,6 +190,11 @@ class Search:
         assert label.course and label.evidence
         index, evidence, costs = label.index, label.evidence, self._costs
         turner, named = self.turners[index + 1], self.manoeuvres[index + 1].is_named
+        following = self.manoeuvres[index + 1]
+        roads = following.roads
+        turns_onto_it = (
+            named and following.side and following.step.degree != "slight" and not label.course.manoeuvre.is_on(roads)
+        )
         is_guess, is_measured = "misnamed" in label.repairs, label.course.manoeuvre.is_measured
         passing, too_far_m = costs.passed_turning * (ANCHORED if is_measured else 1.0), evidence.too_far_m
         for place, visit in enumerate(label.course.visits(cursor), cursor):
@@ -197,6 +207,13 @@ class Search:
                 self._later(label.cost + least, index, partial(self._turn_off, label, place, least))
                 return
             self._work += 1
+            if (
+                label.passed_m
+                and visit.arm.road in roads
+                and visit.metres > label.passed_m[0] + VIEW_M
+                and turns_onto_it
+            ):
+                continue  # the reader met that road and turned, and cannot be told to turn onto it again
             if options := [
                 option for option in turner.options(visit, named=named) if not (option.repairs and is_guess)
             ]:
@@ -211,6 +228,9 @@ class Search:
         following = self.manoeuvres[label.index + 1]
         is_signed = (following.is_named and not also) or bool(following.step.exit or following.step.signs)
         cost, fit, heading_missed = self._closing(label, visit, is_signed=is_signed)
+
+        if heading_missed and following.heading_deg is not None:  # one slip: the side was told facing the other way
+            options = [Option(0.0, o.turning) if o.repairs == ("wrong_side",) else o for o in options]
 
         def take(option: Option) -> None:
             entered = self._enter(label, visit, option, cost, *also)
@@ -241,7 +261,7 @@ class Search:
 
     def _give_up(self, label: Label, cost: float, repair: Callable[[float], None]) -> None:
         """A reader obeys a step that can be obeyed, so the fault is rarely there."""
-        if label.is_obeyed or "misnamed" in label.repairs:  # a guess is worth nothing unless the next step fits
+        if label.is_obeyed or label.is_guess:  # a guess is worth nothing unless the next step fits
             cost += self._costs.disobey
         self._later(label.cost + cost, label.index + 1, partial(repair, cost))
 
@@ -293,7 +313,7 @@ class Search:
             elif following.mode != "drive" and gap_m <= HOP_M and left_at:
                 repairs, cost = (), cost + costs.vague + costs.jog_per_100m * gap_m / 100
             else:
-                cost += costs.jump + spread + costs.disobey * ("misnamed" in label.repairs)
+                cost += costs.jump + spread + costs.disobey * (label.is_guess or missed)
             came_deg = left_at.arm.arriving_deg if left_at and not repairs else bearing_deg(points[origin], arm.start)
             if following.side * turn_deg(came_deg, arm.bearing_deg) < 0:
                 cost += costs.unseen if repairs else costs.jump

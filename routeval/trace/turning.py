@@ -58,7 +58,7 @@ class Turner:
         if named:
             if not (self._turns_round or self._may_reach(here, onward)):
                 return []
-            ways = [turning for turning in turnings(view, here) if turning.arm.road in roads and self._enters(turning)]
+            ways = [way for way in turnings(view, here) if way.arm.road in roads and self._enters(here, way)]
             if self._step.ramp or self._step.degree == "slight":  # the next step may be told from the ramp itself
                 ramps = {way.first for way in ways if way.first.is_link and way.via}
                 ways += [turning for turning in turnings(view, here) if turning.arm in ramps and not turning.via]
@@ -70,6 +70,9 @@ class Turner:
             ways += self._about_turn(here, named=named)
         if not ways:
             return []
+        if self._step.becomes:  # there is no turn to take, on this road or any that it has run on to
+            is_astray = visit.untold > 0
+            ways = [way for way in ways if abs(way.angle_deg) < FORK_DEG or not (is_astray or way.first.is_link)]
         came_deg = visit.bearing_over(JUNCTION_M * 0.7)
         return [option for turning in ways if (option := self._option(here, came_deg, turning, named=named))]
 
@@ -87,19 +90,26 @@ class Turner:
                 or abs(onward[0][1]) > SLIGHT_DEG
             )
         for arm, _ in onward:
-            if arm.road in roads or arm.is_link or arm.is_roundabout:
+            if arm.road in roads or arm.is_link or arm.is_roundabout or (arm.is_street and not arm.road):
                 return True
         return not self.view.roads_around(here.end).isdisjoint(roads)
 
     def _is_corner(self, here: Arm) -> bool:
         return any(arm.road != here.road or abs(angle) > STRAIGHT_DEG for arm, angle in self.view.onward(here))
 
-    def _enters(self, turning: Turning) -> bool:
+    def _enters(self, here: Arm, turning: Turning) -> bool:
         """Whether the turning gets onto the road with its last arm, and not before."""
         roads = self._manoeuvre.roads
         if not turning.via:
             return True
-        before = turning.via[-1]
+        before, first = turning.via[-1], turning.via[0]
+        if (
+            first.road == here.road
+            and first.is_street
+            and abs(turning.first_deg) < STRAIGHT_DEG
+            and not (first.is_roundabout or self._turns_round)
+        ):
+            return False  # it is met again a little farther on
         if before.is_roundabout:
             return not turning.arm.is_roundabout
         if before.is_link:
@@ -177,10 +187,10 @@ class Turner:
                 if named or most > STRAIGHT_DEG
                 else None
             )
-        if least < FORK_DEG or step.ramp or step.roundabout_exit or manoeuvre.heading_deg is not None or is_long_ramp:
-            return 0.0, ()
         if step.becomes and least > FORK_DEG and not turning.circled and self._goes_on(here):
             return costs.wrong_side, ("not_straight",)
+        if least < FORK_DEG or step.ramp or step.roundabout_exit or manoeuvre.heading_deg is not None or is_long_ramp:
+            return 0.0, ()
         return costs.odd_turn * (1.0 if step.turn == "straight" or not named else 0.2), ()
 
     def _goes_on(self, here: Arm) -> bool:
@@ -207,9 +217,12 @@ class Turner:
             return costs.odd_turn * (0.3 if named else 0.6), ()
         if toward >= STRAIGHT_DEG or (is_slight and fork > 0 and toward > -FORK_DEG):
             return costs.odd_turn / 3 * (step.degree == "sharp" and toward < 90), ()
-        if toward >= SLIGHT_DEG or (fork > 0 and toward > -OTHER_SIDE_DEG):
+        if (toward >= SLIGHT_DEG and not (fork < 0 and toward < OTHER_SIDE_DEG and step.degree != "slight")) or (
+            fork > 0 and toward > -OTHER_SIDE_DEG
+        ):
             return costs.odd_turn * (0.15 if is_slight else 0.3) * (1 if named and not stays else 2), ()
-        if toward < -(FORK_DEG if step.degree == "slight" else OTHER_SIDE_DEG):
+        is_other_branch = fork < 0 and step.degree != "slight" and not (turning.via or stays or here.is_link)
+        if is_other_branch or toward < -(FORK_DEG if step.degree == "slight" else OTHER_SIDE_DEG):
             return costs.wrong_side + costs.odd_turn * (not named), ("wrong_side",)
         if named and (not stays or step.degree == "slight" or turning.first.is_link or here.is_link):
             return costs.odd_turn * (0.6 if step.degree == "slight" else 1.0), ()
@@ -231,10 +244,12 @@ class Turner:
             return cost + costs.wrong_exit, ("wrong_exit",)
         if step.exit and self._exits and not numbered:
             cost += costs.unseen_end
-        leaves_freeway = here.road_class <= RoadClass.TRUNK and not here.is_link and turning.first.is_link
         is_signed = any(network.signs[sign].destinations for sign in shown)
         names_another = any((on and is_signed) or (to and is_sign) for on, to, is_sign in self._signs) and not any(met)
-        if leaves_freeway and names_another and not named and not (step.exit and numbered):
+        leaves_freeway = (
+            here.road_class <= (RoadClass.TRUNK if is_signed else RoadClass.MOTORWAY) and turning.first.is_link
+        )
+        if leaves_freeway and not here.is_link and names_another and not named and not (step.exit and numbered):
             return cost + costs.wrong_exit / 2, ("wrong_sign",)
         return cost, ()
 
