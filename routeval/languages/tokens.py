@@ -18,7 +18,7 @@ def token_pattern() -> re.Pattern[str]:
     return re.compile(
         rf"""
         (?i:{"|".join(streets.elisions)})['’](?!s\b)(?={letter}) | [A-Z]\.[A-Z]\.(?!\w) | [A-Za-z]\.[ºª]
-        | {letter}{inner}(?:[-‑–&](?:\d+(?:{marks}|[A-Z])?|{letter}{inner}))*
+        | {letter}{inner}(?:[-‑–&](?:\d+(?:(?:{marks})(?!{letter})|[A-Z])?|{letter}{inner}))*
         | (?:(?<!\S)\.\d+|\d/\d(?![\da-z]{{2}}|\d)|\d+(?:[.,]\d+)*)(?:(?:(?i:{marks})|[A-Z])(?!{letter}))?
         | [-=]{{1,2}}> | -- | [^\s\ufe0f]
         """,

@@ -47,7 +47,9 @@ def read_name(d: Draft, cue: Cue) -> None:
     if role in ("road", "bare", "perhaps"):
         _add_road(d, cue, role)
     elif role == "sign":
-        (d.extend(step, cue) if step and (d.in_clause or not d.moving) else d.begin(cue)).signs.append(name)
+        (
+            d.extend(step, cue) if step and (d.in_clause or not d.moving or not step.has_travel) else d.begin(cue)
+        ).signs.append(name)
     elif role == "at":
         _add_turning_point(d, cue)
     elif role and role != "origin":
