@@ -28,6 +28,7 @@ PART_OF_NAME = 1.0
 MISSPELT = 1.5
 BESIDE_EXACT = 1.5  # added to a loose match for a short form, such as "King", that another road has in full
 _CROSSING = [{meridian, parallel} for meridian in ("north", "south") for parallel in ("east", "west")]
+_OWNED = re.compile(r"\w['’]s (\w+ .+)")
 _REMEMBERED = 4096
 
 
@@ -119,6 +120,8 @@ class RoadNames:
             costs += [(road, cost + BESIDE_EXACT) for road, cost in loose if not asked.kind or cost < PART_OF_NAME]
         for road, cost in costs:
             matches[road] = min(cost, matches.get(road, cost))
+        if owned := not matches and _OWNED.search(name):  # "Marlow's Main Street"
+            return self._match(owned[1])
         return matches
 
     def _numbered(self, ref: Ref, *, is_address: bool) -> Matches:
@@ -194,10 +197,12 @@ class RoadNames:
         return keys if len(keys) <= 3 else []
 
     def _priced(self, asked: Spelling, found: list[tuple[int, float]]) -> list[tuple[int, float]]:
-        priced = []
+        priced, ways = [], street_words().ways
         for entry, cost in found:
             road, known = self._entries[entry]
             if asked.kind and known.kind and asked.kind not in (known.kind, *known.core[-1:]):
+                if (ways.get(asked.kind) == "path") != (ways.get(known.kind) == "path"):
+                    continue  # Bay Trail is no slip for Bay Street
                 cost += OTHER_KIND_OF_NUMBER if asked.key.isdigit() else OTHER_KIND
             if asked.direction and known.direction and asked.direction != known.direction:
                 across = {asked.direction, known.direction} in _CROSSING

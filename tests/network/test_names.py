@@ -132,3 +132,12 @@ def test_a_street_may_run_on_under_the_opposite_direction():
         "West 5th Street",
         "East 5th Street",
     }
+
+
+def test_a_possessive_is_no_part_of_a_name_unless_the_map_has_it():
+    assert costs("Marlow's Main Street", "Main Street") == {"Main Street": 0.0}
+    assert costs("King's Cross Road", "King's Cross Road", "Cross Road") == {"King's Cross Road": 0.0}
+
+
+def test_a_path_is_no_near_name_for_a_street():
+    assert costs("Bay Street", "Bay Trail") == {}

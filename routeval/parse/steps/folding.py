@@ -84,6 +84,7 @@ def fold_title(steps: list[Step], at: int) -> bool:
         if title.roads and turn.is_manoeuvre and all(name.described and not name.generic for name in turn.roads):
             turn.roads = []  # "Oak Street | turn right and follow the tram tracks"
     restating = [s for s in body if (_same_road(title, s) if named else s.turn == title.turn is not None)]
+    restating.sort(key=lambda step: step.vague and not step.roads)  # signs for Marlow are not yet Marlow Road
     restating += [
         s for s in body if s.is_manoeuvre and not (named and s.roads) and title.turn in (None, "either", s.turn)
     ]

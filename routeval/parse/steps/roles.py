@@ -48,7 +48,9 @@ def read_name(d: Draft, cue: Cue) -> None:
         _add_road(d, cue, role)
     elif role == "sign":
         (
-            d.extend(step, cue) if step and (d.in_clause or not d.moving or not step.has_travel) else d.begin(cue)
+            d.extend(step, cue)
+            if step and (d.in_clause or not d.moving or (step.is_manoeuvre and not step.has_travel))
+            else d.begin(cue)
         ).signs.append(name)
     elif role == "at":
         _add_turning_point(d, cue)
@@ -182,7 +184,7 @@ def take_subject(d: Draft, step: Step) -> None:
 
 def end_at_noticed(d: Draft, cue: Cue) -> None:
     """ "Look out for Oak Street, and turn left" turns there, unless the sentence goes on to say where."""
-    noticed, d.noticed = d.noticed, None
+    noticed, d.noticed = d.noticed, None if d.steps else d.noticed
     if not (noticed and noticed.tag == "name" and d.steps) or d.named_ahead or d.names_later:
         return
     if cue.start - noticed.end < MAX_REFERENCE and not d.steps[-1].has_ended:

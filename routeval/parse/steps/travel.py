@@ -15,7 +15,7 @@ def read_heading(d: Draft, cue: Cue) -> None:
     if d.remark:
         return
     is_another = step is not None and step.heading_deg not in (None, degrees) and (step.has_travel or not d.in_clause)
-    is_another |= d.is_sealed and d.names_later
+    is_another |= d.is_sealed and d.names_later and d.led_by != "follow"
     if step is None or is_another or id(step) in d.remarks or (d.lead_in is not None and step.has_ended):
         step = d.begin(cue)
     if step.heading_deg is None:
@@ -54,6 +54,8 @@ def read_count(d: Draft, cue: Cue) -> None:
         d.leg_before(cue, is_uncounted).count = replace(count, passing=False)
         return
     d.counted = unit
+    if d.remark and d.role == "at":
+        return  # it places a sight
     if d.role == "after" and unit == "block":
         count = replace(count, passing=False)
     if d.role == "before":

@@ -105,6 +105,8 @@ def bare_ordinal(line: Line, first: int, reach: int) -> Read | None:
     ordinal, after = ordinal_at(line, first)
     if ordinal is None or ordinal == "next" or after < reach:
         return None
+    if after < len(line.spans) and line.shapes[first] == "w" and read_quantity(line, after):  # "the first two lights"
+        return None
     own, shape = data(line.language.code, "streets"), line.shapes[first]
     has_article = line.words[first - 1] in own.get("articles", "").split() or shape == "H"
     is_foreign = shape == "o" and line.words[first].lstrip("0123456789") not in own.get("ordinal_marks", "").split()

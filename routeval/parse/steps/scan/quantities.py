@@ -8,6 +8,7 @@ from routeval.languages.language import MAX_COUNTED
 from routeval.parse.steps.cue import Cue
 from routeval.parse.steps.scan.line import Line
 
+LONGEST_STEP_M = 5e6
 MAX_COUNT = 500
 MAX_DIGITS = 12
 WIDEST_RANGE = 4  # "200 to 300 m" is one distance, and "1 to 50 m" is not
@@ -121,7 +122,7 @@ def _amount(line: Line, first: int) -> Found | None:
         return None  # Nine Mile Road
     is_article = words[first] in line.language.determiners and at == first + 1
     if line.shapes[first : at + 1] == "WW" or (
-        is_article and line.language.phrases.words.get(words[at], "").startswith("feature")
+        is_article and line.language.phrases.words.get(words[at], "").startswith(("feature", "ramp"))
     ):
         return None
     link, start = units.longest(words, after)
@@ -132,7 +133,8 @@ def _amount(line: Line, first: int) -> Found | None:
 
 def _measured(unit: str, value: float, span: tuple[int, int]) -> Cue:
     if unit.startswith("metres."):
-        return Cue("distance", *span, value * float(unit.partition(".")[2]))
+        metres = value * float(unit.partition(".")[2])
+        return Cue("distance", *span, metres) if metres <= LONGEST_STEP_M else Cue("noise", *span)
     if unit == "other":
         return Cue("noise", *span)
     fraction, whole = math.modf(min(value, MAX_COUNT))
