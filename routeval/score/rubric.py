@@ -22,7 +22,7 @@ def route_score(trace: Trace) -> int:
     kinds, breaks = {fault.kind for fault in faults}, {fault.kind for fault in faults if fault.severity == "break"}
     if not faults:
         return 3
-    if "wrong_start" in breaks:
+    if "wrong_start" in breaks or {"reversed", "unknown_road"} <= kinds:
         return 0
     if trace.is_outline:
         return int(trace.corridor >= MOST_OF_THE_WAY)

@@ -132,7 +132,7 @@ class Arriver:
         manoeuvre, marks = taken.course.manoeuvre, taken.evidence.marks(ending.visit)
         for part, (step, targets) in enumerate(taken.evidence.parts):
             for index, target in enumerate(targets):
-                is_street = target.roads and not target.spots
+                is_street = target.roads and target.clue.name and not target.clue.name.way
                 met = marks.get((part, index), ())
                 if not is_street or target.clue.role == "toward" or not target.roads.isdisjoint(manoeuvre.roads):
                     continue

@@ -71,7 +71,7 @@ class Corridor:
                 ):
                     assert stretch.label and stretch.label.course  # the words do not say where to leave it
                     yield stretch, self._best_of(stretch.label.course)
-                else:
+                if not repairs & _MENDED:
                     yield stretch, stretch.visits
             is_placed = not is_open and not ("wrong_heading" in repairs and stretch.as_told)
             is_joined = manoeuvre.is_named or (is_joined and not repairs)

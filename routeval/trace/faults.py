@@ -314,11 +314,11 @@ class Inspector:
         yield replace(fault, span=last_words)
 
     def _reversal(self, found: list[Fault]) -> Fault | None:
-        """Before the first break, the words may have led the reader far from the destination."""
-        breaks = [fault for fault in found if fault.severity == "break"]
-        if not breaks or any(fault.kind in ("reversed", "wrong_start") for fault in breaks):
+        """Before the route comes apart, the words may have led the reader far from the destination."""
+        grave = [f for f in found if f.severity == "break" or (f.kind == "unknown_road" and f.severity == "local")]
+        if not grave or any(fault.kind in ("reversed", "wrong_start") for fault in grave):
             return None
-        goal, broken = self.destination.point, min(f.stretch + (f.kind == "wrong_destination") for f in breaks)
+        goal, broken = self.destination.point, min(f.stretch + (f.kind == "wrong_destination") for f in grave)
         obeyed = [
             (index, stretch)
             for index, stretch in enumerate(self.stretches[:broken])
@@ -329,14 +329,16 @@ class Inspector:
         ]
         if not obeyed or self.destination.branch_at(obeyed[-1][1].end, obeyed[-1][1].network.projection):
             return None
-        ends_m = math.dist(obeyed[-1][1].end, goal)
-        lost_m = ends_m - min(math.dist(stretch.begin, goal) for _, stretch in obeyed)
-        if lost_m < max(AWAY_M, AWAY_SHARE * self.trip_m) or ends_m < self.trip_m:
-            return None
-        index, stretch = max(obeyed, key=lambda pair: math.dist(pair[1].end, goal) - math.dist(pair[1].begin, goal))
-        way = compass_word(bearing_deg(stretch.begin, stretch.end))
-        message = f"going {way} on {stretch.road} leads away from {self.destination.name}"
-        return self._fault("reversed", False, message, index, stretch.begin)
+        nearest_m, worst = self.trip_m, (0.0, 0, goal)
+        for index, stretch in obeyed:
+            end = _told_end(stretch) if stretch is self._before(broken) else stretch.end
+            nearest_m = min(nearest_m, math.dist(stretch.begin, goal))
+            worst = max(worst, (math.dist(end, goal) - math.dist(stretch.begin, goal), index, end))
+            if math.dist(end, goal) > max(self.trip_m, nearest_m + max(AWAY_M, AWAY_SHARE * self.trip_m)):
+                away = self.stretches[worst[1]]
+                message = f"going {compass_word(bearing_deg(away.begin, worst[2]))} on {away.road} leads away from {self.destination.name}"
+                return self._fault("reversed", False, message, worst[1], away.begin)
+        return None
 
     def _bridges(self) -> Iterator[Fault]:
         """A bridge need not be named on the map, but one that is crossed must be there."""
@@ -358,6 +360,14 @@ class Inspector:
                 if name.proper and not is_met and (roads or not any(arm.flags & Flag.BRIDGE for arm in around)):
                     fault = self._fault("unknown_road", True, f"the route crosses no {name.text}", index, around[0].end)
                     yield replace(fault, span=step.span)
+
+
+def _told_end(stretch: Stretch) -> Point:
+    """Where its stated length leads, though the search may have left it sooner to pick the route up again."""
+    assert stretch.label and stretch.label.course
+    visits = takewhile(lambda visit: visit.metres <= stretch.manoeuvre.told_m, stretch.label.course.visits())
+    last = max(visits, key=lambda visit: (not visit.untold, visit.metres), default=None)
+    return last.arm.end if last and last.metres > stretch.length_m else stretch.end
 
 
 def _astray(stretch: Stretch) -> tuple[Point, ...]:

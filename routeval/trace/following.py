@@ -20,6 +20,7 @@ JOG_M = 115.0  # along another street, to where a named one goes on
 U_TURN_M = 70.0  # within which two turns make one
 MAX_VISITS = 2500
 MAX_UNTOLD = 4.0  # corners and changes of name that a reader takes unprompted, as their cost
+AS_TOLD = 0.2  # how much road under another name counts, within the told length
 MAX_BREACH_M = 3000.0
 METRES_PER_COST = 200.0  # how much longer a cheaper way to the same arm may be
 
@@ -114,8 +115,8 @@ class Course:
                     changes = last.road != visit.arm.road and not (
                         visit.arm.is_link or view.is_same_road(last.road, visit.arm.road)
                     )
-                    untold += costs.renamed * changes + costs.renamed_per_km * last.length_m / 1000 * (
-                        bool(own) and at.metres > told_m
+                    untold += costs.renamed * changes + costs.renamed_per_km * last.length_m / 1000 * bool(own) * (
+                        1.0 if at.metres > told_m else AS_TOLD
                     )
                 at.on_road = visit.on_road or (None if last.is_link else at)
                 at.cost, at.untold = at.cost + untold, visit.untold + untold
@@ -134,7 +135,7 @@ class Course:
             return [((onward[0][0],), 0.0)]
         if not (here.is_link or here.is_roundabout) and here.road and (here.road in self._own or not self._own):
             own = [pair for pair in onward if pair[0].road == here.road or pair[0].road in self._own]
-            if len(own) == 1 and _runs_on(*own[0]):  # the commonest junction by far
+            if len(own) == 1 and _runs_on(*own[0]) and own[0][0].road == here.road:  # the commonest junction by far
                 return [((own[0][0],), 0.0)]
         if (
             here.is_roundabout and here.road in self._own and self.first.arm.is_roundabout
@@ -160,6 +161,15 @@ class Course:
         ]
         if self._own and here.road not in self._own:
             ways += [((arm,), 0.0) for arm, angle in onward if arm.road in self._own and abs(angle) < FORK_DEG]
+        if here.road in self._own and not self.manoeuvre.is_numbered:  # a through route may bear off under another name
+            kin = (
+                arm
+                for arm, angle in onward
+                if abs(angle) < STRAIGHT_DEG
+                and arm.road not in self._own
+                and not (arm.breach or arm.is_link or arm.is_roundabout)
+            )
+            ways += [((arm,), self._costs.renamed) for arm in kin if self.view.is_same_road(here.road, arm.road)]
         if goes_on:
             return ways
         ways += self._across_junction(visit)

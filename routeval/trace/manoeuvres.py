@@ -180,6 +180,8 @@ class _Planner:
         if not hints:
             return self._offer_roads_in_passing(last, final=new is None)
         name, roads = hints[0]
+        if new and new.step.turn == "around":
+            return None
         if new and not (new.roads or new.unknown or new.step.ramp or new.goes_by("ferry")):
             is_road = name.road_like or not (new.step.roundabout_exit or self._lookup.is_place(name))
             certain = is_road and len(hints) == 1 and not new.names and not last.step.ramp

@@ -58,6 +58,7 @@ class Label:
     heading_missed: bool = False  # by the stretch before
     misleading: Step | None = None  # the step before that puts this turn somewhere else
     start: Point | None = None  # if it begins part of the way along an arm
+    is_met: bool = False  # the next manoeuvre's road can be turned onto, lawfully or not
     is_obeyed: bool = False  # the next manoeuvre can be made as it is told
     course: Course | None = None
     evidence: Evidence | None = None
@@ -218,6 +219,7 @@ class Search:
                 option for option in turner.options(visit, named=named) if not (option.repairs and is_guess)
             ]:
                 self._offer_options(label, visit, options)
+                label.is_met = True
                 sound = [option.cost for option in options if not option.repairs]
                 label.is_obeyed |= named and not visit.untold and bool(sound)
                 is_new = not label.passed_m or visit.metres > label.passed_m[-1] + JUNCTION_M
@@ -310,7 +312,7 @@ class Search:
             repairs: tuple[Repair, ...] = ("vague",) if following.vague else ("jump",)
             if following.vague or "skip" in label.repairs:
                 cost += costs.vague + (spread / 2 if following.vague else spread)
-            elif following.mode != "drive" and gap_m <= HOP_M and left_at:
+            elif following.mode != "drive" and gap_m <= HOP_M and left_at and not label.is_met:
                 repairs, cost = (), cost + costs.vague + costs.jog_per_100m * gap_m / 100
             else:
                 cost += costs.jump + spread + costs.disobey * (label.is_guess or missed)
@@ -343,6 +345,8 @@ class Search:
         ):
             return
         for label in self._starts(-1, self._setting_out):
+            if label.first and label.first.arm.road in first.roads and not first.step.roundabout:
+                continue  # there is no turn onto the road that the reader is on
             label.cost += self._costs.passed_turning
             self._offer(label)
             if first.unknown:

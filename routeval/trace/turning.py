@@ -221,7 +221,8 @@ class Turner:
             fork > 0 and toward > -OTHER_SIDE_DEG
         ):
             return costs.odd_turn * (0.15 if is_slight else 0.3) * (1 if named and not stays else 2), ()
-        is_other_branch = fork < 0 and step.degree != "slight" and not (turning.via or stays or here.is_link)
+        is_other_branch = fork < 0 or side * turning.angle_deg < -FORK_DEG + SLIGHT_DEG
+        is_other_branch &= step.degree != "slight" and not (turning.via or stays or here.is_link)
         if is_other_branch or toward < -(FORK_DEG if step.degree == "slight" else OTHER_SIDE_DEG):
             return costs.wrong_side + costs.odd_turn * (not named), ("wrong_side",)
         if named and (not stays or step.degree == "slight" or turning.first.is_link or here.is_link):
