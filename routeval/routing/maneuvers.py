@@ -106,7 +106,8 @@ class _Reader:
             return True
         if not (road.names or road.refs) and RoadClass.FERRY in (self._class(index - 1), self._class(index)):
             return self._class(index - 1) != self._class(index)
-        others = [edge for edge in self._exits(before) if edge != onto and self._is_street(edge)]
+        is_lost_easily = not (road.names or road.refs or self._is_street(onto))  # one path is like another
+        others = [edge for edge in self._exits(before) if edge != onto and (is_lost_easily or self._is_street(edge))]
         return angle > TURN_DEG and any(abs(self._angle(before, edge)) < angle for edge in others)
 
     def _is_passage(self, stretch: _Stretch, previous: _Stretch | None) -> bool:
@@ -147,7 +148,8 @@ class _Reader:
         elif maneuver.road_class == RoadClass.FERRY:
             maneuver.kind = "ferry"
         elif same_road(self._road(previous.last), self._road(stretch.first)):
-            maneuver.kind = "u_turn" if abs(maneuver.angle_deg) > U_TURN_DEG else "stay"
+            is_hairpin = maneuver.road_class in (RoadClass.TRACK, RoadClass.PATH)
+            maneuver.kind = "u_turn" if abs(maneuver.angle_deg) > U_TURN_DEG and not is_hairpin else "stay"
         elif not between and (side := self._fork_side(stretch.first)):
             maneuver.kind, maneuver.angle_deg = "fork", side
         elif self._leaves_mini_roundabout(stretch.first):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from routeval.core.geo import compass_word, length_words
+from routeval.core.geo import compass_word, length_words, turn_deg
 from routeval.core.scenario import Mode, Place, Scenario
 from routeval.network.index import Network, RoadClass
 from routeval.routing.builtin import BuiltinRouter
@@ -47,9 +47,10 @@ def directions(scenario: Scenario, network: Network, order: Sequence[int] | None
 def _sentence(maneuver: Maneuver, start: Place) -> str:
     road, length = _road_words(maneuver), length_words(maneuver.length_m)
     side = "right" if maneuver.angle_deg > 0 else "left"
+    heading = compass_word(maneuver.heading_deg)
     match maneuver.kind:
         case "depart":
-            return f"From {start.name}, head {compass_word(maneuver.heading_deg)} on {road} for {length}."
+            return f"From {start.name}, head {heading} on {road} for {length}."
         case "ferry":
             return f"Take the ferry for {length}."
         case "u_turn":
@@ -63,10 +64,13 @@ def _sentence(maneuver: Maneuver, start: Place) -> str:
         case "roundabout":
             action = f"At the roundabout, take the exit onto {road}"
         case "exit" | "ramp":
-            joining = "merge" if abs(maneuver.angle_deg) < SLIGHT_DEG else f"turn {side}"
-            action = f"Take {_ramp_words(maneuver)}, then {joining} onto {road}"
+            joining = f"turn {side} onto {road}"
+            if abs(maneuver.angle_deg) < SLIGHT_DEG:
+                joining = f"merge onto {road} heading {heading}"
+            action = f"Take {_ramp_words(maneuver)}, then {joining}"
         case _ if abs(maneuver.angle_deg) < STRAIGHT_DEG:
-            return f"Continue onto {road} for {length}."
+            winds = abs(turn_deg(maneuver.heading_deg, maneuver.course_deg)) > SLIGHT_DEG
+            return f"Continue {'straight' if winds else heading} onto {road} for {length}."
         case _:
             angle = abs(maneuver.angle_deg)
             action = (

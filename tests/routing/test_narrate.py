@@ -23,7 +23,7 @@ def test_a_new_name_straight_ahead_is_no_turn_and_a_corner_in_one_road_is():
         {"sA": street("Old"), "ABt": street("New"), "Bx": street("Other")},
     )
     assert steps(town, "s", "t")[1:3] == [
-        "Continue onto New for 200 m.",
+        "Continue east onto New for 200 m.",
         "Turn right to stay on New and continue for 100 m.",
     ]
 
@@ -62,7 +62,7 @@ def test_a_freeway_exit_has_its_number_and_sign():
     )
     town = draw(picture, ways, nodes={"C": {"highway": "motorway_junction", "ref": "12B"}}, cell_m=50)
     assert steps(town, "s", "t")[1:3] == [
-        "Take the ramp, then merge onto I 9 and continue for 600 m.",
+        "Take the ramp, then merge onto I 9 heading east and continue for 600 m.",
         "Take exit 12B toward Townsville, then turn right onto End Road and continue for 200 m.",
     ]
 
