@@ -54,7 +54,7 @@ def describes(words: Sequence[str], landmark: Landmark) -> bool:
         parts: tuple[Part, ...] = ("names", "terms", "words")
         return any(is_of(landmark, kinds_called(phrase, part)) for part in parts)
 
-    tagged = set(plain_words(" ".join(landmark.tags.values())))
+    tagged = set(plain_words(" ".join(value for key, value in landmark.tags.items() if key != "operator")))
     return fits(" ".join(words)) or all(word in tagged or fits(word) for word in words)
 
 

@@ -3,10 +3,9 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,11 +20,10 @@ from routeval.network.landmark_names import SHORTEST_MISSPELT, SHORTEST_WITH_TWO
 from routeval.network.landmarks import HOUSE_NUMBER, NAMED
 from routeval.network.spelling import fold, plain_words, spell
 from routeval.scenarios.candidates import MISSPELT, PART_OF_NAME, WHOLE_NAME, Candidate, place_at
-from routeval.scenarios.standing import INCIDENTAL, SIGHT, STATION, called, kind_words, standing
+from routeval.scenarios.matches import Match, brand_of, distinct, may_be_one, trade_of, with_branches
+from routeval.scenarios.standing import INCIDENTAL, SIGHT, called, kind_words, standing
 
 SURROUNDINGS_M = 30_000.0
-SAME_PLACE_M = 120.0
-SAME_STOP_M = 350.0
 MOST_ALIASES = 6
 MOST_CANDIDATES = 200
 NEAR_SPELLING = 88
@@ -37,17 +35,6 @@ SETTLEMENT_RADIUS_M = {"city": 1000, "town": 600, "suburb": 500, "village": 400,
 _ADDRESS = re.compile(
     r"(?P<number>\d+[a-z]?)[\s,]+(?P<street>[^,]+)|(?P<street_first>[^,]+?)\s+(?P<number_last>\d+[a-z]?)"
 )
-
-
-class _Match(NamedTuple):
-    fit: int
-    landmark: Landmark
-    name: str
-    unsure: bool = False
-
-    @property
-    def spot(self) -> Point:
-        return self.landmark.x, self.landmark.y
 
 
 class Gazetteer:
@@ -92,26 +79,26 @@ class Gazetteer:
         """The nearest shops of a chain or places of a kind, and their count. Several lists mean several readings."""
         words = plain_words(re.sub(r"^an? ", "", text))
         chain = self._chain(words) if words else []
-        found = [] if len(chain) > 1 and _is_capitalised(text) else self._of_kind(text, kinds_called(text))
-        readings = [found or chain]
-        if not readings[0] and not kinds_called(text):
+        kinds = kinds_called(text)
+        others = {match.spot for match in chain if not is_of(match.landmark, kinds)}
+        is_chain = not kinds or (_is_capitalised(text) and len(others) >= CHAIN)  # a chain may be called Target
+        readings = [chain if is_chain else self._of_kind(text, kinds) or chain]
+        if not readings[0] and not kinds:
             by_kind = defaultdict(list)
             for match in self._of_kind(text, kinds_called(text, "terms")):
                 by_kind[match.landmark.kind].append(match)
             readings = list(by_kind.values())
 
-        def nearest(matches: list[_Match]) -> list[Candidate]:
+        def nearest(matches: list[Match]) -> list[Candidate]:
             matches = sorted(matches, key=lambda m: math.dist(near, m.spot) - m.landmark.radius_m)
-            return [
-                self._candidate(match, (WHOLE_NAME,)) for match in _distinct(matches[: 2 * most], _may_be_one)[:most]
-            ]
+            return [self._candidate(match, (WHOLE_NAME,)) for match in distinct(matches[: 2 * most], may_be_one)[:most]]
 
         return [nearest(each) for each in readings if each], len({m.spot for each in readings for m in each})
 
-    def _exactly(self, words: tuple[str, ...]) -> list[_Match]:
-        return [_Match(WHOLE_NAME, each, name) for known, each, name in self._names_holding(words) if known == words]
+    def _exactly(self, words: tuple[str, ...]) -> list[Match]:
+        return [Match(WHOLE_NAME, each, name) for known, each, name in self._names_holding(words) if known == words]
 
-    def _by_name(self, words: tuple[str, ...]) -> list[_Match]:
+    def _by_name(self, words: tuple[str, ...]) -> list[Match]:
         """All or part of a name, with words for its kind on either side: "Waterfront train station" is Waterfront."""
         found = self._exactly(words)
         is_settled = any(standing(match.landmark) != INCIDENTAL for match in found)
@@ -121,10 +108,12 @@ class Gazetteer:
                 for known, landmark, name in self._names_holding(part):
                     if known != words and part <= set(known) and all(describes(side, landmark) for side in rest):
                         is_whole = set(known) <= set(words) and not is_settled
-                        found.append(_Match(WHOLE_NAME if is_whole else PART_OF_NAME, landmark, name))
-        return _with_branches(found, words)
+                        # The Spa at Oak Park is only named after what was asked for.
+                        unsure = not (known[0] in words or rest or landmark.notable or standing(landmark) == SIGHT)
+                        found.append(Match(WHOLE_NAME if is_whole else PART_OF_NAME, landmark, name, unsure))
+        return with_branches(found, words)
 
-    def _of_kind(self, text: str, kinds: Sequence[Kind], named: Sequence[_Match] = ()) -> list[_Match]:
+    def _of_kind(self, text: str, kinds: Sequence[Kind], named: Sequence[Match] = ()) -> list[Match]:
         """With those of `named` that the words describe: a cathedral is often tagged only as a church."""
         places = [each for each in self._parsed(maybe_of(self._network.landmarks, kinds)) if is_of(each, kinds)]
         words = plain_words(text)
@@ -135,17 +124,20 @@ class Gazetteer:
             if set(words) <= set(plain_words(match.name))
         ]
         nameless = "the " + re.sub(r"^(?:the|an?) ", "", text, flags=re.IGNORECASE)
-        return [_Match(WHOLE_NAME, each, each.names[0] if each.names else nameless) for each in places]
+        return [Match(WHOLE_NAME, each, each.names[0] if each.names else nameless) for each in places]
 
-    def _chain(self, words: tuple[str, ...]) -> list[_Match]:
+    def _chain(self, words: tuple[str, ...]) -> list[Match]:
         found = [match for match in self._by_name(words) if match.fit == WHOLE_NAME]
-        found += [_Match(WHOLE_NAME, e, e.names[0]) for e in self._holding(words) if e.names and _brand(e) == words]
-        kinds = {match.landmark.kind for match in found}
+        found += [Match(WHOLE_NAME, e, e.names[0]) for e in self._holding(words) if e.names and brand_of(e) == words]
+        kinds = {trade_of(match.landmark) for match in found}
         found += [
-            _Match(WHOLE_NAME, landmark, name)  # "Albertsons Market"
+            Match(WHOLE_NAME, landmark, name)  # "Albertsons Market"
             for known, landmark, name in self._names_holding(words)
-            if known[: len(words)] == words and (landmark.kind in kinds or not (kinds or kinds_called(" ".join(words))))
+            if known[: len(words)] == words
+            and (trade_of(landmark) in kinds or not (kinds or kinds_called(" ".join(words))))
         ]
+        if any(match.landmark.kind == "shop=supermarket" for match in found):
+            found = [match for match in found if match.landmark.kind != "amenity=fuel"]
         return [match for match in found if standing(match.landmark) != INCIDENTAL] or found
 
     def at_address(self, text: str) -> list[Candidate]:
@@ -163,7 +155,7 @@ class Gazetteer:
                     and asked.direction in ("", known.direction)
                 ):
                     door = landmark._replace(kind="", notable=False, outline=[], names=[])
-                    found.append(_Match(WHOLE_NAME, door, landmark.address))
+                    found.append(Match(WHOLE_NAME, door, landmark.address))
         return [replace(candidate, what="address") for candidate in self._candidates(found)]
 
     def place_of(self, landmark: Landmark, name: str) -> Place:
@@ -179,7 +171,7 @@ class Gazetteer:
     def names(self) -> list[str]:
         return [entries[0][1] for entries in self._every_name.values()]
 
-    def _respelt(self, words: tuple[str, ...]) -> list[_Match]:
+    def _respelt(self, words: tuple[str, ...]) -> list[Match]:
         """With one word mended or lengthened. A word that the map has elsewhere may well have been meant as typed."""
         vocabulary = sorted({word for key in self._every_name for word in key.split()})
         found = []
@@ -196,26 +188,26 @@ class Gazetteer:
         best = min((match.fit for match in found), default=WHOLE_NAME)
         return [m._replace(fit=MISSPELT, unsure=m.unsure or best != WHOLE_NAME) for m in found if m.fit == best]
 
-    def _misspelt(self, words: tuple[str, ...]) -> list[_Match]:
+    def _misspelt(self, words: tuple[str, ...]) -> list[Match]:
         key = " ".join(words)
         near = process.extract(key, list(self._every_name), scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING)
         keys = [other for other, _, _ in near if re.findall(r"\d+", other) == re.findall(r"\d+", key)]
         return [
-            _Match(MISSPELT, *entry, unsure=other.replace(" ", "") != "".join(words))
+            Match(MISSPELT, *entry, unsure=other.replace(" ", "") != "".join(words))
             for other in keys
             for entry in self._every_name[other]
         ]
 
-    def _by_initials(self, text: str) -> list[_Match]:
+    def _by_initials(self, text: str) -> list[Match]:
         initials = text.removeprefix("the ").replace(".", "").lower()
         keys = [key for key in self._every_name if len(initials) > 2 and initials == "".join(w[0] for w in key.split())]
-        return [_Match(MISSPELT, *entry, unsure=True) for key in keys for entry in self._every_name[key]]
+        return [Match(MISSPELT, *entry, unsure=True) for key in keys for entry in self._every_name[key]]
 
-    def _candidates(self, found: list[_Match], equally: bool = False) -> list[Candidate]:
+    def _candidates(self, found: list[Match], equally: bool = False) -> list[Candidate]:
         """`equally` is for the places of a kind, of which none is likelier, and neighbours are not one."""
         namesakes = Counter((name, kind) for name, kind, _ in {(m.name, m.landmark.kind, m.spot) for m in found})
 
-        def rank(match: _Match) -> tuple[int, ...]:
+        def rank(match: Match) -> tuple[int, ...]:
             fit, landmark, name, _ = match
             if fit == WHOLE_NAME and standing(landmark) == INCIDENTAL:
                 return PART_OF_NAME, SIGHT, 2  # a bus stop called "Zoo" comes just after "City Zoo"
@@ -223,48 +215,15 @@ class Gazetteer:
 
         found = sorted(found, key=lambda m: (rank(m), -m.landmark.radius_m, m.spot, m.unsure))[:MOST_CANDIDATES]
         if equally:
-            return [self._candidate(match, (WHOLE_NAME,)) for match in _distinct(found, _may_be_one)]
-        return [self._candidate(match, rank(match)) for match in _distinct(found, lambda a, b: True)]
+            return [self._candidate(match, (WHOLE_NAME,)) for match in distinct(found, may_be_one)]
+        return [self._candidate(match, rank(match)) for match in distinct(found, lambda a, b: True)]
 
-    def _candidate(self, match: _Match, rank: tuple[int, ...]) -> Candidate:
+    def _candidate(self, match: Match, rank: tuple[int, ...]) -> Candidate:
         fit, landmark, name, unsure = match
         mapped_as = f', mapped as "{landmark.names[0]}"' if landmark.names[:1] not in ([name], []) else ""
         what = kind_words(landmark) + mapped_as + (", the closest spelling" if fit == MISSPELT else "")
         return Candidate(self.place_of(landmark, name), what, rank, unsure=unsure)
 
 
-def _distinct(found: list[_Match], may_be_one: Callable[[_Match, _Match], bool]) -> list[_Match]:
-    kept: list[_Match] = []
-    for match in found:
-        if not any(may_be_one(match, other) and _same_place(match.landmark, other.landmark) for other in kept):
-            kept.append(match)
-    return kept
-
-
 def _is_capitalised(text: str) -> bool:
     return text.istitle() or text.removeprefix("the ").istitle()
-
-
-def _brand(landmark: Landmark) -> tuple[str, ...]:
-    return plain_words(landmark.tags.get("brand", ""))
-
-
-def _with_branches(found: list[_Match], words: tuple[str, ...]) -> list[_Match]:
-    """ "Foodway" is as much Foodway Express as the one shop that is mapped under the bare name."""
-    shops = {m.landmark.kind for m in found if m.fit == WHOLE_NAME and not m.landmark.notable}
-
-    def is_branch(match: _Match) -> bool:
-        is_alike = match.landmark.kind in shops and plain_words(match.name)[: len(words)] == words
-        return bool(shops) and (is_alike or _brand(match.landmark) == words)
-
-    return [match._replace(fit=WHOLE_NAME) if is_branch(match) else match for match in found]
-
-
-def _may_be_one(a: _Match, b: _Match) -> bool:
-    """A named place is often mapped again as its building or its entrance."""
-    return a.name == b.name if a.landmark.kind == b.landmark.kind else bool(a.landmark.names) != bool(b.landmark.names)
-
-
-def _same_place(a: Landmark, b: Landmark) -> bool:
-    reach = SAME_STOP_M if min(standing(a), standing(b)) >= STATION else SAME_PLACE_M
-    return math.dist((a.x, a.y), (b.x, b.y)) <= reach + max(a.radius_m, b.radius_m)

@@ -183,7 +183,8 @@ class Finder:
         return replace(self.within_reach(place), name=f"{place.name} on {street}" if street else place.name, aliases=())
 
     def _unknown(self, text: str) -> str:
-        names = sorted({*self.gazetteer.names(), *(name for road in self.network.roads for name in road.names)})
+        roads = (road for index, road in enumerate(self.network.roads) if len(self.network.segments_of(index)))
+        names = sorted({*self.gazetteer.names(), *(name for road in roads for name in road.names)})
         nearest = _NEAREST.fullmatch(text)
         asked = nearest[1] or nearest[2] if nearest else text
         if kinds_called(asked) and "places" not in self.network.lacks:

@@ -54,6 +54,7 @@ def find(text):
         ("the castle", "c"),
         ("Graystones castle", "c"),
         ("the nearest bike shop", "a"),
+        ("Nearest Bike Shop", "a"),
         ("closest bicycle store", "a"),
         ("Bike Shop", "b"),
         ("the nearest dry cleaner", "x"),
@@ -71,7 +72,7 @@ def test_a_kind_is_understood_alone_or_beside_a_name(text, letter):
     assert great_circle_m(candidates[0].place.lonlat, town().lonlats[letter]) < 5
 
 
-@pytest.mark.parametrize("text", ["the bike shop", "Foodway", "the airport", "Pressed on Oak Street"])
+@pytest.mark.parametrize("text", ["the bike shop", "Foodway", "the airport", "Lodge", "Pressed on Oak Street"])
 def test_what_may_be_another_place_is_a_question(text):
     assert needs_choice(find(text))
 
