@@ -95,7 +95,7 @@ class Draft:
 
     def sight(self, cue: Cue) -> Step:
         """The step that holds what a remark says is seen."""
-        if self.placed:
+        if self.placed and self.turned:
             return self.leg_before(cue)
         if self.steps and self.lead_in is not None and self.acts_later:
             return self.steps[-1]
