@@ -28,6 +28,7 @@ PART_OF_NAME = 1.0
 MISSPELT = 1.5
 BESIDE_EXACT = 1.5  # added to a loose match for a short form, such as "King", that another road has in full
 _CROSSING = [{meridian, parallel} for meridian in ("north", "south") for parallel in ("east", "west")]
+LONG_NAME = 16  # letters: no two streets with names so long differ by only one
 _OWNED = re.compile(r"\w['’]s (\w+ .+)")
 _REMEMBERED = 4096
 
@@ -174,6 +175,9 @@ class RoadNames:
                 known = self._entries[entry][1]
                 if known.key != asked.key and asked.kind in ("", known.kind):
                     found.append((entry, PART_OF_NAME))
+        if not misspelt and len(asked.key) >= LONG_NAME:  # the map's own slip, on one stretch of the street
+            slipped = (key for key in _near_spellings(asked.key, self._keys) if OSA.distance(key, asked.key) == 1)
+            found += [(entry, 0.0) for key in slipped for entry in self._by_key[key]]
         if misspelt:
             for shorter in (asked.core[1:], asked.core[:-1]) if len(asked.core) > 2 else ():
                 found += [(entry, PART_OF_NAME) for entry in self._by_key.get("".join(shorter), ())]

@@ -141,3 +141,8 @@ def test_a_possessive_is_no_part_of_a_name_unless_the_map_has_it():
 
 def test_a_path_is_no_near_name_for_a_street():
     assert costs("Bay Street", "Bay Trail") == {}
+
+
+def test_a_slip_in_the_map_is_forgiven_in_a_long_name_and_not_in_a_short_one():
+    assert len(costs("Professor Ada Byron Street", "Professor Ada Byron Street", "Profesor Ada Byron Street")) == 2
+    assert costs("Marlow Street", "Marlow Street", "Marlowe Street") == {"Marlow Street": 0.0}

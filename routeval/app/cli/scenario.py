@@ -157,7 +157,7 @@ def run_generate(args: argparse.Namespace) -> int:
     seed = secrets.token_hex(16) if args.seed is None else args.seed
     generated = generate(chosen.network, args.count, seed, chosen.city, prefix, args.mode, chosen.path, args.language)
     settings = {"generator": GENERATOR_VERSION, "map_hash": chosen.network.hash, "seed": seed, "city": chosen.city}
-    manifest = manifest_of(generated, settings | {"mode": args.mode})
+    manifest = manifest_of(generated, settings | {"mode": args.mode, "language": args.language})
     for each in generated:
         write_text(folder / f"{each.scenario.id}.toml", dump_scenario(each.scenario, folder))
     write_text(manifest_path, json.dumps(manifest, indent=1) + "\n")
