@@ -118,7 +118,8 @@ class Finder:
                 if candidates:
                     return candidates
         is_address = re.match(r"\d+[a-z]?[\s,]+\S+\s+\S", text, re.IGNORECASE)  # never settle for the whole street
-        named += [] if is_address else streets.whole_streets(self.network, text)
+        is_kind = named and text.islower() and kinds_called(text)  # "the castle" is not Castle Street
+        named += [] if is_address or is_kind else streets.whole_streets(self.network, text)
         return [replace(each, asked=text) for each in sorted(named, key=lambda each: each.rank)]
 
     def _by_whereabouts(self, text: str, start: Place | None) -> list[Candidate]:
