@@ -18,6 +18,7 @@ Breach = Literal["wrong_way", "no_access"]
 
 # Plain integers, which are many times quicker than the enums.
 _LINK, _ROUNDABOUT, _ONE_WAY = int(Flag.LINK), int(Flag.ROUNDABOUT), int(AGAINST["drive"])
+_MOTORWAY = int(RoadClass.MOTORWAY)
 _BESIDE_STREET, _PEDESTRIAN = int(Flag.PAVEMENT | Flag.CROSSING), int(RoadClass.PEDESTRIAN)
 
 
@@ -103,7 +104,8 @@ class StreetView:
             streets.node_rules[tail],
         )
         barred = rules & self._barred or segment in self._closed
-        xy = streets.node_xy
+        xy, road = streets.node_xy, streets.segment_road[segment]
+        is_link = bool(flags & _LINK) or (road_class == _MOTORWAY and not road)  # a ramp mapped as a freeway
         bans = [
             streets.ban_path[streets.ban_path_start[ban] : streets.ban_path_start[ban + 1]].tolist()
             for ban in range(streets.ban_start[edge], streets.ban_start[edge + 1])
@@ -117,7 +119,7 @@ class StreetView:
             streets.segment_length[segment],
             streets.edge_bearing[edge],
             (streets.edge_bearing[back] + 180) % 360,
-            streets.segment_road[segment],
+            road,
             road_class,
             flags,
             streets.node_flags[head],
@@ -126,9 +128,9 @@ class StreetView:
             bool(barrier & self._barred),
             bool((rules | barrier) & self._private),
             bool((rules | streets.edge_rules[back]) & _ONE_WAY),
-            bool(flags & _LINK),
+            is_link,
             bool(flags & _ROUNDABOUT),
-            road_class <= _PEDESTRIAN and not flags & (_LINK | _BESIDE_STREET),
+            road_class <= _PEDESTRIAN and not (is_link or flags & _BESIDE_STREET),
             bool(flags & _BESIDE_STREET),
             bans,
         )

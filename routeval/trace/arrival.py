@@ -11,7 +11,7 @@ from routeval.network.junctions import JUNCTION_M, VIEW_M
 from routeval.network.view import Arm
 from routeval.trace.ending import Ending
 from routeval.trace.evidence import HEADING_DEG
-from routeval.trace.following import Course, Visit
+from routeval.trace.following import PLAIN_UNTOLD, Course, Visit
 from routeval.trace.manoeuvres import Manoeuvre, Plan
 from routeval.trace.mapped import MappedPlace
 from routeval.trace.other_way import other_ways
@@ -19,6 +19,7 @@ from routeval.trace.search import Label, Reading, Search
 
 IN_VIEW_M = 70.0  # beyond the destination's own radius
 SIGNS_M = 500.0  # the last of the way, which may be left to signs
+LAST_UNTOLD = 4.0  # no later step bears out the corners and changes of name on the last road
 GONE_BY_M = 400.0
 METRES_PER_COST = 60.0
 MAX_LAST_TURNS = 3  # with no name, such as those into a car park
@@ -198,7 +199,9 @@ class Arriver:
     def _entrances(self, before: Label, manoeuvre: Manoeuvre) -> Iterator[Arrival]:
         assert before.course
         turner, point = self._search.turners[before.index + 1], self._destination.point
-        near = sorted(before.course.visits(), key=lambda visit: math.dist(visit.arm.end, point))[: 10 * MAX_ENTRANCES]
+        near = sorted(before.course.plain_visits(), key=lambda visit: math.dist(visit.arm.end, point))[
+            : 10 * MAX_ENTRANCES
+        ]
         ways = [
             (visit, option)
             for visit in near
@@ -224,6 +227,10 @@ def _approach(course: Course, destination: MappedPlace) -> Approach:
     best: tuple[float, Visit, float, float, float] | None = None
     first_m, last_m = math.inf, -math.inf
     for visit in course.visits():
+        if visit.untold > PLAIN_UNTOLD and (first_m < math.inf or visit.untold > LAST_UNTOLD):
+            if first_m < math.inf:
+                break
+            continue
         if visit.metres - visit.arm.length_m > last_m + GONE_BY_M > -math.inf:
             break
         arm, begins_m = visit.arm, max(0.0, visit.metres - visit.arm.length_m)

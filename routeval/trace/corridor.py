@@ -80,7 +80,7 @@ class Corridor:
         """The branch of a road with the most good in it."""
         visits = [
             v
-            for v in takewhile(lambda visit: visit.metres < self._limit_m, course.visits())
+            for v in takewhile(lambda visit: visit.metres < self._limit_m, course.plain_visits())
             if not (v.untold or v.breach_m)
         ]
         totals: dict[Visit | None, float] = {}

@@ -10,7 +10,7 @@ class Costs:
     jog_per_100m: float = 2.5  # of street between a step's road and the next
     corner: float = 1.5  # a road turns off at a junction, and the reader with it
     renamed: float = 0.7  # a road runs on under another name
-    renamed_per_km: float = 0.5
+    renamed_per_km: float = 0.35
     minor_way: float = 2.0  # a lane, path or private road that the words do not ask for
     remark: float = 1.0  # a name that may be a road is not taken
     vague: float = 2.0  # the words leave the way to the reader

@@ -4,7 +4,7 @@ import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count, islice, takewhile
 from typing import Literal
 
 from routeval.core.geo import bearing_deg, turn_deg
@@ -16,15 +16,18 @@ from routeval.trace.manoeuvres import Manoeuvre
 from routeval.trace.marks import Marks
 
 STRAIGHT_DEG = 40.0
+SLIGHT_BEND_DEG = 12.0  # more, onto a road that is no smaller
 JOG_M = 115.0  # along another street, to where a named one goes on
 U_TURN_M = 70.0  # within which two turns make one
 MAX_VISITS = 2500
-MAX_UNTOLD = 4.0  # corners and changes of name that a reader takes unprompted, as their cost
+MAX_UNTOLD = 6.5  # corners and changes of name that a reader takes unprompted, as their cost
+PLAIN_UNTOLD = 2.5  # and those that they take without a doubt
 AS_TOLD = 0.2  # how much road under another name counts, within the told length
 MAX_BREACH_M = 3000.0
+LAST = 1e7  # metres that put a doubtful visit after all the others
 METRES_PER_COST = 200.0  # how much longer a cheaper way to the same arm may be
 
-_FERRY = int(RoadClass.FERRY)
+_FERRY, _MOTORWAY = int(RoadClass.FERRY), int(RoadClass.MOTORWAY)
 
 Breach = Literal["wrong_way", "no_access", "banned_turn"]
 _Way = tuple[tuple[Arm, ...], float]  # some arms in a row, and their cost
@@ -93,6 +96,10 @@ class Course:
                 self._visits.append(visit)
             yield self._visits[index]
 
+    def plain_visits(self) -> Iterator[Visit]:
+        """Those that a reader makes without a doubt. They come first."""
+        return takewhile(lambda visit: visit.untold <= PLAIN_UNTOLD, self.visits())
+
     def _explore(self) -> Iterator[Visit]:
         view, costs, own = self.view, self._costs, self._own
         order, seen, told_m = count(), set(), 1.3 * self.manoeuvre.told_m
@@ -123,61 +130,49 @@ class Course:
                 if last.road in own and visit.arm.road not in own:  # its name is back, so all is well
                     at.untold = min(at.untold, costs.renamed)
                 if at.untold <= MAX_UNTOLD and last.edge ^ 1 not in seen:
-                    heapq.heappush(queue, (at.metres + METRES_PER_COST * at.cost, next(order), at))
+                    heapq.heappush(
+                        queue,
+                        (at.metres + METRES_PER_COST * at.cost + LAST * (at.untold > PLAIN_UNTOLD), next(order), at),
+                    )
 
     def _ways_on(self, visit: Visit) -> list[_Way]:
-        here, onward = visit.arm, self.view.onward(visit.arm)
-        if (
-            len(onward) == 1
-            and not (here.is_link or onward[0][0].is_roundabout)
-            and (onward[0][0].road == here.road or abs(onward[0][1]) < FORK_DEG)
-        ):
-            return [((onward[0][0],), 0.0)]
-        if not (here.is_link or here.is_roundabout) and here.road and (here.road in self._own or not self._own):
-            own = [pair for pair in onward if pair[0].road == here.road or pair[0].road in self._own]
-            if len(own) == 1 and _runs_on(*own[0]) and own[0][0].road == here.road:  # the commonest junction by far
-                return [((own[0][0],), 0.0)]
-        if (
-            here.is_roundabout and here.road in self._own and self.first.arm.is_roundabout
-        ):  # a large circle with a name of its own
-            return [((arm,), 0.0) for arm, _ in onward if self._is_own(here, arm) and not arm.breach]
+        here, onward, costs = visit.arm, self.view.onward(visit.arm), self._costs
         if here.is_link:
             return self._along_ramp(visit)
+        if here.is_roundabout and here.road in self._own and self.first.arm.is_roundabout:  # a large, named circle
+            return [((arm,), 0.0) for arm, _ in onward if self._is_own(here, arm) and not arm.breach]
+        if plain := _plain_way_on(here, onward):
+            return [((plain,), 0.0)]
         # Only a road that the words name is followed round a corner.
-        widest_deg = 180.0 if here.road in self._own or not self._own else FORK_DEG
+        is_told = here.road in self._own or not self._own
         own = [
             (arm, abs(angle))
             for arm, angle in onward
-            if self._is_own(here, arm)
-            and abs(angle) < widest_deg
+            if (self._is_own(here, arm) or arm.road in self._own)
+            and (is_told or abs(angle) < FORK_DEG)
             and not (arm.is_roundabout or self._turns_back(visit, arm, angle))
         ]
         lawful = [(arm, angle) for arm, angle in own if not arm.breach]
         goes_on = any(not arm.is_link and angle < FORK_DEG for arm, angle in lawful)
         ways: list[_Way] = [
-            ((arm,), self._costs.corner * (angle >= FORK_DEG) * (1.0 if goes_on else 0.5))
+            ((arm,), costs.corner * (angle >= FORK_DEG) * (1.0 if goes_on else 0.5))
             for arm, angle in lawful
             if not (arm.is_link and goes_on)
         ]
-        if self._own and here.road not in self._own:
-            ways += [((arm,), 0.0) for arm, angle in onward if arm.road in self._own and abs(angle) < FORK_DEG]
-        if here.road in self._own and not self.manoeuvre.is_numbered:  # a through route may bear off under another name
-            kin = (
-                arm
-                for arm, angle in onward
-                if abs(angle) < STRAIGHT_DEG
-                and arm.road not in self._own
-                and not (arm.breach or arm.is_link or arm.is_roundabout)
-            )
-            ways += [((arm,), self._costs.renamed) for arm in kin if self.view.is_same_road(here.road, arm.road)]
-        if goes_on:
-            return ways
-        ways += self._across_junction(visit)
-        if all(cost for _, cost in ways):
-            ways += [((arm,), 0.0) for arm, angle in own if arm.breach and angle < 90]
-        if ways and here.road in self._own and (here.road_class <= RoadClass.TRUNK or self.manoeuvre.is_numbered):
-            return ways  # its signs lead the reader on
-        return ways + self._straight_on(visit, self._costs.corner * bool(ways))
+        if not goes_on:
+            ways += self._across_junction(visit)
+            if all(cost for _, cost in ways):
+                ways += [((arm,), 0.0) for arm, angle in own if arm.breach and angle < 90]
+        # The road ahead may go on under another name, though this one bears off or turns a corner.
+        taken = {arms[0] for arms, _ in ways}
+        for arms, cost in self._straight_on(visit):
+            is_other_freeway = here.road in self._own and here.road_class == arms[0].road_class == _MOTORWAY
+            is_branch = not arms[0].is_street or arms[0].breach or arms[0].road_class > here.road_class + 1
+            if not taken:
+                ways.append((arms, cost))
+            elif arms[0] not in taken and not is_other_freeway and not (goes_on and is_branch):
+                ways.append((arms, cost + costs.corner))
+        return ways
 
     def _is_own(self, here: Arm, arm: Arm) -> bool:
         """Whether it is the road that was named or, away from that, the one that the reader is on."""
@@ -261,13 +256,13 @@ class Course:
             return [((*straightest.via, straightest.arm), 0.0)]
         return ways
 
-    def _straight_on(self, visit: Visit, cost: float) -> list[_Way]:
+    def _straight_on(self, visit: Visit) -> list[_Way]:
         """The road that a reader stays on who does not turn."""
-        here, ahead_deg = visit.arm, visit.bearing_over(JUNCTION_M / 2)
+        here, ahead_deg, costs = visit.arm, visit.bearing_over(JUNCTION_M / 2), self._costs
         onward = [(arm, angle) for arm, angle in self.view.onward(here) if not arm.is_roundabout]
         alike = [(arm, abs(angle)) for arm, angle in onward if arm.is_street or arm.is_link or not here.is_street]
         if len(alike) == 1 and not alike[0][0].breach and alike[0][1] < HAIRPIN_DEG:  # it bends, with no choice
-            return [((alike[0][0],), cost + 2 * self._costs.corner * (alike[0][1] > FORK_DEG))]
+            return [((alike[0][0],), 2 * costs.corner * (alike[0][1] > FORK_DEG))]
         ahead = [
             (
                 bool(arm.breach),
@@ -277,17 +272,30 @@ class Course:
                 i,
             )
             for i, (arm, angle) in enumerate(onward)
-            if (off := min(abs(angle), abs(turn_deg(ahead_deg, arm.bearing_deg)))) < STRAIGHT_DEG
+            if (off := min(abs(angle), abs(turn_deg(ahead_deg, arm.bearing_deg))))
+            < STRAIGHT_DEG + SLIGHT_BEND_DEG * (arm.road_class <= here.road_class)
             and (arm.breach != "no_access" or arm.is_street)
         ]
-        ways: list[_Way] = []
-        for rank, (_, _, is_minor, _, index) in enumerate(sorted(ahead)[:2]):
-            ways.append(((onward[index][0],), cost + self._costs.minor_way * is_minor + self._costs.corner * rank))
-        return ways
+        return [
+            ((onward[index][0],), costs.minor_way * is_minor + costs.corner / 2 * (rank + (off > STRAIGHT_DEG)))
+            for rank, (_, _, is_minor, off, index) in enumerate(sorted(ahead)[:2])
+        ]
 
 
-def _runs_on(arm: Arm, angle: float) -> bool:
-    return abs(angle) < STRAIGHT_DEG and not (arm.breach or arm.is_link or arm.is_roundabout)
+def _plain_way_on(here: Arm, onward: list[tuple[Arm, float]]) -> Arm | None:
+    """The way on at the commonest kind of junction, where the road runs through and any others cross it."""
+    plain = None
+    for arm, angle in onward:
+        is_ahead = abs(angle) < FORK_DEG or (len(onward) == 1 and arm.road == here.road)
+        if (
+            is_ahead
+            and not (plain or arm.breach or arm.is_link or arm.is_roundabout)
+            and (arm.road == here.road or len(onward) == 1)
+        ):
+            plain = arm
+        elif (is_ahead and (arm.is_street or len(onward) == 1)) or arm.is_roundabout or (arm.road == here.road != 0):
+            return None
+    return plain
 
 
 def _doubles_back(visit: Visit, turning: Turning) -> bool:

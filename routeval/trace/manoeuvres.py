@@ -177,6 +177,11 @@ class _Planner:
         ends = [clue for clue in last.steps[-1].clues if clue.role == "end" and clue.name and clue.name.proper]
         told = [*(clue.name for clue in reversed(ends) if clue.name), *(last.step.signs if last.step.ramp else ())]
         hints = [(name, roads) for name in told if (roads := self._lookup.own(name)) and not last.is_on(roads)]
+        if not hints and new and new.side and not new.names and (unknown := self._unknown_corner(ends)):
+            new.unknown, new.names = (
+                unknown,
+                [unknown],
+            )  # "At Oak Street, turn left" is as wrong as "left onto Oak Street"
         if not hints:
             return self._offer_roads_in_passing(last, final=new is None)
         name, roads = hints[0]
@@ -194,6 +199,13 @@ class _Planner:
             if last.step.ramp and not last.is_named:  # a ramp has no heading of its own
                 self._done[-1].heading_deg, last.heading_deg = last.heading_deg, None
         return None
+
+    def _unknown_corner(self, ends: list[Clue]) -> Name | None:
+        names = [clue.name for clue in ends if clue.name]
+        is_known = any(self._lookup.roads([name]) or self._lookup.spots(name) for name in names)
+        return (
+            None if is_known else next((name for name in names if name.road_like and name.way in (None, "road")), None)
+        )
 
     def _offer_roads_in_passing(self, last: Manoeuvre, *, final: bool) -> None:
         """A bridge that a step crosses, or a road that it goes by, may lie between its own road and the next."""

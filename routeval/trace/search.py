@@ -26,7 +26,7 @@ from routeval.trace.mapped import DOOR_M, MappedPlace
 from routeval.trace.starts import first_arms
 from routeval.trace.turning import Option, Repair, Turner
 
-BEAM = 10  # readings with as many repairs that are carried past one manoeuvre
+BEAM = 12  # readings with as many repairs that are carried past one manoeuvre
 BEAM_COST = 12.0  # how much dearer than the best a reading may be
 NEAR_BEAM_COST = 5.0  # and than the best with as many repairs
 MAX_REPAIRS = 10  # after which the reader is lost, and the rest is not followed
@@ -280,7 +280,7 @@ class Search:
         leading_on = roads_meeting(
             network, network.segments_of_near(after, label.course.first.arm.end, told_m + REACH_M[1] / 2)
         )
-        for visit in label.course.visits():
+        for visit in label.course.plain_visits():
             self._work += 1
             is_early = found < 2 and 0.6 * told_m < visit.metres < LOOK_AHEAD_M + told_m
             if not is_early and leading_on.isdisjoint(arm.road for arm, _ in turner.view.onward(visit.arm)):
@@ -299,7 +299,7 @@ class Search:
         costs, index = self._costs, label.index + 1
         following, view = self.manoeuvres[index], self.turners[index].view
         visits = (
-            [visit for visit in label.course.visits() if not visit.breach or visit is label.course.first]
+            [visit for visit in label.course.plain_visits() if not visit.breach or visit is label.course.first]
             if label.course
             else []
         )

@@ -47,6 +47,7 @@ class Turner:
         signed = [*step.signs, *toward] if step.ramp or step.degree == "slight" or not manoeuvre.is_named else []
         self._signs = [(lookup.signs(name), lookup.own(name).keys(), name in step.signs) for name in signed[:4]]
         self._exits = lookup.signs_of_exit(step.exit) if step.exit else set()
+        self._own_signs = {sign for name in manoeuvre.names[:2] for sign in lookup.signs(name)} if step.ramp else set()
         self._side, self._by_path = manoeuvre.side, manoeuvre.goes_by("path", "square") or step.off_road
         self._turns_round = step.turn == "around" or manoeuvre.back
         self._by_ferry = manoeuvre.goes_by("ferry")
@@ -61,6 +62,7 @@ class Turner:
             ways = [way for way in turnings(view, here) if way.arm.road in roads and self._enters(here, way)]
             if self._step.ramp or self._step.degree == "slight":  # the next step may be told from the ramp itself
                 ramps = {way.first for way in ways if way.first.is_link and way.via}
+                ramps |= {arm for arm, _ in onward if arm.is_link and arm.sign in self._own_signs and not arm.breach}
                 ways += [turning for turning in turnings(view, here) if turning.arm in ramps and not turning.via]
         elif len(onward) < 2 and not (self._step.turn == "around" or self._by_ferry or self._is_corner(here)):
             return []
