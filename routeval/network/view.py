@@ -11,6 +11,7 @@ from routeval.core.geo import Point, turn_deg
 from routeval.core.scenario import Mode
 from routeval.network.grid import CELL_M
 from routeval.network.index import AGAINST, BARRED, PRIVATE, Flag, Network, RoadClass
+from routeval.network.spelling import spell
 
 MAX_ARMS = 300_000  # that a view remembers
 
@@ -59,6 +60,7 @@ class StreetView:
         self._streets = type(network.streets)(*(np.asarray(array).data for array in network.streets))  # type: ignore[arg-type]
         self._barred, self._against, self._private = int(BARRED[mode]), int(AGAINST[mode]), int(PRIVATE[mode])
         self._arms: dict[int, Arm] = {}
+        self._road_marks: dict[int, frozenset[str]] = {}
         self._roads_by_cell: dict[tuple[int, int], frozenset[int]] = {}
 
     def arm(self, edge: int) -> Arm:
@@ -84,11 +86,18 @@ class StreetView:
         return roads
 
     def is_same_road(self, one: int, other: int) -> bool:
-        """Whether they share their name or a route number."""
+        """Whether they share a route number, or their name but for its direction and kind."""
         if one == other or not (one and other):
             return one == other != 0
-        a, b = self.network.roads[one], self.network.roads[other]
-        return bool(a.names and a.names[:1] == b.names[:1]) or not set(a.refs).isdisjoint(b.refs)
+        return not self._marks_of(one).isdisjoint(self._marks_of(other))
+
+    def _marks_of(self, road: int) -> frozenset[str]:
+        if (marks := self._road_marks.get(road)) is None:
+            names, refs = self.network.roads[road]
+            marks = self._road_marks[road] = frozenset(
+                [*(spell(name).key for name in names[:1]), *(f"#{ref}" for ref in refs)]
+            )
+        return marks
 
     def is_banned(self, arm: Arm, before: Iterable[Arm]) -> bool:
         """Whether a turn restriction forbids this arm after those, which are given latest first."""

@@ -401,7 +401,7 @@ def _exit_words(stretch: Stretch) -> str:
     shown = next(
         (f"is signed {', '.join(sign.destinations[:3])}" for sign in signs if sign.destinations), "leads elsewhere"
     )
-    return f"no exit here is for {step.signs[0].text}: this one {shown}"
+    return f"no exit here is for {next(name for name in step.names if name.proper).text}: this one {shown}"
 
 
 def _meet_off_the_map(before: Stretch, stretch: Stretch) -> bool:

@@ -22,6 +22,7 @@ U_TURN_M = 70.0  # within which two turns make one
 MAX_VISITS = 2500
 MAX_UNTOLD = 6.5  # corners and changes of name that a reader takes unprompted, as their cost
 PLAIN_UNTOLD = 2.5  # and those that they take without a doubt
+MAIN_ROAD = 0.5  # how much a main road under another name counts
 AS_TOLD = 0.2  # how much road under another name counts, within the told length
 MAX_BREACH_M = 3000.0
 LAST = 1e7  # metres that put a doubtful visit after all the others
@@ -103,12 +104,19 @@ class Course:
     def _explore(self) -> Iterator[Visit]:
         view, costs, own = self.view, self._costs, self._own
         order, seen, told_m = count(), set(), 1.3 * self.manoeuvre.told_m
+        passed: dict[tuple[int, float, float], Visit] = {}
         queue = [(0.0, next(order), self.first)]
         while queue and len(seen) < MAX_VISITS:
             _, _, visit = heapq.heappop(queue)
             if visit.arm.edge in seen:
                 continue
             seen.add(visit.arm.edge)
+            if visit.arm.one_way and not (visit.arm.is_link or visit.arm.is_roundabout):
+                cell = visit.arm.road, visit.arm.end[0] // U_TURN_M, visit.arm.end[1] // U_TURN_M
+                earlier = passed.setdefault(cell, visit)
+                is_opposed = abs(turn_deg(earlier.arm.arriving_deg, visit.arm.arriving_deg)) > 165
+                if is_opposed and earlier in visit.trail():  # it has come back along the other carriageway
+                    continue
             yield visit
             if visit.breach_m > MAX_BREACH_M or visit.metres > self.limit_m:
                 continue
@@ -123,7 +131,7 @@ class Course:
                         visit.arm.is_link or view.is_same_road(last.road, visit.arm.road)
                     )
                     untold += costs.renamed * changes + costs.renamed_per_km * last.length_m / 1000 * bool(own) * (
-                        1.0 if at.metres > told_m else AS_TOLD
+                        AS_TOLD if at.metres < told_m else MAIN_ROAD if last.road_class <= RoadClass.SECONDARY else 1.0
                     )
                 at.on_road = visit.on_road or (None if last.is_link else at)
                 at.cost, at.untold = at.cost + untold, visit.untold + untold
@@ -164,14 +172,14 @@ class Course:
             if all(cost for _, cost in ways):
                 ways += [((arm,), 0.0) for arm, angle in own if arm.breach and angle < 90]
         # The road ahead may go on under another name, though this one bears off or turns a corner.
-        taken = {arms[0] for arms, _ in ways}
+        taken = {arms[-1] for arms, _ in ways}
         for arms, cost in self._straight_on(visit):
             is_other_freeway = here.road in self._own and here.road_class == arms[0].road_class == _MOTORWAY
             is_branch = not arms[0].is_street or arms[0].breach or arms[0].road_class > here.road_class + 1
             if not taken:
                 ways.append((arms, cost))
             elif arms[0] not in taken and not is_other_freeway and not (goes_on and is_branch):
-                ways.append((arms, cost + costs.corner))
+                ways.append((arms, cost + costs.corner * (1.0 if goes_on else 0.5)))
         return ways
 
     def _is_own(self, here: Arm, arm: Arm) -> bool:
@@ -179,6 +187,10 @@ class Course:
         if here.road in self._own:
             return arm.road in self._own
         return self.view.is_same_road(here.road, arm.road)
+
+    def _number(self, arm: Arm) -> list[str]:
+        names, refs = self.view.network.roads[arm.road]
+        return (refs or names)[:1]
 
     def _turns_back(self, visit: Visit, arm: Arm, angle: float) -> bool:
         """Whether it would take the reader onto the other half of a dual carriageway."""
@@ -205,9 +217,7 @@ class Course:
             and left.arm.road_class == RoadClass.MOTORWAY
             and not left.arm.is_link
         ):
-            onward = [
-                pair for pair in onward if pair[0].is_link or not self.view.is_same_road(left.arm.road, pair[0].road)
-            ]
+            onward = [pair for pair in onward if pair[0].is_link or self._number(pair[0]) != self._number(left.arm)]
         is_bound = (
             bool(self._own) and not visit.on_road and self.first.arm.road not in self._own
         )  # it was taken for the sake of one road

@@ -64,6 +64,11 @@ class Manoeuvre:
         return bool(self.side) or self.heading_deg is not None
 
     @property
+    def is_signed(self) -> bool:
+        """Whether a sign that the words quote shows where to make it."""
+        return bool(self.step.exit or self.step.signs or (self.step.ramp and self.step.aim))
+
+    @property
     def clues(self) -> list[Clue]:
         return [clue for step in self.steps for clue in step.clues]
 

@@ -228,7 +228,7 @@ class Search:
 
     def _offer_options(self, label: Label, visit: Visit, options: list[Option], *also: Repair) -> None:
         following = self.manoeuvres[label.index + 1]
-        is_signed = (following.is_named and not also) or bool(following.step.exit or following.step.signs)
+        is_signed = (following.is_named and not also) or following.is_signed
         cost, fit, heading_missed = self._closing(label, visit, is_signed=is_signed)
 
         if heading_missed and following.heading_deg is not None:  # one slip: the side was told facing the other way
@@ -389,4 +389,4 @@ def _restates(before: Manoeuvre, following: Manoeuvre) -> bool:
     same_road = before.is_on(following.roads) if following.is_named else not following.unknown
     if step.degree == "slight" or step.turn in (None, "straight"):
         return same_road and (following.is_named or not step.exit) and not step.roundabout_exit
-    return same_road and step.turn == before.step.turn and not before.is_measured
+    return same_road and step.turn == before.step.turn and not (before.is_measured or before.step.ramp)

@@ -217,6 +217,14 @@ class Turner:
         fork = fork_side(self.view, here, turning.first) * side if merges or not turning.via else 0
         if step.degree == "slight" and toward > FORK_DEG * 1.3 and not turning.ramp_m:
             return costs.odd_turn * (0.3 if named else 0.6), ()
+        if (
+            stays
+            and not is_slight
+            and toward < STRAIGHT_DEG
+            and toward > -OTHER_SIDE_DEG
+            and not (fork > 0 and toward > 0)
+        ):
+            return None  # the road only bends
         if toward >= STRAIGHT_DEG or (is_slight and fork > 0 and toward > -FORK_DEG):
             return costs.odd_turn / 3 * (step.degree == "sharp" and toward < 90), ()
         if (toward >= SLIGHT_DEG and not (fork < 0 and toward < OTHER_SIDE_DEG and step.degree != "slight")) or (
