@@ -6,7 +6,8 @@ from routeval.core.result import Result
 
 # By net score: the least reward, and what full progress adds. The bands do not touch, so the rubric's order holds.
 # A vague outline can score 1, so that band starts low and nearly all of it has to be earned by progress.
-_BANDS = {0: (0.01, 0.04), 1: (0.06, 0.49), 2: (0.6, 0.2), 3: (1.0, 0.0)}
+# Progress is squared, so that a fragment hit by luck pays little.
+_BANDS = {0: (0.01, 0.01), 1: (0.03, 0.32), 2: (0.4, 0.3), 3: (1.0, 0.0)}
 
 
 def reward_of(result: Result) -> float:
@@ -19,4 +20,4 @@ def reward_of(result: Result) -> float:
     if result.route_score is None or result.net < 0:
         return 0.0
     least, span = _BANDS[result.net]
-    return round(least + span * min(1.0, max(0.0, result.progress)), 6)
+    return round(least + span * min(1.0, max(0.0, result.progress)) ** 2, 6)

@@ -84,7 +84,8 @@ class Arriver:
         ):
             return False
         manoeuvre = self._plan.manoeuvres[max(taken.index, 0)]
-        return manoeuvre.is_named or any(step.vague for step in manoeuvre.steps) or self._is_spoken_of(manoeuvre)
+        is_guided = any(each.is_named for each in self._plan.manoeuvres) and self._is_spoken_of(manoeuvre)
+        return manoeuvre.is_named or is_guided or any(step.vague for step in manoeuvre.steps)
 
     def _measured(self, last: Label, taken: Label, ending: Ending, approach: Approach) -> Arrival:
         """The road brings the destination into view, but the words may put it somewhere else along it."""
@@ -133,7 +134,8 @@ class Arriver:
         manoeuvre, marks = taken.course.manoeuvre, taken.evidence.marks(ending.visit)
         for part, (step, targets) in enumerate(taken.evidence.parts):
             for index, target in enumerate(targets):
-                is_street = target.roads and target.clue.name and not target.clue.name.way
+                name = target.clue.name
+                is_street = target.roads and name and not (name.way or self._destination.is_called(name.text))
                 met = marks.get((part, index), ())
                 if not is_street or target.clue.role == "toward" or not target.roads.isdisjoint(manoeuvre.roads):
                     continue

@@ -24,6 +24,7 @@ FEW_BLOCKS_M = 350.0  # a gap that a reader would get over
 CORNER_M = 75.0
 ONE_BLOCK_M = 220.0
 FEW_BLOCKS_SHARE = 0.15  # of a short trip
+SIGNS_SHARE = 0.25
 LONG_TRIP_M = 8000.0
 TOWN_M = 2500.0  # at either end of a long trip, where a reader recovers from more
 IN_TOWN_GAP_M = 900.0
@@ -68,6 +69,11 @@ class Inspector:
     @property
     def trip_m(self) -> float:
         return math.dist(self.start.point, self.destination.point)
+
+    @property
+    def _signs_m(self) -> float:
+        """How much of the way may be left to the reader."""
+        return min(SIGNS_M, max(VIEW_M, SIGNS_SHARE * self.trip_m))
 
     def faults(self) -> list[Fault]:
         found: list[Fault] = []
@@ -203,7 +209,7 @@ class Inspector:
         )
         if manoeuvre.vague or (before is None and is_highway and gap_m < max(TOWN_M, self.trip_m / 4)):
             self._vague_m += gap_m
-            if self._vague_m <= SIGNS_M:
+            if self._vague_m <= self._signs_m:
                 return
             self._vague_m, message = 0.0, f"the {apart} to {stretch.road} is left to the reader"
             fault = self._fault("missing_steps", is_local or gap_m < 2 * SIGNS_M, message, index, leaves)
@@ -297,7 +303,7 @@ class Inspector:
             fault = self._fault(
                 "wrong_destination", False, f"it goes to a farther {branch.name}, {away}", index, stretch.end
             )
-        elif arrival.verdict == "by_signs" and gap_m + self._vague_m <= SIGNS_M:
+        elif arrival.verdict == "by_signs" and gap_m + self._vague_m <= self._signs_m:
             return
         elif arrival.verdict == "by_signs" and not passes_door:
             message = f"the last {length_words(gap_m)} to {name} is left to the reader"

@@ -28,7 +28,7 @@ MAX_BREACH_M = 3000.0
 LAST = 1e7  # metres that put a doubtful visit after all the others
 METRES_PER_COST = 200.0  # how much longer a cheaper way to the same arm may be
 
-_FERRY, _MOTORWAY = int(RoadClass.FERRY), int(RoadClass.MOTORWAY)
+_FERRY, _MOTORWAY, _PATH = int(RoadClass.FERRY), int(RoadClass.MOTORWAY), int(RoadClass.PATH)
 
 Breach = Literal["wrong_way", "no_access", "banned_turn"]
 _Way = tuple[tuple[Arm, ...], float]  # some arms in a row, and their cost
@@ -270,6 +270,9 @@ class Course:
         """The road that a reader stays on who does not turn."""
         here, ahead_deg, costs = visit.arm, visit.bearing_over(JUNCTION_M / 2), self._costs
         onward = [(arm, angle) for arm, angle in self.view.onward(here) if not arm.is_roundabout]
+        if here.road_class == _PATH and not here.road:  # paths wind, and seldom have a main branch
+            paths = [(abs(angle), arm) for arm, angle in onward if abs(angle) < 90 and not arm.breach]
+            return [((arm,), costs.corner * (off / 90) ** 2) for off, arm in paths]
         alike = [(arm, abs(angle)) for arm, angle in onward if arm.is_street or arm.is_link or not here.is_street]
         if len(alike) == 1 and not alike[0][0].breach and alike[0][1] < HAIRPIN_DEG:  # it bends, with no choice
             return [((alike[0][0],), 2 * costs.corner * (alike[0][1] > FORK_DEG))]
