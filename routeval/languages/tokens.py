@@ -19,7 +19,7 @@ def token_pattern() -> re.Pattern[str]:
         rf"""
         (?i:{"|".join(streets.elisions)})['’](?!s\b)(?={letter}) | [A-Z]\.[A-Z]\.(?!\w) | [A-Za-z]\.[ºª]
         | {letter}{inner}(?:[-‑–&](?:\d+(?:(?:{marks})(?!{letter})|[A-Z])?|{letter}{inner}))*
-        | (?:(?<!\S)\.\d+|\d/\d(?![\da-z]{{2}}|\d)|\d+(?:[.,]\d+)*)(?:(?:(?i:{marks})|[A-Z])(?!{letter}))?
+        | (?:(?<!\S)\.\d+|\d/\d(?![\da-z]{{2}}|\d)|\d+(?:[.,]\d+)*)(?:(?:(?i:{marks})|[A-Za-d])(?!{letter}))?
         | [-=]{{1,2}}> | -- | [^\s\ufe0f]
         """,
         re.VERBOSE,

@@ -81,7 +81,9 @@ class RoadNames:
             if ref.branch:
                 self._by_number[ref.number + ref.branch].append((road, ref.network))
         else:
-            self._add_spelling(road, spell(name))
+            before_bracket = name.partition("(")[0].strip() or name
+            for spelling in dict.fromkeys(map(spell, (name, before_bracket))):
+                self._add_spelling(road, spelling)
 
     def _add_spelling(self, road: int, spelling: Spelling) -> None:
         entry = len(self._entries)

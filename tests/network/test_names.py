@@ -146,3 +146,7 @@ def test_a_path_is_no_near_name_for_a_street():
 def test_a_slip_in_the_map_is_forgiven_in_a_long_name_and_not_in_a_short_one():
     assert len(costs("Professor Ada Byron Street", "Professor Ada Byron Street", "Profesor Ada Byron Street")) == 2
     assert costs("Marlow Street", "Marlow Street", "Marlowe Street") == {"Marlow Street": 0.0}
+
+
+def test_a_name_is_found_without_what_the_map_adds_in_brackets():
+    assert costs("Triq il-Ballut", "Triq il-Ballut (Triq Qadima)") == {"Triq il-Ballut (Triq Qadima)": 0.0}

@@ -13,7 +13,7 @@ from routeval.parse.steps.scan.line import Line
 Knows = Callable[[str], bool]  # whether the map has a road of just this name
 
 MAX_PLAIN_WORDS = 4
-MAX_KNOWN_WORDS = 6
+MAX_KNOWN_WORDS = 7
 MAX_CHARACTERS = 9  # of a name in a script without spaces, before its kind
 SHORTEST_STEM = 2
 
@@ -48,8 +48,8 @@ def known_end(line: Line, at: int, shaped: int, knows: Knows) -> int:
     """The index after a longer name that the map has, as in "León y Castillo" or "Unter den Linden"."""
     shapes = line.shapes[at : at + MAX_KNOWN_WORDS]
     for size in range(len(shapes), max(shaped - at, 1), -1):
-        is_plausible = shapes[size - 1] in "CWVSB" or shapes[0] in "pb"
-        is_unbroken = all(word[:1].isalnum() for word in line.words[at : at + size])
+        is_plausible = shapes[size - 1] in "CFWVSB" or shapes[0] in "pb"
+        is_unbroken = all(word[:1].isalnum() or word == "-" for word in line.words[at : at + size])
         if is_plausible and is_unbroken and knows(line.written(at, at + size)):
             return at + size
     return shaped

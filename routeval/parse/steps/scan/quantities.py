@@ -122,7 +122,7 @@ def _amount(line: Line, first: int) -> Found | None:
         return None  # Nine Mile Road
     is_article = words[first] in line.language.determiners and at == first + 1
     if line.shapes[first : at + 1] == "WW" or (
-        is_article and line.language.phrases.words.get(words[at], "").startswith(("feature", "ramp"))
+        is_article and line.language.phrases.words.get(words[at], "").startswith("feature")
     ):
         return None
     link, start = units.longest(words, after)
