@@ -104,6 +104,12 @@ def find_titles(page: Page, blocks: list[Block], mentions: list[Mention]) -> lis
     return [Title(span, bool(page.says("homeward").match(page.plain, span[0]))) for span in titles]
 
 
+def _is_only_a_place(text: str, span: Span, mentions: list[Mention]) -> bool:
+    """As in "2. The zoo: left on Oak"."""
+    named = sum(m.span[1] - m.span[0] for m in mentions if span[0] <= m.span[0] < span[1])
+    return named >= len(text) / 2
+
+
 def _titles(page: Page, blocks: list[Block], mentions: list[Mention]) -> list[Span]:
     titles, plain, leg_title = [], page.plain, page.says("leg_title")
     for block, below in zip(blocks, [*blocks[1:], blocks[-1]], strict=True):
@@ -121,6 +127,7 @@ def _titles(page: Page, blocks: list[Block], mentions: list[Mention]) -> list[Sp
             )
             of_a_leg = bool(leg_title.match(plain, block.span[0]) or leg_title.match(plain, block.body[0]))
             of_a_leg |= bool(block.label and page.says("leg_to").search(text))
+            of_a_leg |= bool(block.label) and _is_only_a_place(text, span, mentions)
             titled = (bool(block.label) and (between_places or (of_a_leg and names_place))) or (
                 heads_steps and (names_place or of_a_leg)
             )

@@ -150,6 +150,11 @@ def _fold_announcements(steps: list[Step]) -> list[Step]:
 
     def is_made_later(at: int) -> bool:
         step, later = steps[at], steps[at + 1 : at + 3]
+        opens_item = not at or steps[at - 1].item != step.item
+        if opens_item and later and later[0].item == step.item and later[0].is_manoeuvre and not step.has_travel:
+            is_bare = step.turn is None and step.heading_deg is None  # "Oak. Turn left onto Oak", "Arrive. Turn left"
+            if is_bare and (step.arrives or (step.tentative and _same_road(step, later[0]))):
+                return True
         if step.exit and not step.roads:
             return any(other.exit == step.exit for other in later)
         return step.announces and not step.has_travel and any(other.turn == step.turn for other in later[:1])

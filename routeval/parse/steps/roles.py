@@ -100,7 +100,7 @@ def _add_clue(d: Draft, cue: Cue, role: Role) -> None:
     name: Name = cue.value
     arriving = d.in_clause and (d.steps[-1].arrives or d.remark)
     if role == "seen":
-        if d.steps or not d.remark:
+        if d.steps or (not d.remark and (d.acts_later or d.side_ahead)):
             d.sight(cue).clues.append(Clue("pass", name, side=d.side_ahead))
     elif role in ("after", "before"):
         step = d.sight(cue) if arriving or (d.remark and d.steps) else d.leg_before(cue)

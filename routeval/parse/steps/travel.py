@@ -69,6 +69,8 @@ def read_count(d: Draft, cue: Cue) -> None:
     elif d.moving or d.role == "end" or (d.steps and not d.remark and d.role != "seen"):
         step = d.current(cue)
         (step if is_uncounted(step) else d.begin(cue)).count = count
+    elif d.remark and unit == "block" and not count.ordinal and d.steps and not d.steps[-1].has_ended:
+        d.sight(cue).count = count  # "it is two blocks ahead"
     d.listed, d.role = d.role, d.role if d.role == "at" else None
 
 
@@ -79,7 +81,7 @@ def read_feature(d: Draft, cue: Cue) -> None:
         d.extend(d.steps[-1], cue).roundabout = True
     elif feature == "roundabout" and role in ("at", "road", "bare", None) and not d.remark:
         d.roundabout, d.lead_in = True, d.clause_start if d.lead_in is None else d.lead_in
-    elif role == "at" and not d.remark and not d.placed:
+    elif role == "at" and not d.remark and not d.placed and (d.steps or d.acts_later):
         d.leg_before(cue).clues.append(Clue("end", feature=feature, at_turn=True))
     elif role == "end":
         d.current(cue).clues.append(Clue("end", feature=feature))

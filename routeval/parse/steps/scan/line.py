@@ -22,6 +22,8 @@ PADDING = 4  # empty words at the end, so that looking ahead is safe
 
 _WITHIN_SENTENCE = "(/&,，、"
 _MAY_BE_LETTERED = re.compile("[Bb][cdx]")
+_NAMES_A_PHRASE = re.compile("[a-z]X[CS]|CXS")
+_ENDS_A_NAME = re.compile("CX[a-z ]")
 _CAPITALS = re.compile("[CVWXSP]")
 _PLAIN = ("side", "turn", "ramp", "follow", "take", "heading", "feature", "app")  # kinds that open no name
 _DOT_GOES = re.compile(
@@ -79,6 +81,13 @@ def _shape(language: Language, token: str, word: str) -> str:
         return "S" if is_suffix else "P"
     may_name = word in language.name_words or ("*" in language.name_words and not token.isupper())
     return "X" if not may_name else "W" if kind in ("filler", "ride") else "V"
+
+
+def _may_be_a_name(kind: str, shapes: str, language: Language) -> bool:
+    """Whether a word of the phrases, with a capital in mid-sentence, is part of a name: "onto Wheel Hill"."""
+    if kind.startswith(_PLAIN) or language.about.get("capital_nouns"):
+        return False
+    return bool(_NAMES_A_PHRASE.fullmatch(shapes) or (kind == "filler" and _ENDS_A_NAME.fullmatch(shapes)))
 
 
 class Line:
@@ -152,8 +161,8 @@ class Line:
             at, shape = found.start(), found[0]
             before, kind = self.words[at - 1], kinds.get(self.words[at], "filler")
             if before[:1].isalnum() or (before and before in _WITHIN_SENTENCE):
-                if shape == "X" and shapes[at - 1].islower() and shapes[at + 1] in "CS" and not kind.startswith(_PLAIN):
-                    shapes[at] = "W" if not self.language.about.get("capital_nouns") else shape
+                if shape == "X" and _may_be_a_name(kind, "".join(shapes[at - 1 : at + 2]), self.language):
+                    shapes[at] = "W"
             elif shape == "C" or (shape == "W" and self.words[at + 1] == "("):
                 shapes[at] = "F"
             elif shape != "X" and (
