@@ -127,6 +127,8 @@ class Page:
         draft.steps = [Step(span, item - 1)] * (is_label and bool(before))
         self._read(draft, span, item, terse=is_label)
         told = [s for s in draft.steps if s.is_manoeuvre or s.heading_deg is not None or _follows_road(s, is_label)]
+        if is_label and any(cue.tag in ("go", "follow") for cue in self._cues(span)):  # "Follow it for 450 m:"
+            told = told or [step for step in draft.steps if step.distance_m]
         if is_label and before:
             leading = takewhile(lambda step: not told or step is not told[-1], draft.steps)
             clues = [clue for step in leading for clue in step.clues if clue.name]

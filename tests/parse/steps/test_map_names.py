@@ -26,6 +26,11 @@ ROADS = RoadNames({at: Road([name], []) for at, name in enumerate(NAMES)})
         ("es", "Sigue por Pino y Roble.", "[Pino y Roble]"),
         ("en", "Turn left onto Carretera Abeto - Tejo/GC-47.", "LEFT [Carretera Abeto - Tejo/GC-47]"),
         ("de", "Links auf Unter den Eiben abbiegen.", "LEFT [Unter den Eiben]"),
+        (
+            "de",
+            "Lauf Unter den Eiben nach Osten. Dort liegt links der Dom.",
+            "[Unter den Eiben] ^E | past:Dom(left) END",
+        ),
         ("fr", "prends à gauche rue victor sapin", "LEFT [rue victor sapin]"),
         ("en", "Take Fir Rd N.", "[Fir Rd] ^N"),
         ("zh", "左转进入下海棠路。", "LEFT [下海棠路]"),

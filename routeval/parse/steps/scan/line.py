@@ -79,7 +79,9 @@ def _shape(language: Language, token: str, word: str) -> str:
         return "W" if word in language.numbers.words else "C"
     if (is_suffix or is_prefix) and word in language.name_words:
         return "S" if is_suffix else "P"
-    may_name = word in language.name_words or ("*" in language.name_words and not token.isupper())
+    may_name = (
+        word in language.name_words or kind == "way.place" or ("*" in language.name_words and not token.isupper())
+    )
     return "X" if not may_name else "W" if kind in ("filler", "ride") else "V"
 
 

@@ -72,6 +72,7 @@ def unspaced_end(line: Line, first: int, knows: Knows | None) -> tuple[int, bool
     """Where a name in characters ends, and whether it is a street's. A phrase that begins here is no name."""
     phrases, words = line.language.phrases, line.words
     size = len(run := line.shapes[first : first + MAX_CHARACTERS + 4]) - len(run.lstrip("H"))
+    size = next((at for at in range(1, size) if line.spans[first + at - 1][1] < line.spans[first + at][0]), size)
     text = "".join(words[first : first + size])
     streets = street_words()
     ends = [end for end in range(SHORTEST_STEM + 1, size + 1) if text[end - 1] in streets.last_characters]
@@ -126,7 +127,8 @@ def proper_name(line: Line, first: int, after: int) -> Cue:
         end -= len("'s")
     text = " ".join(line.text[start:end].split())
     spelling = spell(text)
-    is_road = bool(spelling.kind or (spelling.direction and line.shapes[after - 1] in "oO"))
+    is_the_maps = line.shapes[first] not in "Hw" and proper_end(line, first) < after  # no shape reaches so far
+    is_road = is_the_maps or bool(spelling.kind or (spelling.direction and line.shapes[after - 1] in "oO"))
     way = cast(Way | None, streets.ways.get(spelling.kind or "".join(spelling.core[-1:])))
     kind = (
         "square"

@@ -68,12 +68,12 @@ def _name_end(line: Line, at: int, knows: Knows | None) -> tuple[int, bool]:
         after = names.known_end(line, at, after, knows)
     if after > at + 2 and line.shapes[after - 2 : after] in ("SD", "SE", "BD", "BE"):
         after -= not knows(line.written(at, after)) and knows(line.written(at, after - 1))  # then it is a heading
-    word = line.written(at, at + 1) if after == at + 1 else ""
-    if word and shape == "F" and knows(word):
+    name = line.written(at, after) if after > at and shape in "FC" else ""
+    if shape == "F" and after == at + 1 and knows(name):
         line.reshape(at, "C")
-    # Where every noun has a capital, only the map tells a name of one word from a thing.
-    may_be_noun = word and shape == "C" and line.language.about.get("capital_nouns") and not spell(word).kind
-    return after, not (may_be_noun and line.words[at - 1] in line.language.determiners and not knows(word))
+    # Where every noun has a capital, only the map tells a name from a thing.
+    may_be_noun = shape == "C" and line.language.about.get("capital_nouns") and not spell(name).kind
+    return after, not (may_be_noun and line.words[at - 1] in line.language.determiners and not knows(name))
 
 
 def _phrase(line: Line, at: int) -> tuple[str | None, int]:
