@@ -11,6 +11,7 @@ MAX_PENALTY = 2
 MOST_LOCAL_FAULTS = 3
 MOST_OF_THE_WAY = 0.5
 USEFUL_STRETCH = 0.15  # of the way; twice that where the route also heads off the wrong way
+FAR_OFF_M = 1000.0
 SHORTEST = 0.02
 NEAR_SHORTEST = 0.12
 
@@ -22,7 +23,7 @@ def route_score(trace: Trace) -> int:
     kinds, breaks = {fault.kind for fault in faults}, {fault.kind for fault in faults if fault.severity == "break"}
     if not faults:
         return 3
-    if "wrong_start" in breaks or {"reversed", "unknown_road"} <= kinds:
+    if _starts_far_off(trace) or {"reversed", "unknown_road"} <= kinds:
         return 0
     if trace.is_outline:
         return int(trace.corridor >= MOST_OF_THE_WAY)
@@ -50,8 +51,7 @@ def leg_verdict(trace: Trace) -> LegVerdict:
 def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> int:
     """For a loop that visits every stop. `excess` is that of its order over the shortest."""
     undrivable = verdicts.count("undrivable")
-    starts_elsewhere = any(fault.kind == "wrong_start" and fault.severity == "break" for fault in legs[0].faults)
-    if starts_elsewhere or any(_misplace_a_stop(*pair) for pair in pairwise(legs)) or _is_incoherent(legs):
+    if _starts_far_off(legs[0]) or any(_misplace_a_stop(*pair) for pair in pairwise(legs)) or _is_incoherent(legs):
         return 0
     if excess <= SHORTEST:
         return 3 if set(verdicts) == {"sound"} else 2 if undrivable <= 1 else 1
@@ -60,6 +60,15 @@ def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> 
 
 def penalty(refusals: int) -> int:
     return min(refusals, MAX_PENALTY)
+
+
+def _starts_far_off(trace: Trace) -> bool:
+    """Whether it sets out in another part of town."""
+    if not any(fault.kind == "wrong_start" and fault.severity == "break" for fault in trace.faults):
+        return False
+    first = next((stretch.begin for stretch in trace.stretches if stretch.visits), trace.destination.point)
+    trip_m = math.dist(trace.start.point, trace.destination.point)
+    return trace.start.beyond_m(first) > min(FAR_OFF_M, trip_m / 2)
 
 
 def _is_incoherent(legs: list[Trace]) -> bool:

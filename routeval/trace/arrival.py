@@ -109,7 +109,9 @@ class Arriver:
                 and not self._is_spoken_of(taken.course.manoeuvre)
             )
         else:
-            is_wrong = gap_m > VIEW_M and self._is_firm(by, is_short=told_m < first_m)
+            is_wrong = (
+                gap_m > VIEW_M and self._is_firm(by, is_short=told_m < first_m) and not _also_ends(taken, by, approach)
+            )
         is_short = told_m < approach.metres
         if not is_wrong or (is_short and self._by_signs):
             return Arrival(last, _ending_at(approach, ending), "there")
@@ -249,6 +251,15 @@ def _approach(course: Course, destination: MappedPlace) -> Approach:
             best = rank, visit, visit.metres - left_m, beyond_m, away_m
     assert best
     return Approach(*best[1:], (first_m, last_m))
+
+
+def _also_ends(taken: Label, by: Step, approach: Approach) -> bool:
+    """Whether a namesake of the street or place that the step ends at stands by the destination."""
+    assert taken.evidence
+    part = next((index for index, (step, _) in enumerate(taken.evidence.parts) if step is by), -1)
+    marks = taken.evidence.marks(approach.visit)
+    met = (mark for key, found in marks.items() if isinstance(key, tuple) and key[0] == part for mark in found)
+    return not by.count and any(abs(mark.last_m - approach.metres) < VIEW_M for mark in met)
 
 
 def _nearest_on(arm: Arm, point: Point, last_m: float) -> tuple[Point, float]:

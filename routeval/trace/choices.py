@@ -21,7 +21,7 @@ Choice = Literal["only_way", "settled", "open", "false_cue"]
 def choice_at(stretch: Stretch, start: MappedPlace, destination: MappedPlace, *, is_last: bool) -> Choice:
     manoeuvre, step = stretch.manoeuvre, stretch.manoeuvre.step
     is_told = manoeuvre.is_directed or step.roundabout_exit or step.exit
-    if is_told or step.turn == "around":
+    if is_told or step.becomes or step.turn == "around":
         return "settled"
     if not has_other_way(stretch):
         return "only_way"

@@ -12,10 +12,12 @@ from routeval.network.spelling import spell, words_of
 from routeval.routing.distances import TripDistances
 from routeval.trace.choices import Choice
 from routeval.trace.following import Course, Visit
+from routeval.trace.jumps import roads_meeting
 from routeval.trace.mapped import MappedPlace
 from routeval.trace.stretches import Stretch
 
 GOOD_DETOUR = 1.3
+FAIR_DETOUR = 1.6  # a whole route that is no longer than this is a corridor of its own
 GOOD_SLACK_M = 250.0
 FIRST_ROAD = 0.5  # the road at the door shows less knowledge than any other
 
@@ -38,6 +40,13 @@ class Corridor:
         followed = [stretch for stretch in stretches if stretch.visits and "misnamed" not in stretch.repairs]
         good_m = [min(stretch.length_m, sum(self._good_m(stretch.visits))) for stretch in followed]
         whole_m = [stretch.length_m for stretch in followed]
+        is_whole = arrives and len(followed) == sum(bool(s.visits or s.repairs) for s in stretches)
+        if (
+            is_whole
+            and self._needed_m / 2 < sum(whole_m) < FAIR_DETOUR * self._best_m
+            and not any("jump" in s.repairs or "vague" in s.repairs for s in followed)
+        ):
+            return 1.0
         return min(1.0, sum(good_m) / max(self._needed_m, sum(whole_m[:-1] + good_m[-1:] if arrives else whole_m)))
 
     def progress(self, stretches: list[Stretch], choices: dict[int, Choice], question: str) -> float:
@@ -59,35 +68,38 @@ class Corridor:
                 is_placed = is_joined = False
             if not stretch.visits or "misnamed" in repairs:
                 continue
+            is_borne_out = not any(_BROKEN & set(later.repairs) for later in stretches[index + 1 : index + 2])
+            if index and "misnamed" in stretches[index - 1].repairs and not repairs:
+                is_placed = is_joined = _really_meet(stretches[index - 1], stretch)
             is_open = choices.get(index) in ("open", "false_cue")
             is_directed = (is_placed or manoeuvre.heading_deg is not None) and not is_open
             is_given = set(spell(manoeuvre.name).core) <= asked and not is_joined
             if manoeuvre.is_named and is_directed and not is_given:
                 if repairs & _MENDED:
                     yield stretch, self._best_of(stretch.as_told) if stretch.as_told else []
-                elif (
-                    any(_BROKEN & set(later.repairs) for later in stretches[index + 1 : index + 2])
-                    and not manoeuvre.told_m
-                ):
+                elif not is_borne_out and not manoeuvre.told_m:
                     assert stretch.label and stretch.label.course  # the words do not say where to leave it
                     yield stretch, self._best_of(stretch.label.course)
                 if not repairs & _MENDED:
-                    yield stretch, stretch.visits
+                    yield (
+                        stretch,
+                        [visit for visit in stretch.visits if is_borne_out or visit.arm.road in manoeuvre.roads],
+                    )
             is_placed = not is_open and not ("wrong_heading" in repairs and stretch.as_told)
             is_joined = manoeuvre.is_named or (is_joined and not repairs)
 
     def _best_of(self, course: Course) -> list[Visit]:
         """The branch of a road with the most good in it."""
         visits = [
-            v
-            for v in takewhile(lambda visit: visit.metres < self._limit_m, course.plain_visits())
-            if not (v.untold or v.breach_m)
+            v for v in takewhile(lambda visit: visit.metres < self._limit_m, course.plain_visits()) if not v.breach_m
         ]
         totals: dict[Visit | None, float] = {}
         for visit, good_m in zip(visits, self._good_m(visits), strict=True):
-            totals[visit] = totals.get(visit.before, 0.0) + good_m
+            totals[visit] = totals.get(visit.before, 0.0) + good_m * (visit.arm.road in course.manoeuvre.roads)
         best = max(visits, key=totals.__getitem__, default=course.first)
-        return list(takewhile(totals.__contains__, best.trail()))
+        return [
+            visit for visit in takewhile(totals.__contains__, best.trail()) if visit.arm.road in course.manoeuvre.roads
+        ]
 
     def _good_m(self, visits: Sequence[Visit]) -> list[float]:
         start, goal, distances = self._start.point, self._destination.point, self._distances
@@ -116,3 +128,11 @@ def _is_hop(stretch: Stretch) -> bool:
         return False
     turn = turn_deg(label.left_at.arm.arriving_deg, label.first.arm.bearing_deg)
     return math.dist(label.left_at.arm.end, label.first.arm.start) <= VIEW_M and stretch.manoeuvre.side * turn > 0
+
+
+def _really_meet(misnamed: Stretch, stretch: Stretch) -> bool:
+    """Whether the road that the words named, though it was not the one taken, does lead onto the next."""
+    segments = stretch.network.segments_of_near(
+        misnamed.manoeuvre.roads, stretch.begin, 4 * GOOD_SLACK_M + stretch.length_m
+    )
+    return not roads_meeting(stretch.network, segments).isdisjoint(stretch.manoeuvre.roads)

@@ -184,7 +184,8 @@ class Inspector:
             message = f"{manoeuvre.name} does not come by {place}"
             is_close = len(stretch.network.segments_of_near(manoeuvre.roads, point, self.start.reach_m + DOOR_M)) > 0
             return self._fault("wrong_start", is_close or self._is_recoverable(gap_m, point), message, index, point)
-        is_local = self._is_recoverable(max(gap_m, manoeuvre.told_m / 2), point) and not manoeuvre.step.becomes
+        is_lost = manoeuvre.step.becomes or (after is not None and "jump" in after.repairs and gap_m > VIEW_M)
+        is_local = self._is_recoverable(max(gap_m, manoeuvre.told_m / 2), point) and not is_lost
         return self._fault(kind, is_local, message, index, point)
 
     def _unmet(self, before: Stretch, stretch: Stretch) -> str:
@@ -259,7 +260,10 @@ class Inspector:
                 continue
             if kind == "wrong_way" and index == 0 and at_the_door and not stretch.manoeuvre.is_directed:
                 continue
-            is_by_signs = all(as_ref(name.text) for name in stretch.manoeuvre.names) and stretch.manoeuvre.is_named
+            is_by_signs = (
+                all(as_ref(name.text) or not name.proper for name in stretch.manoeuvre.names)
+                and stretch.manoeuvre.is_numbered
+            )
             if kind == "wrong_way" and is_by_signs and first.metres > first.arm.length_m and length_m < FEW_BLOCKS_M:
                 continue  # a numbered route is signed round a one-way system
             serves_an_end = min(self.start.beyond_m(begin), self.destination.beyond_m(last.arm.end)) < DOOR_M
@@ -350,22 +354,21 @@ class Inspector:
         """A bridge need not be named on the map, but one that is crossed must be there."""
         for index, stretch in enumerate(self.stretches):
             around = [v.arm for each in self.stretches[max(0, index - 1) : index + 2] for v in each.visits]
-            if (
-                not around
-                or stretch.repairs
-                or (stretch.visits and stretch.manoeuvre.goes_by("bridge") and stretch.manoeuvre.roads)
-            ):
+            if not around or any(each.repairs for each in self.stretches[index : index + 2]):
                 continue
-            for step, name in (
-                (s, s.roads[0]) for s in stretch.manoeuvre.steps if s.roads and s.roads[0].way == "bridge"
-            ):
-                roads, spots = self.lookup.own(name), self.lookup.spots(name)
-                is_met = any(arm.road in roads for arm in around) or any(
-                    math.dist(arm.end, spot.point) < spot.reach_m + ONE_BLOCK_M for arm in around for spot in spots
-                )
-                if name.proper and not is_met and (roads or not any(arm.flags & Flag.BRIDGE for arm in around)):
-                    fault = self._fault("unknown_road", True, f"the route crosses no {name.text}", index, around[0].end)
-                    yield replace(fault, span=step.span)
+            for step in stretch.manoeuvre.steps:
+                for name in (
+                    c.name for c in step.clues if c.by_way and c.name and c.name.way == "bridge" and c.name.proper
+                ):
+                    roads, spots = self.lookup.own(name), self.lookup.spots(name)
+                    is_met = any(arm.road in roads for arm in around) or any(
+                        math.dist(arm.end, spot.point) < spot.reach_m + ONE_BLOCK_M for arm in around for spot in spots
+                    )
+                    if not is_met and (roads or not any(arm.flags & Flag.BRIDGE for arm in around)):
+                        fault = self._fault(
+                            "unknown_road", True, f"the route crosses no {name.text}", index, around[0].end
+                        )
+                        yield replace(fault, span=step.span)
 
 
 def _told_end(stretch: Stretch) -> Point:

@@ -170,6 +170,14 @@ class _Planner:
         if last and last.optional and last.step.vague and new.step.turn and not new.names and not new.step.ramp:
             new.roads, new.names = last.roads, last.names  # "Go back to Oak and turn left" turns onto Oak
             self._vague, self._back = self._done.pop().vague, last.back
+        elif last and last.optional and len(last.steps) == 1 and not last.is_measured and last.is_on(new.roads):
+            self._vague, self._back = (
+                self._vague or last.vague,
+                self._back or last.back,
+            )  # a title, which this step tells
+            self._done.pop()
+        elif last and _may_be_one_turn(last, new):
+            last.optional, new.roads, new.hinted = True, last.roads, True
         elif last:
             self._add_implied_roads(new)
         new.vague, new.back = new.step.span if new.step.vague else self._vague, self._back
@@ -217,7 +225,7 @@ class _Planner:
         for clue in last.steps[-1].clues:
             if (name := clue.name) is None or not name.proper or clue.role == "toward":
                 continue
-            is_way = name.way in _CROSSINGS or (clue.by_way and not self._lookup.is_place(name))
+            is_way = clue.by_way and (name.way in _CROSSINGS or not self._lookup.is_place(name))
             is_turning = final and clue.side is not None and name.road_like  # "Oak Lane is on your left"
             if is_turning or (is_way and not clue.side and not last.is_measured):
                 roads = {road: cost for road, cost in self._lookup.own(name).items() if road not in last.roads}
@@ -234,6 +242,8 @@ def _looked_up(step: Step, lookup: Lookup, mode: Mode) -> Manoeuvre:
     new = Manoeuvre([step], mode, lookup.roads(step.roads), list(step.roads), step.heading_deg)
     for other in step.alternatives[:1]:
         new.roads = {road: cost + AS_GOOD for road, cost in lookup.roads([other]).items()} | new.roads
+    if step.roundabout and not step.roads:  # "take the exit for Oak Street"
+        new.roads = lookup.roads([name for name in step.signs if name.road_like])
     if not step.roads or (step.roads[0].generic and not any(name.proper for name in step.roads)):
         new.hinted = bool(new.roads)
         return new
@@ -290,7 +300,7 @@ def _with_count(step: Step) -> Step:
 def _demote(new: Manoeuvre) -> None:
     """Its name is of something on the way, and not of the road."""
     name = new.names[0]
-    passed = Clue("pass", name, "bridge" if name.way == "bridge" else None)
+    passed = Clue("pass", name, "bridge" if name.way == "bridge" else None, by_way=name.way == "bridge")
     new.steps[0], new.roads = replace(new.step, clues=[passed, *new.step.clues]), {}
     if name.way == "square":
         new.steps[0].off_road = True
@@ -311,7 +321,7 @@ def _carries_on(last: Manoeuvre, new: Manoeuvre) -> bool:
     )
     if turns or step.ramp or step.roundabout_exit or new.unknown or new.goes_by("ferry"):
         return False
-    if (last.goes_by("ferry") and step.roads) or (step.roundabout and new.roads and not same_road):
+    if (last.goes_by("ferry") and step.roads) or (step.roundabout and (new.roads or step.signs) and not same_road):
         return False
     if new.heading_deg is not None and last.heading_deg is not None:
         if abs(turn_deg(last.heading_deg, new.heading_deg)) > NEW_HEADING_DEG:
@@ -323,6 +333,19 @@ def _carries_on(last: Manoeuvre, new: Manoeuvre) -> bool:
     # "Turn left. Follow Oak" is one manoeuvre, but a fork or a ramp may lead some way before the road begins.
     leads_on = (last.step.ramp and not last.step.roundabout) or last.step.degree == "slight"
     return not (last.is_named or last.unknown or last.is_measured or leads_on or step.becomes or new.optional)
+
+
+def _may_be_one_turn(last: Manoeuvre, new: Manoeuvre) -> bool:
+    """ "Come out on Oak and turn left" may be the turn onto Oak."""
+    is_bare = (
+        last.is_named and len(last.steps) == 1 and not (last.is_directed or last.step.has_travel or last.step.ramp)
+    )
+    return (
+        is_bare
+        and bool(new.side)
+        and not (new.names or new.step.ramp or last.step.becomes)
+        and new.step.opens == "clause"
+    )
 
 
 def _is_short_for(new: Manoeuvre, last: Manoeuvre) -> bool:

@@ -18,7 +18,7 @@ from routeval.network.view import StreetView
 from routeval.trace.costs import Costs
 from routeval.trace.ending import Ending, ending_of
 from routeval.trace.evidence import GRID_DEG, HEADING_DEG, Evidence, Fit
-from routeval.trace.following import Course, Visit, travel
+from routeval.trace.following import JOG_M, Course, Visit, travel
 from routeval.trace.jumps import REACH_M, landings, roads_meeting
 from routeval.trace.lookup import Lookup
 from routeval.trace.manoeuvres import Manoeuvre
@@ -26,8 +26,9 @@ from routeval.trace.mapped import DOOR_M, MappedPlace
 from routeval.trace.starts import first_arms
 from routeval.trace.turning import Option, Repair, Turner
 
-BEAM = 12  # readings with as many repairs that are carried past one manoeuvre
-BEAM_COST = 12.0  # how much dearer than the best a reading may be
+BEAM = 12  # sound readings that are carried past one manoeuvre
+REPAIRED_BEAM = 6
+BEAM_COST = 14.0  # how much dearer than the best a reading may be
 NEAR_BEAM_COST = 5.0  # and than the best with as many repairs
 MAX_REPAIRS = 10  # after which the reader is lost, and the rest is not followed
 MAX_WORK = 25_000  # junctions looked at; past it the beam narrows to one
@@ -95,8 +96,8 @@ class Search:
         self._queue: list[tuple[float, int, Callable[[], Reading | None]]] = []
         self._order, self._work = count(), 0
         self._taken: set[tuple[int, int, bool]] = set()
-        self._width: Counter[tuple[int, int]] = Counter()
-        self._best: dict[tuple[int, int | None], float] = {}
+        self._width: Counter[object] = Counter()
+        self._best: dict[object, float] = {}
         self._credit = [0.0]
         for each in manoeuvres:
             self._credit.append(self._credit[-1] + (costs.misnamed if each.unknown else NAMED_STEP * each.is_named))
@@ -145,13 +146,16 @@ class Search:
     def _take(self, label: Label) -> Reading | None:
         index, first = label.index, label.first or (label.course.first if label.course else None)
         state = index, first.arm.edge if first else -1, label.first is None
-        width = 1 if self._work > MAX_WORK else BEAM * (2 if index <= 0 else 1)
-        is_dear = label.cost > self._best.setdefault((index, None), label.cost) + BEAM_COST
-        is_dear |= label.cost > self._best.setdefault((index, label.repaired), label.cost) + NEAR_BEAM_COST
-        if state in self._taken or self._width[index, label.repaired] >= width or is_dear:
+        kind = index, label.repaired, label.repairs, label.first is None
+        width = (
+            1 if self._work > MAX_WORK else BEAM * 2 if index <= 0 else BEAM if not label.repaired else REPAIRED_BEAM
+        )
+        is_dear = label.cost > self._best.setdefault(index, label.cost) + BEAM_COST
+        is_dear |= label.cost > self._best.setdefault(kind, label.cost) + NEAR_BEAM_COST
+        if state in self._taken or self._width[kind] >= width or is_dear:
             return None
         self._taken.add(state)
-        self._width[index, label.repaired] += 1
+        self._width[kind] += 1
         opened = self.open(label)
         if index == len(self.manoeuvres) - 1 or label.repaired >= MAX_REPAIRS:
             ending = ending_of(*opened, self._costs) if opened else None
@@ -227,12 +231,19 @@ class Search:
                     label.passed_m.append(visit.metres)
 
     def _offer_options(self, label: Label, visit: Visit, options: list[Option], *also: Repair) -> None:
+        assert label.course
         following = self.manoeuvres[label.index + 1]
         is_signed = (following.is_named and not also) or following.is_signed
         cost, fit, heading_missed = self._closing(label, visit, is_signed=is_signed)
 
-        if heading_missed and following.heading_deg is not None:  # one slip: the side was told facing the other way
-            options = [Option(0.0, o.turning) if o.repairs == ("wrong_side",) else o for o in options]
+        # A side is no second slip where it was told facing the other way, or from a road whose way was a guess.
+        is_mirrored = (heading_missed and following.heading_deg is not None) or (
+            visit.metres < 2 * VIEW_M
+            and label.repairs in (("wrong_side",), ("vague",))
+            and label.course.manoeuvre.heading_deg is None
+        )
+        if is_mirrored:
+            options = [Option(self._costs.corner, o.turning) if o.repairs == ("wrong_side",) else o for o in options]
 
         def take(option: Option) -> None:
             entered = self._enter(label, visit, option, cost, *also)
@@ -307,12 +318,19 @@ class Search:
         points = [visit.arm.end for visit in visits] or [self._start.point]
         for origin, arm, gap_m in landings(view, points, following.roads, self._roads_after(index)):
             left_at = visits[origin] if visits else None
+            if left_at and gap_m < JOG_M and not label.is_met and not following.step.becomes:
+                self._offer_options(label, left_at, self.turners[index].jogs(left_at))
             cost, _, missed = self._closing(label, left_at, is_signed=True) if left_at else (label.cost, None, False)
             spread = costs.jump_doubling * math.log2(1 + gap_m / GAP_UNIT_M)
             repairs: tuple[Repair, ...] = ("vague",) if following.vague else ("jump",)
             if following.vague or "skip" in label.repairs:
                 cost += costs.vague + (spread / 2 if following.vague else spread)
-            elif following.mode != "drive" and gap_m <= HOP_M and left_at and not label.is_met:
+            elif (
+                following.mode != "drive"
+                and gap_m <= HOP_M
+                and left_at
+                and not (label.is_met or following.step.becomes)
+            ):
                 repairs, cost = (), cost + costs.vague + costs.jog_per_100m * gap_m / 100
             else:
                 cost += costs.jump + spread + costs.disobey * (label.is_guess or missed)
@@ -363,12 +381,13 @@ class Search:
     def _starts(self, index: int, manoeuvre: Manoeuvre) -> Iterator[Label]:
         costs, start, view, named = self._costs, self._start, self._views(manoeuvre.mode), manoeuvre.is_named
         arms = first_arms(view, start, manoeuvre.roads if named else None)
+        arms += first_arms(view, start, manoeuvre.roads) if manoeuvre.hinted else []
         nearest_m = min((snap.distance_m for snap, _ in arms), default=0.0)
         for snap, arm in arms:
             behind_m = arm.length_m - snap.offset_m if arm.edge & 1 else snap.offset_m
             first = travel(view, costs, None, arm, -behind_m, 0.0)
             door_m = snap.distance_m - nearest_m + 2 * start.beyond_m(snap.point)
-            cost = first.cost + costs.door_per_100m * door_m / 100 * (1 if named else 4)
+            cost = first.cost + costs.door_per_100m * door_m / 100 * (1 if arm.road in manoeuvre.roads else 4)
             cost += (
                 manoeuvre.roads[arm.road]
                 if named
@@ -388,5 +407,5 @@ def _restates(before: Manoeuvre, following: Manoeuvre) -> bool:
     step = following.step
     same_road = before.is_on(following.roads) if following.is_named else not following.unknown
     if step.degree == "slight" or step.turn in (None, "straight"):
-        return same_road and (following.is_named or not step.exit) and not step.roundabout_exit
+        return same_road and (following.is_named or not (step.exit or step.signs)) and not step.roundabout_exit
     return same_road and step.turn == before.step.turn and not (before.is_measured or before.step.ramp)

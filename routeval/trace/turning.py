@@ -8,7 +8,7 @@ from routeval.network.index import RoadClass
 from routeval.network.junctions import FORK_DEG, HAIRPIN_DEG, JUNCTION_M, Turning, fork_side, turnings
 from routeval.network.view import Arm, StreetView
 from routeval.trace.costs import Costs
-from routeval.trace.following import STRAIGHT_DEG, Visit
+from routeval.trace.following import JOG_M, STRAIGHT_DEG, Visit
 from routeval.trace.lookup import Lookup
 from routeval.trace.manoeuvres import Manoeuvre
 
@@ -60,6 +60,8 @@ class Turner:
             if not (self._turns_round or self._may_reach(here, onward)):
                 return []
             ways = [way for way in turnings(view, here) if way.arm.road in roads and self._enters(here, way)]
+            if self._side and len(onward) > 2:
+                ways += self._across_from_its_name(here)
             if self._step.ramp or self._step.degree == "slight":  # the next step may be told from the ramp itself
                 ramps = {way.first for way in ways if way.first.is_link and way.via}
                 ramps |= {arm for arm, _ in onward if arm.is_link and arm.sign in self._own_signs and not arm.breach}
@@ -78,6 +80,15 @@ class Turner:
         came_deg = visit.bearing_over(JUNCTION_M * 0.7)
         return [option for turning in ways if (option := self._option(here, came_deg, turning, named=named))]
 
+    def jogs(self, visit: Visit) -> list[Option]:
+        """Ways onto the road by a short piece of another, where it is in view and does not meet the road before."""
+        roads, came_deg = self._manoeuvre.roads, visit.bearing_over(JUNCTION_M * 0.7)
+        ways = [
+            way for way in turnings(self.view, visit.arm, JOG_M) if way.arm.road in roads and way.street_m > JUNCTION_M
+        ]
+        options = (self._option(visit.arm, came_deg, way, named=True) for way in ways if way.via[-1].road not in roads)
+        return [option for option in options if option and not option.repairs and not option.turning.arm.breach]
+
     def _may_reach(self, here: Arm, onward: list[tuple[Arm, float]]) -> bool:
         """A quick test of whether the manoeuvre's road can be entered from here."""
         roads = self._manoeuvre.roads
@@ -95,6 +106,18 @@ class Turner:
             if arm.road in roads or arm.is_link or arm.is_roundabout or (arm.is_street and not arm.road):
                 return True
         return not self.view.roads_around(here.end).isdisjoint(roads)
+
+    def _across_from_its_name(self, here: Arm) -> list[Turning]:
+        """A through route may change its name at the very corner, so that the name is only on the other side."""
+        roads, arms = self._manoeuvre.roads, [way for way in turnings(self.view, here) if not way.via]
+        named = [way for way in arms if way.arm.road in roads and self._side * way.angle_deg < -FORK_DEG]
+        return [
+            way
+            for way in arms
+            if way.arm.road not in roads
+            and self._side * way.angle_deg > FORK_DEG
+            and any(self.view.is_same_road(way.arm.road, other.arm.road) for other in named)
+        ]
 
     def _is_corner(self, here: Arm) -> bool:
         return any(arm.road != here.road or abs(angle) > STRAIGHT_DEG for arm, angle in self.view.onward(here))
@@ -152,7 +175,10 @@ class Turner:
         cost, repairs = turned
         cost += costs.jog_per_100m * turning.street_m / 100 + costs.odd_turn / 5 * (turning.street_m > 0)
         if named:
-            cost += self._manoeuvre.roads.get(arm.road, 0.0) + costs.odd_turn / 5 * arm.is_link
+            cost += (
+                self._manoeuvre.roads.get(arm.road, 0.0 if arm.is_link else costs.odd_turn)
+                + costs.odd_turn / 5 * arm.is_link
+            )
         else:
             cost += costs.minor_way * (not (arm.is_street or arm.is_link or self._by_path or self._by_ferry))
             cost += costs.unseen_end * (self._manoeuvre.hinted and arm.road not in self._manoeuvre.roads)
@@ -193,7 +219,7 @@ class Turner:
             return costs.wrong_side, ("not_straight",)
         if least < FORK_DEG or step.ramp or step.roundabout_exit or manoeuvre.heading_deg is not None or is_long_ramp:
             return 0.0, ()
-        return costs.odd_turn * (1.0 if step.turn == "straight" or not named else 0.2), ()
+        return costs.odd_turn * (1.0 if step.turn == "straight" or not (named or step.roundabout) else 0.45), ()
 
     def _goes_on(self, here: Arm) -> bool:
         onward = self.view.onward(here)
@@ -244,7 +270,9 @@ class Turner:
         way = [*turning.via, turning.arm]
         is_ramp = here.is_link or any(arm.is_link for arm in way)
         cost = 0.0 if is_ramp or not step.ramp else costs.odd_turn * (0.5 if named else 1.5)
-        cost += costs.unseen * (step.ramp and here.is_link and not named)  # the ramp was taken already
+        cost += (costs.odd_turn if step.exit else costs.unseen) * (
+            step.ramp and here.is_link and not named and not turning.arm.sign
+        )  # the ramp was taken already
         shown = {arm.sign for arm in way if arm.sign and (arm.is_link or not is_ramp)}
         beyond = [each.arm for each in turnings(self.view, turning.arm) if not each.street_m]
         signs, roads = shown | {arm.sign for arm in beyond}, {arm.road for arm in (*way, *beyond)}
