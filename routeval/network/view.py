@@ -48,7 +48,8 @@ class Arm:
     is_street: bool  # a corner that people count: no driveway, path or slip road
     is_pavement: bool  # or a crossing
     bans: list[list[int]]  # each is the edges, latest first, that must not come just before it
-    onward: "list[tuple[Arm, float]] | None" = None
+    onward: "list[tuple[Arm, float]] | None" = None  # these two are filled in when they are first asked for
+    features: list[str] | None = None
 
 
 class StreetView:

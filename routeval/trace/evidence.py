@@ -50,9 +50,9 @@ class Fit(NamedTuple):
 class Evidence:
     """For one course. Distances are told roughly, counts may be off by one, and landmarks may be invented."""
 
-    def __init__(self, course: Course, costs: Costs) -> None:
+    def __init__(self, course: Course, watcher: Watcher, costs: Costs) -> None:
         self._course, self._costs, manoeuvre = course, costs, course.manoeuvre
-        self._watcher = Watcher(course.view, manoeuvre)
+        self._watcher = watcher
         self.parts = list(zip(manoeuvre.steps[-len(manoeuvre.targets) :], manoeuvre.targets, strict=False))
         self.lengths = [step for step in manoeuvre.steps if step.distance_m]
         self.told_m = manoeuvre.told_m

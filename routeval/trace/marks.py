@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from routeval.network.index import Flag, NodeFlag
+from routeval.network.grid import CELL_M
+from routeval.network.index import MAX_SEGMENT_M, Flag, NodeFlag, RoadClass
 from routeval.network.junctions import JUNCTION_M
 from routeval.network.view import Arm, StreetView
-from routeval.trace.lookup import Spot, Target
+from routeval.trace.lookup import Spot
 from routeval.trace.manoeuvres import Manoeuvre
 
 SIDE_ROAD_DEG = 25.0
@@ -37,19 +38,25 @@ class Watcher:
 
     def __init__(self, view: StreetView, manoeuvre: Manoeuvre) -> None:
         self._view = view
-        self._targets = [
-            ((part, index), target)
-            for part, targets in enumerate(manoeuvre.targets)
-            for index, target in enumerate(targets)
-            if target.roads or target.spots
+        targets = [
+            ((part, index), target) for part, each in enumerate(manoeuvre.targets) for index, target in enumerate(each)
         ]
-        self.is_idle = not any(step.count or step.clues for step in manoeuvre.steps)
+        self._roads = [(key, target.roads) for key, target in targets if target.roads]
+        self._spots = [(key, spot) for key, target in targets for spot in target.spots]
+        counted = {step.count.unit for step in manoeuvre.steps if step.count}
+        self._features = {"block", *counted, *(target.clue.feature for _, target in targets)}
+        self.is_idle = not (counted or self._roads or self._spots or any(target.clue.feature for _, target in targets))
         self._seen: dict[int, list[tuple[Key, Mark]]] = {}
+        self._spots_by_cell: dict[tuple[float, float], list[tuple[Key, Spot]]] = {}
 
     def add(self, marks: Marks, arm: Arm, end_m: float) -> Marks:
         """The marks once this arm, which ends `end_m` along the manoeuvre, has been travelled."""
         if (seen := self._seen.get(arm.edge)) is None:
-            seen = self._seen[arm.edge] = [*self._features(arm), *self._clues(arm)]
+            if arm.features is None:
+                arm.features = list(dict.fromkeys(_features(self._view, arm)))
+            whole, here = Mark(-arm.length_m, 0.0), Mark(0.0, 0.0)
+            seen = [(key, whole if key == "bridge" else here) for key in arm.features if key in self._features]
+            self._seen[arm.edge] = seen = seen + self._clues(arm)
         if seen:
             marks = dict(marks)
         for key, mark in seen:
@@ -57,36 +64,49 @@ class Watcher:
             marks[key] = _joined(marks.get(key, ()), placed)
         return marks
 
-    def _features(self, arm: Arm) -> Iterator[tuple[Key, Mark]]:
-        onward, here = self._view.onward(arm), Mark(0.0, 0.0)
-        streets = [(other, angle) for other, angle in onward if other.is_street or other.is_link]
-        sides = [angle for other, angle in streets if other.is_street and abs(angle) > SIDE_ROAD_DEG]
-        if arm.flags & _BRIDGE:
-            yield "bridge", Mark(-arm.length_m, 0.0)
-        if arm.head_flags & _MINI or any(other.is_roundabout for other, _ in onward):
-            yield "roundabout", here
-        if not any(abs(angle) < 2 * SIDE_ROAD_DEG for _, angle in streets) and len(streets) != 1:
-            yield "road_end", here
-        if sides and (len(streets) > 1 or streets[0][0].road != arm.road):
-            yield "block", here
-            yield from (("left" if angle < 0 else "right", here) for angle in sides)
-            near = [other.head_flags for other, _ in onward if other.length_m < JUNCTION_M / 2]
-            if any(flags & _LIGHTS for flags in (arm.head_flags, *near)):
-                yield "light", here
-            if arm.head_flags & _STOP_SIGN:
-                yield "stop_sign", here
+    def _clues(self, arm: Arm) -> list[tuple[Key, Mark]]:
+        found: list[tuple[Key, Mark]] = [
+            (key, Mark(-arm.length_m if arm.road in roads else 0.0, 0.0))
+            for key, roads in self._roads
+            if self._meets(arm, roads)
+        ]
+        cell = arm.end[0] // CELL_M, arm.end[1] // CELL_M
+        if (near := self._spots_by_cell.get(cell)) is None:
+            middle = (cell[0] + 0.5) * CELL_M, (cell[1] + 0.5) * CELL_M
+            near = self._spots_by_cell[cell] = [
+                (key, spot)
+                for key, spot in self._spots
+                if math.dist(middle, spot.point) < spot.reach_m + CELL_M + MAX_SEGMENT_M
+            ]
+        return found + [(key, mark) for key, spot in near if (mark := _passing(arm, spot))]
 
-    def _clues(self, arm: Arm) -> Iterator[tuple[Key, Mark]]:
-        for key, target in self._targets:
-            if target.roads and self._meets(arm, target):
-                yield key, Mark(-arm.length_m if arm.road in target.roads else 0.0, 0.0)
-            yield from ((key, mark) for spot in target.spots if (mark := _passing(arm, spot)))
-
-    def _meets(self, arm: Arm, target: Target) -> bool:
-        if arm.road in target.roads or any(other.road in target.roads for other, _ in self._view.onward(arm)):
+    def _meets(self, arm: Arm, roads: frozenset[int]) -> bool:
+        if arm.road in roads or any(other.road in roads for other, _ in self._view.onward(arm)):
             return True
         # A freeway crosses a street without touching it.
-        return arm.road_class <= 1 and not target.roads.isdisjoint(self._view.roads_around(arm.end))
+        return arm.road_class <= RoadClass.TRUNK and not roads.isdisjoint(self._view.roads_around(arm.end))
+
+
+def _features(view: StreetView, arm: Arm) -> Iterator[str]:
+    """What there is to count, or to steer by, along an arm and at its end."""
+    onward = view.onward(arm)
+    streets = [(other, angle) for other, angle in onward if other.is_street or other.is_link]
+    sides = [angle for other, angle in streets if other.is_street and abs(angle) > SIDE_ROAD_DEG]
+    if arm.flags & _BRIDGE:
+        yield "bridge"
+    if arm.head_flags & _MINI or any(other.is_roundabout for other, _ in onward):
+        yield "roundabout"
+    if len(streets) != 1 and not any(abs(angle) < 2 * SIDE_ROAD_DEG for _, angle in streets):
+        yield "road_end"
+    if sides and (len(streets) > 1 or streets[0][0].road != arm.road):
+        yield "block"
+        yield from ("left" if angle < 0 else "right" for angle in sides)
+        if arm.head_flags & _LIGHTS or any(
+            other.head_flags & _LIGHTS for other, _ in onward if other.length_m < JUNCTION_M / 2
+        ):
+            yield "light"
+        if arm.head_flags & _STOP_SIGN:
+            yield "stop_sign"
 
 
 def _passing(arm: Arm, spot: Spot) -> Mark | None:

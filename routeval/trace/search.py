@@ -3,11 +3,11 @@
 import heapq
 import math
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
+from itertools import accumulate, count
 
 from routeval.core.geo import Point, bearing_deg, turn_deg
 from routeval.core.scenario import Mode
@@ -23,18 +23,20 @@ from routeval.trace.jumps import REACH_M, landings, roads_meeting
 from routeval.trace.lookup import Lookup
 from routeval.trace.manoeuvres import Manoeuvre
 from routeval.trace.mapped import DOOR_M, MappedPlace
+from routeval.trace.marks import Watcher
 from routeval.trace.starts import first_arms
 from routeval.trace.turning import Option, Repair, Turner
 
 BEAM = 12  # sound readings that are carried past one manoeuvre
 REPAIRED_BEAM = 6
+MOST_REPAIRED = 3  # of either, from which the next manoeuvre is repaired
 BEAM_COST = 14.0  # how much dearer than the best a reading may be
 NEAR_BEAM_COST = 5.0  # and than the best with as many repairs
 MAX_REPAIRS = 10  # after which the reader is lost, and the rest is not followed
 MAX_WORK = 25_000  # junctions looked at; past it the beam narrows to one
 MAX_GUESSES = 6  # at the road that a misnamed step meant
 LOOK_AHEAD_M = 3000.0  # for a turning with no name and no distance
-NAMED_STEP = 0.5  # what a sound step costs at most, as a rule; it lets the search run on before it looks back
+USUAL_STEP = 0.9
 PAUSE = 0.45  # a rise in cost at which a stretch waits for its turn again
 PLAIN_TURNING = 1.7  # one that fits this well would have been taken
 MOST_PASSED = 4
@@ -98,9 +100,9 @@ class Search:
         self._taken: set[tuple[int, int, bool]] = set()
         self._width: Counter[object] = Counter()
         self._best: dict[object, float] = {}
-        self._credit = [0.0]
-        for each in manoeuvres:
-            self._credit.append(self._credit[-1] + (costs.misnamed if each.unknown else NAMED_STEP * each.is_named))
+        self._looked: defaultdict[tuple[int, bool], dict[int, float]] = defaultdict(dict)
+        self._watchers: dict[Manoeuvre, Watcher] = {}
+        self._credit = [0.0, *accumulate(map(self._usual_cost, manoeuvres, [self._setting_out, *manoeuvres]))]
 
     def run(self) -> Reading:
         self._set_out()
@@ -130,10 +132,20 @@ class Search:
             manoeuvre = self.manoeuvres[label.index] if label.index >= 0 else self._setting_out
             named = manoeuvre.is_named and "misnamed" not in label.repairs
             label.course = Course(self._views(manoeuvre.mode), manoeuvre, label.first, self._costs, named=named)
-            label.evidence = Evidence(label.course, self._costs)
+            if manoeuvre not in self._watchers:
+                self._watchers[manoeuvre] = Watcher(label.course.view, manoeuvre)
+            label.evidence = Evidence(label.course, self._watchers[manoeuvre], self._costs)
             if label.index < 0:
                 label.course.limit_m = self._start.place.radius_m + DOOR_M
         return (label.course, label.evidence) if label.course and label.evidence else None
+
+    def _usual_cost(self, manoeuvre: Manoeuvre, before: Manoeuvre) -> float:
+        """What even the right reading pays to get this far. Crediting it lets the search run on before it looks back."""
+        costs = self._costs
+        if manoeuvre.unknown:
+            return costs.misnamed
+        clues = sum(bool(target.roads or target.spots) for targets in before.targets for target in targets)
+        return costs.remark * manoeuvre.optional + (USUAL_STEP + costs.unseen / 2 * clues) * manoeuvre.is_named
 
     def _later(self, cost: float, index: int, task: Callable[[], Reading | None]) -> None:
         heapq.heappush(self._queue, (cost - self._credit[index + 1], next(self._order), task))
@@ -165,7 +177,7 @@ class Search:
         following = self.manoeuvres[index + 1]
         if opened and not following.unknown:
             self._turn_off(label)
-        if index >= 0 or not opened:
+        if (index >= 0 or not opened) and (self._width[kind] <= MOST_REPAIRED or following.optional):
             self._plan_repairs(label, following)
         return None
 
@@ -201,6 +213,10 @@ class Search:
             named and following.side and following.step.degree != "slight" and not label.course.manoeuvre.is_on(roads)
         )
         is_guess, is_measured = "misnamed" in label.repairs, label.course.manoeuvre.is_measured
+        looked, margin = (
+            self._looked[index, is_guess],
+            costs.most_evidence / 2 if is_measured or label.course.manoeuvre.clues else 0.0,
+        )
         passing, too_far_m = costs.passed_turning * (ANCHORED if is_measured else 1.0), evidence.too_far_m
         for place, visit in enumerate(label.course.visits(cursor), cursor):
             least = visit.cost + passing * bisect_left(
@@ -211,6 +227,10 @@ class Search:
             if least >= spent + PAUSE:
                 self._later(label.cost + least, index, partial(self._turn_off, label, place, least))
                 return
+            cheapest = looked.setdefault(visit.arm.edge, label.cost + least)
+            if cheapest + margin < label.cost + least and not visit.untold and label.first and place:
+                label.is_met = label.is_obeyed = True
+                return  # a cheaper reading has come this way already
             self._work += 1
             if (
                 label.passed_m

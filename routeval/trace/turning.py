@@ -50,6 +50,7 @@ class Turner:
         self._own_signs = {sign for name in manoeuvre.names[:2] for sign in lookup.signs(name)} if step.ramp else set()
         self._side, self._by_path = manoeuvre.side, manoeuvre.goes_by("path", "square") or step.off_road
         self._turns_round = step.turn == "around" or manoeuvre.back
+        self._must_turn = bool(manoeuvre.side) and step.degree != "slight"
         self._by_ferry = manoeuvre.goes_by("ferry")
 
     def options(self, visit: Visit, *, named: bool) -> list[Option]:
@@ -91,21 +92,16 @@ class Turner:
 
     def _may_reach(self, here: Arm, onward: list[tuple[Arm, float]]) -> bool:
         """A quick test of whether the manoeuvre's road can be entered from here."""
-        roads = self._manoeuvre.roads
-        if len(onward) == 1 and not (
-            here.is_link or here.is_roundabout or onward[0][0].is_link or onward[0][0].is_roundabout
-        ):
-            arm = onward[0][0]
-            return arm.road in roads and (
-                arm.road != here.road
-                or not self._side
-                or self._step.degree == "slight"
-                or abs(onward[0][1]) > SLIGHT_DEG
-            )
-        for arm, _ in onward:
-            if arm.road in roads or arm.is_link or arm.is_roundabout or (arm.is_street and not arm.road):
+        roads, has_short_arm = self._manoeuvre.roads, False
+        for arm, angle in onward:
+            goes_on = arm.road == here.road and -STRAIGHT_DEG < angle < STRAIGHT_DEG and not arm.is_link
+            if arm.is_link or arm.is_roundabout or (arm.road in roads and not (goes_on and self._must_turn)):
                 return True
-        return not self.view.roads_around(here.end).isdisjoint(roads)
+            if not (goes_on or arm.breach):
+                has_short_arm |= arm.length_m <= JUNCTION_M or (arm.is_street and not arm.road)
+        if here.road in roads:
+            return len(onward) > 1
+        return has_short_arm and not self.view.roads_around(here.end).isdisjoint(roads)
 
     def _across_from_its_name(self, here: Arm) -> list[Turning]:
         """A through route may change its name at the very corner, so that the name is only on the other side."""
