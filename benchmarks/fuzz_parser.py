@@ -38,7 +38,7 @@ def main():
     stops = [town.place(letter, name) for letter, name in STOPS.items()]
     scenarios = [town.scenario("s", "z", mode=mode) for mode in ("any", "drive", "walk")]
     grounds = [lay_on_map(scenario, town.network) for scenario in (*scenarios, town.scenario("s", stops=stops))]
-    grade(directions(rng), grounds[0])  # the first search may have to be compiled
+    grade(directions(rng), grounds[0])  # loads the map
 
     troubles = {}  # one reply for each place that raised, and each slow one
     count, slowest, end = 0, 0.0, time.monotonic() + args.seconds

@@ -15,7 +15,7 @@ from routeval.network.cache import default_cache, open_network
 from routeval.network.names import road_names
 from routeval.parse.steps.parser import Page
 from routeval.routing import engine_data, valhalla
-from routeval.scenarios.sights import well_known_places
+from routeval.scenarios.well_known import well_known_places
 
 TARGET_SHARE = 0.98
 LOCALES = {"en": "en-US", "de": "de-DE", "es": "es-ES", "fr": "fr-FR", "zh": "zh-CN"}

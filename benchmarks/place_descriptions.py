@@ -17,7 +17,7 @@ from routeval.core.geo import great_circle_m
 from routeval.core.scenario import Place
 from routeval.network.cache import default_cache, open_network
 from routeval.scenarios.candidates import is_inexact, needs_choice
-from routeval.scenarios.places import Finder
+from routeval.scenarios.places import PlaceFinder
 
 
 def outcome(case, finder):
@@ -39,7 +39,7 @@ def main():
     parser.add_argument("set", choices=("first", "second"))
     parser.add_argument("--misses", action="store_true")
     args = parser.parse_args()
-    finder = cache(lambda name: Finder(open_network(args.maps / f"{name}.osm.pbf", default_cache()), "walk"))
+    finder = cache(lambda name: PlaceFinder(open_network(args.maps / f"{name}.osm.pbf", default_cache()), "walk"))
     counts = Counter()
     for line in (Path(__file__).parent / "places" / f"{args.set}.jsonl").read_text(encoding="utf-8").splitlines():
         case = json.loads(line)

@@ -76,7 +76,7 @@ class Bench:
 
 
 def warm(grader, scenario):
-    """Load the map, its name indexes, the reference routes and the compiled code, with text that is no case's."""
+    """Load the map, its name indexes and the reference routes, with text that is no case's."""
     setting = grader.setting(scenario)
     network, names = setting.mapped.network, setting.mapped.names
     _ = names.roads, names.signs, names.landmarks

@@ -23,9 +23,9 @@ from routeval.network.sources.locate import map_path_for
 from routeval.results.store import error_result
 from routeval.routing.choice import RouterChoice
 from routeval.routing.reference import Reference
+from routeval.scenarios.approximate import locate_approximate
 from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.files import scenario_digest
-from routeval.scenarios.settle import settle
 from routeval.score.judge import judge
 from routeval.trace.mapped import MappedScenario, lay_on_map
 from routeval.transcripts.formats.plain import names, plain_keys
@@ -109,7 +109,7 @@ class Grader:
             setting = self._settings.get(scenario.id)
             if setting is None or (setting.written is not scenario and setting.written != scenario):
                 path, network = self.open_map(scenario)
-                settled = settle(scenario, network)
+                settled = locate_approximate(scenario, network)
                 reference = Reference(settled, network, self.cache, self.router)
                 setting = Setting(scenario, settled, path, lay_on_map(settled, network, reference.distances), reference)
                 self._settings[scenario.id] = setting

@@ -16,9 +16,9 @@ from routeval.network.grid import offsets
 from routeval.network.index import Bits, Flag, Ints, Network, NodeFlag, Road, RoadClass, Rule, Sign, Streets
 from routeval.network.landmarks import NAMED, Landmarks
 from routeval.network.lines import Lines, Segments, among, cut, repeated
-from routeval.network.meanings import Kind, Meaning
 from routeval.network.relations import Course, signed_directions
 from routeval.network.squares import lines_across
+from routeval.network.way_tables import WayKind, WayRows
 
 # The share of the work that is done before the ways are read, and after.
 _BEFORE_WAYS, _AFTER_WAYS = 0.15, 0.7
@@ -33,7 +33,7 @@ def build_network(extract: Extract, content_hash: str, progress: Callable[[float
         extract, Projection.about(sample), lambda share: progress(_BEFORE_WAYS + share * (_AFTER_WAYS - _BEFORE_WAYS))
     )
     streets = _Builder(found).streets(extract.relations)
-    roads, signs = found.meanings.roads(), found.meanings.signs()
+    roads, signs = found.tables.roads(), found.tables.signs()
     landmarks = found.places.landmarks()
     lacks = _lacks(streets, roads, signs, landmarks)
     return Network(content_hash, extract.date, found.projection, streets, roads, signs, landmarks, lacks)
@@ -55,10 +55,10 @@ def _lacks(streets: Streets, roads: list[Road], signs: list[Sign], landmarks: La
 
 class _Builder:
     def __init__(self, found: Gathered) -> None:
-        if not found.meanings.kinds:
+        if not found.tables.kinds:
             raise MapError("the map has no roads")
         self._found = found
-        self._kinds: Any = Kind._make(map(np.array, zip(*found.meanings.kinds, strict=True)))  # a column in each field
+        self._kinds: Any = WayKind._make(map(np.array, zip(*found.tables.kinds, strict=True)))  # a column in each field
         self._marks = np.array(found.marks, np.int64).reshape(-1, 3)
         lines = self._lines()
         located = np.isfinite(lines.xy[:, 0])
@@ -67,7 +67,7 @@ class _Builder:
         if not joins.any():
             raise MapError("the map has no roads")
         self._segments: Segments = cut(lines, self._marks[:, 0], found.projection)
-        self._meaning: Any = Meaning(*lines.meanings[self._segments.line].T)
+        self._way_rows: Any = WayRows(*lines.way_rows[self._segments.line].T)
         self._by_id = lines.way_ids.argsort(kind="stable")
         self._way_ids = lines.way_ids[self._by_id]
         self._way_start = offsets(np.bincount(self._segments.line, minlength=len(lines.way_ids)))
@@ -78,14 +78,14 @@ class _Builder:
         is_latest = np.zeros(len(lines.way_ids), bool)  # files that were joined hold some ways twice
         is_latest[len(is_latest) - 1 - np.unique(lines.way_ids[::-1], return_index=True)[1]] = True
         lines = lines.only(is_latest)
-        if (loose := self._kinds.needs_joining[lines.meanings[:, 0]]).any():
+        if (loose := self._kinds.needs_joining[lines.way_rows[:, 0]]).any():
             starts = offsets(lines.counts)
             rings = starts[:-1][(lines.nodes[starts[:-1]] == lines.nodes[starts[1:] - 1])]
             shared, their = repeated(np.delete(lines.nodes, rings)), lines.only(loose)
             loose[loose] = ~np.logical_or.reduceat(among(their.nodes, shared), offsets(their.counts)[:-1])
             lines = lines.only(~loose)
         if self._found.squares:
-            is_rim = self._kinds.flags[lines.meanings[:, 0]] & Flag.AREA > 0
+            is_rim = self._kinds.flags[lines.way_rows[:, 0]] & Flag.AREA > 0
             if across := lines_across(self._found.squares, lines.nodes[np.repeat(~is_rim, lines.counts)]):
                 return Lines.joined([lines, across])
         return lines
@@ -98,11 +98,11 @@ class _Builder:
         return range(2 * self._way_start.item(line), 2 * self._way_start.item(line + 1))
 
     def streets(self, relations: list[Relation]) -> Streets:
-        segments, kinds, kind, found = self._segments, self._kinds, self._meaning.kind, self._found
+        segments, kinds, kind, found = self._segments, self._kinds, self._way_rows.kind, self._found
         flags, classes = kinds.flags.astype(np.uint16)[kind], kinds.road_class.astype(np.uint8)[kind]
         rules = np.column_stack([kinds.forward_rules, kinds.backward_rules]).astype(np.uint16)[kind].ravel()
-        roads = self._meaning.road.copy()
-        surroundings.name_after_sites(roads, flags, segments, found.sites, found.meanings)
+        roads = self._way_rows.road.copy()
+        surroundings.name_after_sites(roads, flags, segments, found.sites, found.tables)
         out_start = offsets(np.bincount(segments.edge_tail))
         out_edges = segments.edge_tail.argsort(kind="stable").astype(np.int32)
         arrays = segments.edge_tail, out_start, out_edges, classes, segments.node_ids
@@ -130,7 +130,7 @@ class _Builder:
             segment_road=roads,
             shape_start=segments.shape_start,
             shape_xy=segments.shape_xy,
-            road_start=offsets(np.bincount(roads, minlength=found.meanings.road_count)),
+            road_start=offsets(np.bincount(roads, minlength=found.tables.road_count)),
             road_segments=by_road,
             road_cells=segments.cell[by_road],
             ban_start=offsets(np.bincount(np.array([path[-1] for path in paths], np.int64), minlength=len(rules))),
@@ -157,15 +157,15 @@ class _Builder:
 
     def _signs(self, flags: Any) -> Ints:
         """The ramp that leaves a motorway junction also has that junction's number and name."""
-        segments, meanings, exits = self._segments, self._found.meanings, self._found.exits
-        signs: Ints = np.column_stack([self._meaning.forward_sign, self._meaning.backward_sign]).ravel()
+        segments, tables, exits = self._segments, self._found.tables, self._found.exits
+        signs: Ints = np.column_stack([self._way_rows.forward_sign, self._way_rows.backward_sign]).ravel()
         junctions = np.flatnonzero(among(segments.node_ids, np.array(sorted(exits), np.int64)))
-        ramps, known = np.flatnonzero(np.repeat(flags & Flag.LINK, 2)), meanings.signs()
+        ramps, known = np.flatnonzero(np.repeat(flags & Flag.LINK, 2)), tables.signs()
         for edge in ramps[among(segments.edge_tail[ramps], junctions)].tolist():
             tags, own = exits[segments.node_ids.item(segments.edge_tail[edge])], known[signs[edge]]
             numbers = own.exits or osm_tags.values(tags, ["ref", "ref:left", "ref:right"])
             words = osm_tags.values(tags, ["exit_to", "exit_to:left", "exit_to:right"]) + osm_tags.names(tags)
-            signs[edge] = meanings.sign(numbers, own.destinations + words)
+            signs[edge] = tables.sign(numbers, own.destinations + words)
         return signs
 
     def _signed(self, rules: Any) -> Bits:

@@ -16,10 +16,10 @@ from routeval.network.grid import offsets
 from routeval.network.index import Flag
 from routeval.network.landmarks import Landmark, LandmarkFiler
 from routeval.network.lines import Lines
-from routeval.network.meanings import Meaning, Meanings, Words
 from routeval.network.place_tags import PlaceTags, place_of
 from routeval.network.relations import labels_by_way, routes_of
 from routeval.network.squares import Square
+from routeval.network.way_tables import WayRows, WayTables, Words
 
 ON_BRIDGE_M = 3.0
 ROUND_JUNCTION_M = 60.0
@@ -37,7 +37,7 @@ class NamedSite(NamedTuple):
 class Gathered:
     def __init__(self, extract: Extract, projection: Projection, progress: Callable[[float], None]) -> None:
         self.projection = projection
-        self.meanings = Meanings()
+        self.tables = WayTables()
         self.places = LandmarkFiler()
         self.routes = routes_of(extract.relations)
         self.parts: list[Lines] = []
@@ -74,7 +74,7 @@ class Gathered:
         for row, (way, tags) in enumerate(zip(ways.ids, ways.tags, strict=True)):
             if osm_tags.road_class(tags) is not None:
                 is_area = closed[row] and osm_tags.is_area(tags)
-                roads[row] = self.meanings.of(tags, self._labels.get(way, ()), is_area=is_area)
+                roads[row] = self.tables.of(tags, self._labels.get(way, ()), is_area=is_area)
                 if is_area:
                     self._add_square(roads[row], ways, xy, [row])
             if place := place_of(tags):
@@ -84,36 +84,36 @@ class Gathered:
 
     def _add_relations(self, relations: list[Relation], members: Ways) -> None:
         xy, row_of = self.projection.points(members.lonlats), {way: row for row, way in enumerate(members.ids)}
-        roads: dict[int, Meaning] = {}
+        roads: dict[int, WayRows] = {}
         for relation in filter(has_shape, relations):
             rows = [row_of[way] for way in relation.ways() if way in row_of]
             is_area = relation.tags["type"] == "multipolygon"
             tags = relation.tags | {"area": "yes"} if is_area else relation.tags
             if osm_tags.road_class(tags) is not None and (is_area or "route" in tags):
-                meaning = self.meanings.of(tags, (), is_area=is_area)
+                way_rows = self.tables.of(tags, (), is_area=is_area)
                 if is_area:
-                    self._add_square(meaning, members, xy, rows)
+                    self._add_square(way_rows, members, xy, rows)
                 else:  # a ferry's relation also holds its quays
                     rows = [
                         row_of[way]
                         for kind, way, role in relation.members
                         if not role and kind == "w" and way in row_of
                     ]
-                roads |= {row: meaning for row in rows if osm_tags.road_class(members.tags[row]) is None}
+                roads |= {row: way_rows for row in rows if osm_tags.road_class(members.tags[row]) is None}
             if rows and (place := place_of(tags)):
                 points = xy[members.rows(rows)]
                 self._add_places([place], points, [len(points)])
         self._add_lines(members, xy, roads)
 
-    def _add_lines(self, ways: Ways, xy: Points, roads: dict[int, Meaning]) -> None:
+    def _add_lines(self, ways: Ways, xy: Points, roads: dict[int, WayRows]) -> None:
         rows, points = list(roads), ways.rows(list(roads))
-        meanings = np.array(list(roads.values()), np.int32).reshape(-1, len(Meaning._fields))
+        way_rows = np.array(list(roads.values()), np.int32).reshape(-1, len(WayRows._fields))
         way_ids, counts = np.array(ways.ids, np.int64)[rows], np.diff(ways.start)[rows]
-        self.parts.append(Lines(way_ids, meanings, counts, ways.nodes[points], xy[points].astype(np.float32)))
+        self.parts.append(Lines(way_ids, way_rows, counts, ways.nodes[points], xy[points].astype(np.float32)))
 
-    def _add_square(self, meaning: Meaning, ways: Ways, xy: Points, rows: list[int]) -> None:
+    def _add_square(self, way_rows: WayRows, ways: Ways, xy: Points, rows: list[int]) -> None:
         rims = [(ways.nodes[points], xy[points]) for points in (ways.rows([row]) for row in rows)]
-        self.squares.append(Square(meaning, rims))
+        self.squares.append(Square(way_rows, rims))
 
     def _add_places(self, places: list[PlaceTags], xy: Points, counts: Any) -> None:
         for place, (x, y, radius_m), points in zip(places, _circles(xy, counts), _split(xy, counts), strict=True):

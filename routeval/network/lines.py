@@ -17,7 +17,7 @@ class Lines(NamedTuple):
     """A point that the map lacks is at NaN."""
 
     way_ids: Indices
-    meanings: Ints  # a row for each way, with the columns of Meaning
+    way_rows: Ints  # a row for each way, with the columns of WayRows
     counts: Ints  # of each way's points
     nodes: Indices  # the OSM id of each point
     xy: Floats
@@ -30,7 +30,7 @@ class Lines(NamedTuple):
         if ways.all():
             return self
         points = np.repeat(ways, self.counts)
-        return Lines(self.way_ids[ways], self.meanings[ways], self.counts[ways], self.nodes[points], self.xy[points])
+        return Lines(self.way_ids[ways], self.way_rows[ways], self.counts[ways], self.nodes[points], self.xy[points])
 
 
 class Segments(NamedTuple):

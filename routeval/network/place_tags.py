@@ -58,7 +58,7 @@ def place_of(tags: Tags) -> PlaceTags | None:
         address = f"{tags['addr:housenumber']} {tags['addr:street']}"
     kind = next((f"{key}={tags[key]}" for key in KIND_KEYS if key in tags), "")
     known_as = names(tags) or values(tags, ["brand"])
-    if not (known_as and (kind or address)) and not _is_telling(tags):
+    if not (known_as and (kind or address)) and not _is_steered_by(tags):
         return PlaceTags([], kind, address, False, {}) if address else None
     if tags.get("aeroway") == "aerodrome":
         known_as += values(tags, ["iata"])
@@ -66,7 +66,7 @@ def place_of(tags: Tags) -> PlaceTags | None:
     return PlaceTags(known_as, kind, address, "wikidata" in tags or "wikipedia" in tags, details)
 
 
-def _is_telling(tags: Tags) -> bool:
+def _is_steered_by(tags: Tags) -> bool:
     return any(
         value not in _CLUTTER if key in _TELLING_KEYS else value in _TELLING_VALUES.get(key, ())
         for key, value in tags.items()

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from routeval.core.geo import Points
 from routeval.network.grid import Indices
 from routeval.network.lines import Lines, among
-from routeval.network.meanings import Meaning
+from routeval.network.way_tables import WayRows
 
 MOST_ENTRANCES = 48  # beyond these, the rest reach each other by the rim
 MOST_CORNERS = 48
@@ -21,7 +21,7 @@ BEND_IDS = 2**52  # above those of all other nodes
 
 
 class Square(NamedTuple):
-    meaning: Meaning
+    way_rows: WayRows
     rims: list[tuple[Indices, Points]]  # the nodes of each way round it, or round a hole in it
 
 
@@ -30,15 +30,15 @@ def lines_across(squares: list[Square], other_nodes: Indices) -> Lines | None:
     owners = Counter(node for square in squares for node in {n for nodes, _ in square.rims for n in nodes.tolist()})
     on_rims = np.array(sorted(owners), np.int64)
     entrances = set(other_nodes[among(other_nodes, on_rims)].tolist()) | {n for n, count in owners.items() if count > 1}
-    found = [(square.meaning, *line) for square in squares for line in _across(square, entrances)]
+    found = [(square.way_rows, *line) for square in squares for line in _across(square, entrances)]
     if not found:
         return None
-    meanings, ends, shapes = zip(*found, strict=True)
+    way_rows, ends, shapes = zip(*found, strict=True)
     counts = np.array([len(shape) for shape in shapes], np.int32)
     nodes, lasts = BEND_IDS + np.arange(counts.sum()), counts.cumsum() - 1
     nodes[lasts - counts + 1], nodes[lasts] = np.transpose(ends)
     way_ids = np.full(len(counts), BEND_IDS)
-    return Lines(way_ids, np.array(meanings, np.int32), counts, nodes, np.concatenate(shapes, dtype=np.float32))
+    return Lines(way_ids, np.array(way_rows, np.int32), counts, nodes, np.concatenate(shapes, dtype=np.float32))
 
 
 def _across(square: Square, entrances: set[int]) -> Iterator[tuple[tuple[int, int], Points]]:

@@ -10,7 +10,7 @@ from routeval.network.gather import NamedSite
 from routeval.network.grid import Indices, spans, with_neighbours
 from routeval.network.index import Flag, NodeFlag, RoadClass, Rule, Streets
 from routeval.network.lines import Segments, among
-from routeval.network.meanings import Meanings
+from routeval.network.way_tables import WayTables
 
 EDGE_MARGIN_M = 300.0
 SIGNAL_REACH_M = 30.0
@@ -78,7 +78,7 @@ def _chord_deg(streets: Streets, segments: Indices) -> Any:
 
 
 def name_after_sites(
-    roads: NDArray[np.int32], flags: NDArray[Any], segments: Segments, sites: list[NamedSite], meanings: Meanings
+    roads: NDArray[np.int32], flags: NDArray[Any], segments: Segments, sites: list[NamedSite], tables: WayTables
 ) -> None:
     """Give the name of each bridge, tunnel or junction to the roads on it, by changing `roads`."""
     for flag in sorted({site.flag for site in sites}):
@@ -86,5 +86,5 @@ def name_after_sites(
         tree = shapely.STRtree([site.zone for site in some])
         rows, owners = tree.query(shapely.points(segments.middle[flagged]), "intersects")
         wanted = [(roads.item(s), some[owner].names) for s, owner in zip(flagged[rows], owners, strict=True)]
-        renamed = meanings.with_names(set(wanted))
+        renamed = tables.with_names(set(wanted))
         roads[flagged[rows]] = [renamed[each] for each in wanted]

@@ -12,7 +12,7 @@ from routeval.core.scenario import Place
 from routeval.network.index import Flag, RoadClass, Snap
 from routeval.routing.protocol import SNAP_SLACK_M, NoRouteError
 from routeval.routing.travel import Travel
-from routeval.routing.turns import TurnGraph
+from routeval.routing.turn_graph import TurnGraph
 
 BEYOND_STREET_M = 60.0
 NO_STOPPING_M = 150.0  # a motorway, ramp, tunnel or ferry is seldom the way in, however near it runs

@@ -17,7 +17,7 @@ from routeval.routing.protocol import Matrix, NoRouteError, Route, joined
 from routeval.routing.search import Search, Spot
 from routeval.routing.search import Walk as Walk
 from routeval.routing.travel import Travel
-from routeval.routing.turns import TurnGraph, build_turn_graph
+from routeval.routing.turn_graph import TurnGraph, build_turn_graph
 
 # Dearer than any travel, so that a route ends as near to its place as it can.
 REMOTENESS_S_PER_M = {"drive": 1.5, "bike": 2.0, "walk": 4.0}

@@ -59,9 +59,9 @@ def trip_distances(
 ) -> TripDistances | None:
     """None where the map has no lawful route. A file at `saved_as` spares the search and the import of SciPy."""
     if not (found := saved_as and _load(saved_as)):
-        from routeval.routing.spread import spread_between
+        from routeval.routing.distance_search import search_distances
 
-        found = spread_between(network, mode, origin, destination, closures)
+        found = search_distances(network, mode, origin, destination, closures)
         if saved_as:
             with (
                 suppress(InputError, OSError),

@@ -7,7 +7,7 @@ from routeval.core.scenario import Mode, Place, Scenario
 from routeval.network.index import Network, RoadClass
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.loops.orders import rank_orders
-from routeval.routing.maneuvers import Maneuver, maneuvers_of
+from routeval.routing.manoeuvres import Manoeuvre, manoeuvres_of
 
 STRAIGHT_DEG = 22.0
 SLIGHT_DEG = 45.0
@@ -37,18 +37,18 @@ def directions(scenario: Scenario, network: Network, order: Sequence[int] | None
         start, end = places[leg : leg + 2]
         lines += ["", f"Leg {leg + 1}: {start.name} to {end.name}"] if scenario.is_loop else [""]
         steps = [
-            *(_sentence(maneuver, start) for maneuver in maneuvers_of(walk, network, mode)),
+            *(_sentence(manoeuvre, start) for manoeuvre in manoeuvres_of(walk, network, mode)),
             f"Arrive at {end.name}.",
         ]
         lines += [f"{number}. {step}" for number, step in enumerate(steps, 1)]
     return "\n".join(lines) + "\n"
 
 
-def _sentence(maneuver: Maneuver, start: Place) -> str:
-    road, length = _road_words(maneuver), length_words(maneuver.length_m)
-    side = "right" if maneuver.angle_deg > 0 else "left"
-    heading = compass_word(maneuver.heading_deg)
-    match maneuver.kind:
+def _sentence(manoeuvre: Manoeuvre, start: Place) -> str:
+    road, length = _road_words(manoeuvre), length_words(manoeuvre.length_m)
+    side = "right" if manoeuvre.angle_deg > 0 else "left"
+    heading = compass_word(manoeuvre.heading_deg)
+    match manoeuvre.kind:
         case "depart":
             return f"From {start.name}, head {heading} on {road} for {length}."
         case "ferry":
@@ -59,34 +59,34 @@ def _sentence(maneuver: Maneuver, start: Place) -> str:
             action = f"Turn {side} to stay on {road}"
         case "fork":
             action = f"Keep {side} onto {road}"
-        case "roundabout" if 0 < maneuver.exit_count <= len(_ORDINALS):
-            action = f"At the roundabout, take the {_ORDINALS[maneuver.exit_count - 1]} exit onto {road}"
+        case "roundabout" if 0 < manoeuvre.exit_count <= len(_ORDINALS):
+            action = f"At the roundabout, take the {_ORDINALS[manoeuvre.exit_count - 1]} exit onto {road}"
         case "roundabout":
             action = f"At the roundabout, take the exit onto {road}"
         case "exit" | "ramp":
             joining = f"turn {side} onto {road}"
-            if abs(maneuver.angle_deg) < SLIGHT_DEG:
+            if abs(manoeuvre.angle_deg) < SLIGHT_DEG:
                 joining = f"merge onto {road} heading {heading}"
-            action = f"Take {_ramp_words(maneuver)}, then {joining}"
-        case _ if abs(maneuver.angle_deg) < STRAIGHT_DEG:
-            winds = abs(turn_deg(maneuver.heading_deg, maneuver.course_deg)) > SLIGHT_DEG
+            action = f"Take {_ramp_words(manoeuvre)}, then {joining}"
+        case _ if abs(manoeuvre.angle_deg) < STRAIGHT_DEG:
+            winds = abs(turn_deg(manoeuvre.heading_deg, manoeuvre.course_deg)) > SLIGHT_DEG
             return f"Continue {'straight' if winds else heading} onto {road} for {length}."
         case _:
-            angle = abs(maneuver.angle_deg)
+            angle = abs(manoeuvre.angle_deg)
             action = (
                 f"{'Bear' if angle < SLIGHT_DEG else 'Turn sharp' if angle > SHARP_DEG else 'Turn'} {side} onto {road}"
             )
     return f"{action} and continue for {length}."
 
 
-def _road_words(maneuver: Maneuver) -> str:
-    names, refs = maneuver.road
-    if maneuver.road_class == RoadClass.MOTORWAY and refs:
+def _road_words(manoeuvre: Manoeuvre) -> str:
+    names, refs = manoeuvre.road
+    if manoeuvre.road_class == RoadClass.MOTORWAY and refs:
         return refs[0]
-    return maneuver.road.label if names or refs else _UNNAMED.get(maneuver.road_class, "the unnamed road")
+    return manoeuvre.road.label if names or refs else _UNNAMED.get(manoeuvre.road_class, "the unnamed road")
 
 
-def _ramp_words(maneuver: Maneuver) -> str:
-    exits, destinations = maneuver.sign
-    ramp = "the ramp" if maneuver.kind == "ramp" else f"exit {exits[0]}" if exits else "the exit"
+def _ramp_words(manoeuvre: Manoeuvre) -> str:
+    exits, destinations = manoeuvre.sign
+    ramp = "the ramp" if manoeuvre.kind == "ramp" else f"exit {exits[0]}" if exits else "the exit"
     return f"{ramp} toward {destinations[0]}" if destinations else ramp

@@ -9,8 +9,8 @@ import numpy as np
 
 from routeval.core.errors import RouterError
 from routeval.core.scenario import Mode, Place
+from routeval.routing.external import ServiceRouter, TooBigError, json_reply, router_server
 from routeval.routing.protocol import NoRouteError, Route, Table, WrongProfileError
-from routeval.routing.service import ServiceRouter, TooBigError, json_reply, router_server
 
 Reply = dict[str, Any]
 

@@ -53,7 +53,9 @@ class Reference:
         self._failure: tuple[float, RouterError] | None = None
         version = (BUILTIN_VERSION, INDEX_VERSION) if self.engine == "builtin" else None
         setting = self._choice.url, version, [astuple(closure) for closure in scenario.closures]
-        self._shelf = saved.Shelf(cache / "routes", self.engine, network.hash if network else None, setting, refresh)
+        self._saved = saved.SavedAnswers(
+            cache / "routes", self.engine, network.hash if network else None, setting, refresh
+        )
 
     @property
     def engine(self) -> str:
@@ -81,7 +83,7 @@ class Reference:
         leg = mode, origin or scenario.start, destination or scenario.places[-1]
         if network and leg not in self._distances:
             setting = BUILTIN_VERSION, INDEX_VERSION, [astuple(closure) for closure in scenario.closures]
-            path = saved.Shelf(self._shelf.folder, "distances", network.hash, setting).path(
+            path = saved.SavedAnswers(self._saved.folder, "distances", network.hash, setting).path(
                 [mode, _spots(leg[1:])], "npz"
             )
             self._distances[leg] = trip_distances(network, *leg, scenario.closures, path)
@@ -117,7 +119,7 @@ class Reference:
         def solve() -> tuple[Any, str]:
             return asdict(rank_orders(matrix, objective, end)), self.engine_version or ""
 
-        return self._shelf.get([objective, end, saved.matrix_to_json(matrix)], read, solve)[0]
+        return self._saved.get([objective, end, saved.matrix_to_json(matrix)], read, solve)[0]
 
     @cached_property
     def orders(self) -> list[Order]:
@@ -170,7 +172,7 @@ class Reference:
                 self._failure = time.monotonic() + REST_AFTER_FAILURE_S, error
                 raise
 
-        value, self.engine_version = self._shelf.get([what, mode, _spots(places)], read, answer)
+        value, self.engine_version = self._saved.get([what, mode, _spots(places)], read, answer)
         if self.engine_version.startswith("builtin "):
             self._stood_in.add(mode)
         return value

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Shelf:
+class SavedAnswers:
     """What one engine has answered about one map. `setting` is all else that its answers depend on."""
 
     folder: Path

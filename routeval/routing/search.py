@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from routeval.network.grid import Indices
-from routeval.routing.turns import TRESPASS_S, TurnGraph
+from routeval.routing.turn_graph import TRESPASS_S, TurnGraph
 
 
 @dataclass(frozen=True)

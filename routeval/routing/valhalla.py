@@ -12,8 +12,8 @@ from routeval.core.errors import RouterError
 from routeval.core.geo import LonLat
 from routeval.core.result import Line
 from routeval.core.scenario import Mode, Place
+from routeval.routing.external import ServiceRouter, TooBigError, json_reply, reach_m, router_server
 from routeval.routing.protocol import OverLimitError, Route, Table, joined
-from routeval.routing.service import ServiceRouter, TooBigError, json_reply, reach_m, router_server
 
 Reply = dict[str, Any]
 Transport = Callable[[str, Reply], Reply]  # from an action and its request

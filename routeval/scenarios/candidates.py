@@ -49,7 +49,7 @@ def is_inexact(candidate: Candidate) -> bool:
 
 
 def needs_choice(candidates: list[Candidate]) -> bool:
-    """Whether a person must choose: the best are equal or unsure, or the name has rivals and holds the words only apart."""
+    """Whether a person must choose: the best are equal or unsure, or have rivals and hold the words only apart."""
     best, *others = candidates
     words = " ".join(plain_words(best.asked))
     apart = not any(f" {words} " in f" {' '.join(name)} " for name in _spellings(best.place))

@@ -14,7 +14,7 @@ from routeval.network.spelling import plain_words, spell
 from routeval.routing.anchors import anchors_of
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.protocol import NoRouteError
-from routeval.scenarios.settle import is_approximate
+from routeval.scenarios.approximate import is_approximate
 
 LEAST_RADIUS_M = 25.0
 GREATEST_RADIUS_SHARE = 0.35  # of the straight distance to the nearest other place

@@ -18,10 +18,10 @@ from routeval.routing.loops.orders import rank_orders
 from routeval.routing.protocol import NoRouteError
 from routeval.scenarios import wording
 from routeval.scenarios.checks import check_place
-from routeval.scenarios.places import Finder
-from routeval.scenarios.sights import well_known_places
+from routeval.scenarios.places import PlaceFinder
 from routeval.scenarios.traits import Trait, lawless_router, traits_of
 from routeval.scenarios.trips import is_the_town
+from routeval.scenarios.well_known import well_known_places
 
 GENERATOR_VERSION = 2  # raise it when a seed no longer gives the same set
 MOST_SCENARIOS = 10_000
@@ -102,7 +102,7 @@ class _Drawer:
     def __init__(self, network: Network, city: str, mode: Mode, dice: random.Random) -> None:
         self.dice = dice
         self._network, self._mode = network, mode
-        self._finder = Finder(network, mode)
+        self._finder = PlaceFinder(network, mode)
         self._router = self._finder.router
         self._lawless = None if mode == "walk" else lawless_router(network, mode)
         self.places = [place for place in well_known_places(network) if not is_the_town(place, city)]

@@ -8,7 +8,7 @@ from routeval.core.geo import Point
 from routeval.network.index import Landmark
 from routeval.network.spelling import plain_words
 from routeval.scenarios.candidates import WHOLE_NAME
-from routeval.scenarios.standing import STATION, standing
+from routeval.scenarios.prominence import STATION, prominence
 
 SAME_PLACE_M = 120.0
 SAME_STOP_M = 350.0
@@ -59,5 +59,5 @@ def may_be_one(a: Match, b: Match) -> bool:
 
 
 def _same_place(a: Landmark, b: Landmark) -> bool:
-    reach = SAME_STOP_M if min(standing(a), standing(b)) >= STATION else SAME_PLACE_M
+    reach = SAME_STOP_M if min(prominence(a), prominence(b)) >= STATION else SAME_PLACE_M
     return math.dist((a.x, a.y), (b.x, b.y)) <= reach + max(a.radius_m, b.radius_m)

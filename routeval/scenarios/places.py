@@ -18,7 +18,7 @@ from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.protocol import SNAP_SLACK_M, NoRouteError
 from routeval.scenarios import streets
 from routeval.scenarios.candidates import MISSPELT, WHOLE_NAME, Candidate, likeliest, street_near
-from routeval.scenarios.landmarks import SETTLEMENT_RADIUS_M, Gazetteer
+from routeval.scenarios.gazetteer import SETTLEMENT_RADIUS_M, Gazetteer
 
 MAX_DESCRIPTION = 300
 MOST_BRANCHES = 12
@@ -66,7 +66,7 @@ def asks_for_nearest(text: str) -> bool:
     return bool(_NEAREST.fullmatch(split_label(text)[1]))
 
 
-class Finder:
+class PlaceFinder:
     def __init__(
         self, network: Network, mode: Mode = "drive", closures: Sequence[Closure] = (), near: LonLat | None = None
     ) -> None:

@@ -14,7 +14,7 @@ from routeval.network.index import Network
 from routeval.network.names import road_names
 from routeval.network.spelling import plain_words
 from routeval.scenarios.candidates import PART_OF_NAME, WHOLE_NAME, Candidate, place_at
-from routeval.scenarios.standing import STREET
+from routeval.scenarios.prominence import STREET
 
 SAME_CORNER_M = 200.0
 BRIDGED_M = 60.0  # one road may pass over the other, or stop just short of it

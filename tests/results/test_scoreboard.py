@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from routeval.app.cli.output import console
-from routeval.app.cli.terminal import scoreboard_table
+from routeval.app.cli.scoreboard import scoreboard_table
 from routeval.core.result import Finding
 from routeval.report.site import write_report
 from routeval.results.bootstrap import bootstrap

@@ -72,7 +72,7 @@ def test_distances_are_searched_once_and_a_damaged_file_again(tmp_path, monkeypa
     [saved] = tmp_path.rglob("*.npz")
     saved.write_bytes(saved.read_bytes()[:100])
     assert shortest_m() == first
-    monkeypatch.setattr("routeval.routing.spread.spread_between", lambda *_: pytest.fail("searched again"))
+    monkeypatch.setattr("routeval.routing.distance_search.search_distances", lambda *_: pytest.fail("searched again"))
     assert shortest_m() == first
 
 

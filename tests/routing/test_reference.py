@@ -136,11 +136,11 @@ def test_a_warm_reference_loads_no_router(tmp_path):
 import sys, pathlib
 from routeval.routing.reference import Reference
 from routeval.scenarios.files import load_scenario
-from routeval.scenarios.settle import settle
+from routeval.scenarios.approximate import locate_approximate
 from routeval.network.sources.locate import network_for
 scenario, cache = load_scenario("s.toml"), pathlib.Path()
 network = network_for(scenario, cache)
-assert Reference(settle(scenario, network), network, cache).route.line
+assert Reference(locate_approximate(scenario, network), network, cache).route.line
 print(*sorted({"scipy", "requests", "pyvrp", "networkx", "osmium"} & set(sys.modules)))
 """
     runs = [

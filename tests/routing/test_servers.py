@@ -83,7 +83,7 @@ def test_a_rate_limit_is_waited_out(tmp_path, waits):
 
 
 def test_a_slow_server_is_given_up_on(tmp_path, monkeypatch):
-    monkeypatch.setattr("routeval.routing.service.REPLY_S", 0.05)
+    monkeypatch.setattr("routeval.routing.external.REPLY_S", 0.05)
     with serving(Reply(stall_s=5)) as server, pytest.raises(RouterError, match="too slow"):
         _ = loop_on(f"valhalla={server.url}", tmp_path).matrix
 

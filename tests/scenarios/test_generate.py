@@ -8,8 +8,8 @@ from routeval.core.errors import ScenarioError
 from routeval.routing.builtin import BuiltinRouter
 from routeval.scenarios.checks import check_scenario
 from routeval.scenarios.generate import generate
-from routeval.scenarios.sights import well_known_places
 from routeval.scenarios.traits import lawless_router, traits_of
+from routeval.scenarios.well_known import well_known_places
 from tests.drawn import draw, street
 
 NAMES = ["Amber", "Birch", "Cedar", "Delta", "Ember", "Fern", "Grove", "Hazel", "Iris"]

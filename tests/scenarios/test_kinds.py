@@ -6,7 +6,7 @@ from routeval.core.errors import ScenarioError
 from routeval.core.geo import great_circle_m
 from routeval.network.landmark_names import LandmarkNames
 from routeval.scenarios.candidates import needs_choice
-from routeval.scenarios.places import Finder
+from routeval.scenarios.places import PlaceFinder
 from routeval.scenarios.trips import scenario_of
 from tests.drawn import draw, street
 
@@ -43,7 +43,7 @@ def town():
 
 
 def find(text):
-    return Finder(town().network).find(text, town().place("h"))
+    return PlaceFinder(town().network).find(text, town().place("h"))
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from routeval.core.errors import RoutevalError, ScenarioError
 from routeval.core.geo import great_circle_m
 from routeval.network.closures import closed_segments
 from routeval.scenarios.candidates import likeliest
-from routeval.scenarios.places import Finder, closure_of
+from routeval.scenarios.places import PlaceFinder, closure_of
 from tests.drawn import draw, street
 
 
@@ -60,7 +60,7 @@ def town():
 
 
 def found(text, start=None):
-    return likeliest(Finder(town().network).find(text, start and town().place(start)))
+    return likeliest(PlaceFinder(town().network).find(text, start and town().place(start)))
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_namesakes_of_one_kind_are_ambiguous():
 def test_an_area_has_its_outline_and_a_radius_that_reaches_the_road():
     [candidate] = found("Green Park")
     assert candidate.place.outline[0] == candidate.place.outline[-1]
-    assert 275 < Finder(town().network).within_reach(candidate.place).radius_m < 400
+    assert 275 < PlaceFinder(town().network).within_reach(candidate.place).radius_m < 400
 
 
 @pytest.mark.parametrize(

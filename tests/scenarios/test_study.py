@@ -12,10 +12,10 @@ from routeval.network.sources.library import add_map
 from routeval.network.sources.locate import network_for
 from routeval.routing.narrate import directions
 from routeval.routing.reference import Reference
+from routeval.scenarios.approximate import is_approximate, locate_approximate
 from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.checks import check_scenario
 from routeval.scenarios.files import load_scenario
-from routeval.scenarios.settle import is_approximate, settle
 from routeval.transcripts.store import answer_transcript
 from tests import drawn
 from tests.drawn import street
@@ -34,7 +34,7 @@ def draw_at(monkeypatch):
 
 
 def settled(id, town):
-    scenario = settle(replace(Catalog().get(id), map=town.path), town.network)
+    scenario = locate_approximate(replace(Catalog().get(id), map=town.path), town.network)
     assert check_scenario(scenario, town.network) == []
     return scenario
 
@@ -165,7 +165,7 @@ def test_the_ohio_stops_form_two_pairs(draw_at, tmp_path):
         },
         cell_m=2990,
     )
-    scenario = settle(
+    scenario = locate_approximate(
         replace(Catalog().get("ohio-loop"), map=town.path, start=town.place("S", "Fox in the Snow")), town.network
     )
     assert [
@@ -180,5 +180,5 @@ def test_the_ohio_stops_form_two_pairs(draw_at, tmp_path):
 def test_a_place_that_the_map_does_not_name_stays_put_and_is_reported(draw_at):
     town = draw_at((-64.677, 32.381), "A---------B\n\n\n\n          C", {"ABC": street("Some Road")}, cell_m=235)
     scenario = Catalog().get("bermuda-lighthouse")
-    assert settle(scenario, town.network) == scenario
+    assert locate_approximate(scenario, town.network) == scenario
     assert sum("approximate" in problem.message for problem in check_scenario(scenario, town.network)) == 2

@@ -124,13 +124,13 @@ def _solve_scenario(scenario: "Scenario", router: str, args: argparse.Namespace)
     from routeval.network.sources.locate import local_map, network_for
     from routeval.routing.choice import RouterChoice
     from routeval.routing.reference import Reference
-    from routeval.scenarios.settle import settle
+    from routeval.scenarios.approximate import locate_approximate
 
     cache, network = options.cache_of(args), None
     end = _end(args.end, [[place.name, *place.aliases] for place in scenario.places])
     if RouterChoice.parse(router).url is None or scenario.closures or local_map(scenario, cache):
         network = network_for(scenario, cache)
-        scenario = settle(scenario, network)
+        scenario = locate_approximate(scenario, network)
     reference = Reference(scenario, network, cache, router, args.refresh)
     names = [place.name for place in scenario.places]
     return _Solved(names, reference.matrix, reference.ranking(args.by, end), end, reference)
@@ -235,7 +235,7 @@ def _verdict(solved: _Solved, other: _Solved, objective: "Objective") -> str:
 def _export(solved: _Solved, reference: "Reference", out: Path, args: argparse.Namespace) -> list[Path]:
     from routeval.network.closures import closed_segments
     from routeval.routing.loops.export import to_geojson, to_gpx
-    from routeval.scenarios.sketch import sketch_page
+    from routeval.scenarios.preview import preview_page
 
     scenario, network = reference.scenario, reference.network
     visits = [scenario.start, *(scenario.stops[stop] for stop in solved.best.order)]
@@ -246,7 +246,7 @@ def _export(solved: _Solved, reference: "Reference", out: Path, args: argparse.N
     pins = [(str(number or "A"), place) for number, place in enumerate(visits)]
     closed = closed_segments(network, scenario.closures) if network else frozenset()
     texts = {
-        "html": sketch_page(
+        "html": preview_page(
             scenario.title, caption, pins, route.line, network, closed, solved.directions if args.directions else ""
         ),
         "geojson": to_geojson(scenario.title, visits, route, reference.engine),

@@ -64,7 +64,7 @@ def draw_report(draft: Path, choices: dict[str, Any], maps: bool = True, total: 
 
 
 def show_scoreboard(board: "Scoreboard", choices: dict[str, Any]) -> None:
-    from routeval.app.cli.terminal import scoreboard_table
+    from routeval.app.cli.scoreboard import scoreboard_table
 
     console().print(scoreboard_table(board))
     if choices.get("rank_by", board.rank_by) != board.rank_by:

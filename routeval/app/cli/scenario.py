@@ -96,8 +96,8 @@ def run_check(args: argparse.Namespace) -> int:
     if args.hash:
         raise InputError("--hash needs --manifest FILE")
     from routeval.network.sources.locate import local_map, network_for
+    from routeval.scenarios.approximate import locate_approximate
     from routeval.scenarios.checks import Problem, check_scenario
-    from routeval.scenarios.settle import settle
 
     catalog, cache = options.catalog_of(args), options.cache_of(args)
     own = [id for id, path in catalog.paths.items() if path.parent == catalog.prompts_dir]
@@ -108,7 +108,7 @@ def run_check(args: argparse.Namespace) -> int:
             if path := local_map(scenario, cache):
                 if path not in networks:
                     networks = {path: network_for(scenario, cache)}
-                problems = check_scenario(settle(scenario, networks[path]), networks[path])
+                problems = check_scenario(locate_approximate(scenario, networks[path]), networks[path])
             else:
                 advice = f"not checked on a map: run `routeval map fetch {scenario.id}` or `routeval map import FILE`"
                 problems = [*check_scenario(scenario, None), Problem("warning", advice)]

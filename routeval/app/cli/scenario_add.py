@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from routeval.app.cli import options
-from routeval.app.cli.choosing import chosen_scenario
 from routeval.app.cli.map import servers_of, town_area
 from routeval.app.cli.output import caution, say
+from routeval.app.cli.places import chosen_scenario
 from routeval.app.cli.scenario_map import ChosenMap, cached, chosen_map
 from routeval.core.errors import InputError, MapError, ScenarioError
 from routeval.core.files import safe_name, spare_inputs, write_text
@@ -27,8 +27,8 @@ from routeval.scenarios.candidates import Candidate
 from routeval.scenarios.catalog import Catalog
 from routeval.scenarios.checks import check_scenario
 from routeval.scenarios.files import dump_scenario
-from routeval.scenarios.places import Finder, UnknownPlaceError, asks_for_nearest, coordinates_in, split_label
-from routeval.scenarios.sketch import sketch_page
+from routeval.scenarios.places import PlaceFinder, UnknownPlaceError, asks_for_nearest, coordinates_in, split_label
+from routeval.scenarios.preview import preview_page
 
 SAME_SPOT_M = 25.0
 
@@ -87,7 +87,9 @@ def _unnamed_map(args: argparse.Namespace, texts: list[str], cache: Path) -> Cho
     )
 
 
-def _search(args: argparse.Namespace, city: str, finder: Finder, text: str, start: Place | None) -> list[Candidate]:
+def _search(
+    args: argparse.Namespace, city: str, finder: PlaceFinder, text: str, start: Place | None
+) -> list[Candidate]:
     """On the map, and else at Nominatim, if that was asked for."""
     try:
         return finder.find(text, start)
@@ -125,7 +127,7 @@ def _save(scenario: Scenario, chosen: ChosenMap, args: argparse.Namespace, cache
     ]
     closed = closed_segments(chosen.network, scenario.closures)
     write_text(path, dump_scenario(scenario, folder))
-    write_text(preview, sketch_page(scenario.title, scenario.prompt, pins, line, chosen.network, closed))
+    write_text(preview, preview_page(scenario.title, scenario.prompt, pins, line, chosen.network, closed))
     say(f"Wrote {path} and a preview, {preview}. Its prompt:\n\n{scenario.prompt}\n")
     if scenario.mode == "any":
         say("Mode is any: one-ways bind only answers that state or imply driving. With --mode drive they always bind.")

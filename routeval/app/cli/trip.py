@@ -45,7 +45,7 @@ def given_trip(args: argparse.Namespace, ends_option: str) -> "Scenario | None":
         return None
     if missing := [option for option, value in needed.items() if not value]:
         raise InputError(f"a trip without a scenario file also needs {' and '.join(missing)}")
-    from routeval.app.cli.choosing import chosen_scenario
+    from routeval.app.cli.places import chosen_scenario
     from routeval.app.cli.scenario_map import chosen_map
 
     chosen = chosen_map(args.map, None, options.cache_of(args))

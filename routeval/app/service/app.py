@@ -18,7 +18,7 @@ from starlette.exceptions import HTTPException
 from routeval.app.grader import Grader
 from routeval.app.service import checking, guards, tasks
 from routeval.app.service.openapi import CHECK_EXAMPLE, EXAMPLE, components, list_of, named, operation
-from routeval.app.service.turns import size_of
+from routeval.app.service.queue import size_of
 from routeval.app.service.workers import Reply, Task, Workers
 from routeval.core.errors import InputError, RoutevalError, ScenarioError
 from routeval.core.files import MEGABYTE, json_line, suggestion

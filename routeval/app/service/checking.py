@@ -26,9 +26,9 @@ from routeval.results.store import result_to_dict
 from routeval.routing.narrate import directions
 from routeval.routing.protocol import NoRouteError
 from routeval.routing.reference import Reference
+from routeval.scenarios.approximate import locate_approximate
 from routeval.scenarios.candidates import as_asked, is_inexact, needs_choice
-from routeval.scenarios.places import Finder
-from routeval.scenarios.settle import settle
+from routeval.scenarios.places import PlaceFinder
 from routeval.scenarios.trips import find_all, scenario_of
 from routeval.score.judge import judge_reading
 from routeval.trace.mapped import lay_on_map
@@ -91,7 +91,7 @@ def check(grader: Grader, where: Scenario | Path, asked: CheckRequest) -> tuple[
         scenario = _own_trip(asked, network, where, warnings)
     else:
         _, network = grader.open_map(where)
-        scenario = replace(settle(where, network), mode=asked.mode or where.mode)
+        scenario = replace(locate_approximate(where, network), mode=asked.mode or where.mode)
     result = _judged(asked, scenario, network)
     passed, sound = (result.route_score or 0) >= asked.pass_score, None
     if not passed:
@@ -108,7 +108,7 @@ def _binding(scenario: Scenario, mode: Mode) -> Scenario:
 
 def _own_trip(asked: CheckRequest, network: Network, path: Path, warnings: list[str]) -> Scenario:
     mode = asked.mode or "any"
-    finder = Finder(network, "drive" if mode == "any" else mode)
+    finder = PlaceFinder(network, "drive" if mode == "any" else mode)
     given = [each for each in (asked.start, asked.destination) if each is not None]
     texts = [each if isinstance(each, str) else f"{each.lat:.6f}, {each.lon:.6f}" for each in given]
 

@@ -12,7 +12,7 @@ from typing import Any
 from routeval.app.batch.local import become_worker
 from routeval.app.batch.work import WorkerDied, WorkerError
 from routeval.app.grader import Grader
-from routeval.app.service.turns import Turns
+from routeval.app.service.queue import WorkerQueue
 from routeval.core.errors import RoutevalError
 
 MAX_WAITING = 1024
@@ -78,16 +78,16 @@ class Workers:
         for worker in self._all:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(count)
-        self._turns, self._closed = Turns(count), False
+        self._queue, self._closed = WorkerQueue(count), False
 
     async def run(self, task: Task, subject: Any, argument: Any, size: int = 0, in_batch: bool = False) -> Reply:
         """If it is cancelled while it waits, the task is never begun. Raises RoutevalError."""
-        if len(self._turns.waiting) >= MAX_WAITING:
+        if len(self._queue.waiting) >= MAX_WAITING:
             raise Overloaded(f"{MAX_WAITING} requests are already waiting; try again shortly")
-        turn = await self._turns.take(size, in_batch)
+        ticket = await self._queue.take(size, in_batch)
         running = asyncio.get_running_loop().run_in_executor(self._threads, self._run, (task, subject, argument))
-        running.add_done_callback(lambda _: self._turns.end(turn))
-        await asyncio.wait([running])  # unlike a bare await, it leaves the turn taken until the worker is free
+        running.add_done_callback(lambda _: self._queue.end(ticket))
+        await asyncio.wait([running])  # unlike a bare await, it leaves the ticket taken until the worker is free
         reply = running.result()
         if isinstance(reply, RoutevalError):
             raise reply

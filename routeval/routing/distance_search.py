@@ -22,13 +22,13 @@ FAIR_SLACK_M = 1_000.0
 GATE_REACH_M = 500.0  # a private gate this near to an end may be the way to it
 OFF_ROAD_FACTOR = 3.0  # so that a trip begins and ends as near to its places as it can
 
-Spread = tuple[float, NDArray[np.int32], NDArray[np.float32]]
-NO_ROUTE: Spread = math.inf, np.zeros(0, np.int32), np.full((2, 1), np.inf, np.float32)
+Distances = tuple[float, NDArray[np.int32], NDArray[np.float32]]
+NO_ROUTE: Distances = math.inf, np.zeros(0, np.int32), np.full((2, 1), np.inf, np.float32)
 
 
-def spread_between(
+def search_distances(
     network: Network, mode: Mode, origin: Place, destination: Place, closures: Sequence[Closure]
-) -> Spread:
+) -> Distances:
     """The shortest route's length, the nodes that a fair route can pass, and their distances from and to the ends."""
     travel, found = Travel(network, mode, closed_segments(network, closures)), NO_ROUTE
     with suppress(NoRouteError):
@@ -36,13 +36,13 @@ def spread_between(
         for centre, radius_m in travel.circles_round([origin, destination]):
             segments = network.segments_near(centre, radius_m)
             part = _Part(travel, travel.edges_of(segments), *ends)
-            found = part.spread(trespass=False)
+            found = part.search(trespass=False)
             if FAIR_RATIO * found[0] + FAIR_SLACK_M <= 2 * radius_m:
                 return found
             if len(segments) == len(network.streets.segment_length):
                 break
         if math.isinf(found[0]):
-            found = part.spread(trespass=True)
+            found = part.search(trespass=True)
     return found
 
 
@@ -67,7 +67,7 @@ class _Part:
         edges, along, remoteness = map(np.array, zip(*spots, strict=True))
         return self._edges.searchsorted(edges), along, OFF_ROAD_FACTOR * (remoteness - remoteness.min())
 
-    def spread(self, *, trespass: bool) -> Spread:
+    def search(self, *, trespass: bool) -> Distances:
         (first, first_m, first_cost), (last, last_m, last_cost) = self._ends
         tails, heads, lengths = self._tails, self._heads, self._lengths
         is_open, passable = self._open(trespass)

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from routeval.app.service.lifetime import WhileWanted
-from routeval.app.service.turns import Turns, size_of
+from routeval.app.service.queue import WorkerQueue, size_of
 from routeval.transcripts.store import transcript_from_dict
 from tests.app.service.running import serving
 from tests.report.conftest import browser  # noqa: F401
@@ -15,23 +15,23 @@ from tests.workspace import SOUND, chat
 SHORT, LONG = (size_of(transcript_from_dict(chat("a", text))) for text in (SOUND, "Left on Zq.\n" * 390))
 
 
-async def queued(turns, *sizes):
-    tasks = [asyncio.ensure_future(turns.take(size)) for size in sizes]
+async def queued(queue, *sizes):
+    tasks = [asyncio.ensure_future(queue.take(size)) for size in sizes]
     await asyncio.sleep(0)
     return tasks
 
 
 def test_long_answers_leave_a_worker_for_short_ones():
     async def begun():
-        return [task.done() for task in await queued(Turns(2), LONG, LONG, LONG, LONG, SHORT)]
+        return [task.done() for task in await queued(WorkerQueue(2), LONG, LONG, LONG, LONG, SHORT)]
 
     assert asyncio.run(begun()) == [True, False, False, False, True]
 
 
 def test_a_short_answer_passes_a_long_one_that_waits():
     async def begun():
-        first, *rest = await queued(turns := Turns(1), SHORT, LONG, SHORT)
-        turns.end(first.result())
+        first, *rest = await queued(queue := WorkerQueue(1), SHORT, LONG, SHORT)
+        queue.end(first.result())
         await asyncio.sleep(0)
         return [task.done() for task in rest]
 
@@ -40,17 +40,17 @@ def test_a_short_answer_passes_a_long_one_that_waits():
 
 def test_a_request_whose_client_has_gone_loses_its_place():
     async def waiting():
-        await (turns := Turns(1)).take(LONG)
+        await (queue := WorkerQueue(1)).take(LONG)
         messages, counts = asyncio.Queue(), []
-        app = WhileWanted(lambda *_: turns.take(LONG))
+        app = WhileWanted(lambda *_: queue.take(LONG))
         request = asyncio.ensure_future(app({"type": "http"}, messages.get, asyncio.Queue().put))
-        while not turns.waiting:
+        while not queue.waiting:
             await asyncio.sleep(0)
-        counts.append(len(turns.waiting))
+        counts.append(len(queue.waiting))
         await messages.put({"type": "http.disconnect"})
         await request
         await asyncio.sleep(0)
-        return [*counts, len(turns.waiting)]
+        return [*counts, len(queue.waiting)]
 
     assert asyncio.run(waiting()) == [1, 0]
 

@@ -49,7 +49,7 @@ class _View:
         return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in self.pixels(lonlats).tolist())
 
 
-def sketch_page(
+def preview_page(
     title: str,
     caption: str,
     pins: Sequence[tuple[str, Place]],

@@ -9,8 +9,8 @@ from routeval.core.scenario import Place
 from routeval.network.index import Flag, Landmark, Network, RoadClass
 from routeval.network.spelling import plain_words, spell
 from routeval.scenarios.candidates import likeliest, place_at
-from routeval.scenarios.landmarks import Gazetteer
-from routeval.scenarios.standing import SIGHT, STATION, kind_words, standing
+from routeval.scenarios.gazetteer import Gazetteer
+from routeval.scenarios.prominence import SIGHT, STATION, kind_words, prominence
 from routeval.scenarios.streets import CORNER_RADIUS_M, SAME_CORNER_M
 
 ENOUGH = 40
@@ -32,7 +32,7 @@ def well_known_places(network: Network) -> list[Place]:
     places: dict[tuple[str, ...], Place] = {}
     for wanted in (0, 1, 2):
         for landmark in network.landmarks if len(places) < ENOUGH else ():
-            if landmark.names and _fame(landmark) == wanted and _is_telling(landmark):
+            if landmark.names and _fame(landmark) == wanted and _has_own_name(landmark):
                 meant = likeliest(gazetteer.named(landmark.names[0], exactly=True))
                 place = gazetteer.place_of(landmark, landmark.names[0])
                 if len(meant) == 1 and meant[0].place.lonlat == place.lonlat:
@@ -47,15 +47,15 @@ def well_known_places(network: Network) -> list[Place]:
 def _fame(landmark: Landmark) -> int | None:
     """0 for the best known; None for what nobody gives directions to."""
     is_minor = landmark.kind in ("leisure=park", "aeroway=aerodrome") and landmark.radius_m < 150
-    if standing(landmark) in (SIGHT, STATION):
+    if prominence(landmark) in (SIGHT, STATION):
         return int(is_minor and not landmark.notable)
-    if standing(landmark) > STATION or _NO_DOOR.fullmatch(landmark.kind):
+    if prominence(landmark) > STATION or _NO_DOOR.fullmatch(landmark.kind):
         return None
     is_civic = bool(_CIVIC.fullmatch(landmark.kind))
     return 3 - is_civic - landmark.notable if is_civic or landmark.notable else None
 
 
-def _is_telling(landmark: Landmark) -> bool:
+def _has_own_name(landmark: Landmark) -> bool:
     """ "Museum" and "7" name nothing."""
     name = landmark.names[0]
     is_generic = set(plain_words(name)) <= set(plain_words(kind_words(landmark)))

@@ -13,11 +13,11 @@ from routeval.core.errors import InputError, ScenarioError
 from routeval.core.scenario import Mode, Place, Scenario
 from routeval.languages.language import DEFAULT
 from routeval.scenarios.candidates import PART_OF_NAME, Candidate, as_asked, is_inexact, needs_choice
-from routeval.scenarios.places import Finder, closure_of, split_label
-from routeval.scenarios.standing import STREET
+from routeval.scenarios.places import PlaceFinder, closure_of, split_label
+from routeval.scenarios.prominence import STREET
 from routeval.scenarios.trips import find_all, scenario_of
 
-Search = Callable[[Finder, str, Place | None], list[Candidate]]
+Search = Callable[[PlaceFinder, str, Place | None], list[Candidate]]
 
 
 def chosen_scenario(
@@ -25,14 +25,14 @@ def chosen_scenario(
     chosen: ChosenMap,
     map_path: Path | None,
     tell: Callable[[str], None],
-    search: Search = Finder.find,
+    search: Search = PlaceFinder.find,
     language: str = DEFAULT,
 ) -> Scenario:
     """Raises ScenarioError, once for all the places that are not settled."""
     texts, is_loop = [args.start, *(args.stops or [args.destination])], bool(args.stops)
     mode: Mode | Literal["any"] = args.mode or ("drive" if is_loop else "any")
     closures = [closure_of(text, chosen.network) for text in args.close]
-    finder = Finder(chosen.network, "drive" if mode == "any" else mode, closures)
+    finder = PlaceFinder(chosen.network, "drive" if mode == "any" else mode, closures)
     chooser = _Chooser(finder, args.pick, tell)
 
     def choose(index: int, text: str, start: Place | None) -> Place:
@@ -45,7 +45,7 @@ def chosen_scenario(
 
 
 class _Chooser:
-    def __init__(self, finder: Finder, picks: list[str], tell: Callable[[str], None]) -> None:
+    def __init__(self, finder: PlaceFinder, picks: list[str], tell: Callable[[str], None]) -> None:
         self._finder, self._tell = finder, tell
         self._picks: list[tuple[str, int]] = []
         for pick in picks:

@@ -29,14 +29,14 @@ def is_approximate(place: Place) -> bool:
     return (place.name, place.lat, place.lon) in _descriptions()
 
 
-def settle(scenario: Scenario, network: Network) -> Scenario:
+def locate_approximate(scenario: Scenario, network: Network) -> Scenario:
     """A place that the map does not name keeps its approximate point, and its wide radius."""
     if not any(map(is_approximate, scenario.places)):
         return scenario
-    from routeval.scenarios.places import Finder, asks_for_nearest  # most scenarios need none of its libraries
+    from routeval.scenarios.places import PlaceFinder, asks_for_nearest  # most scenarios need none of its libraries
 
     def settled(place: Place, start: Place | None) -> Place:
-        finder = Finder(network, "drive" if scenario.mode == "any" else scenario.mode, near=place.lonlat)
+        finder = PlaceFinder(network, "drive" if scenario.mode == "any" else scenario.mode, near=place.lonlat)
         for text in _descriptions().get((place.name, place.lat, place.lon), ()):
             try:
                 candidates = finder.find(text, start)

@@ -24,7 +24,7 @@ Kind = Literal["depart", "turn", "stay", "fork", "u_turn", "roundabout", "exit",
 
 
 @dataclass
-class Maneuver:
+class Manoeuvre:
     """Getting onto a road, and following it for `length_m`. `angle_deg` is positive to the right."""
 
     kind: Kind
@@ -47,8 +47,8 @@ class _Stretch:
     kind: Literal["road", "link", "roundabout"]
 
 
-def maneuvers_of(walk: Walk, network: Network, mode: Mode) -> list[Maneuver]:
-    return _Reader(walk, network, mode).maneuvers()
+def manoeuvres_of(walk: Walk, network: Network, mode: Mode) -> list[Manoeuvre]:
+    return _Reader(walk, network, mode).manoeuvres()
 
 
 def same_road(a: Road, b: Road) -> bool:
@@ -63,8 +63,8 @@ class _Reader:
         self.along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(self.points, axis=0).T))])
         self.starts: list[float] = self.along[np.cumsum([0, *(len(piece) - 1 for piece in pieces)])].tolist()
 
-    def maneuvers(self) -> list[Maneuver]:
-        found: list[Maneuver] = []
+    def manoeuvres(self) -> list[Manoeuvre]:
+        found: list[Manoeuvre] = []
         stretches = self._stretches()
         previous: _Stretch | None = None
         between: list[_Stretch] = []
@@ -73,11 +73,11 @@ class _Reader:
             if self._is_passage(stretch, previous) and not (is_last and self._must_end_on(stretch, previous, between)):
                 between.append(stretch)
                 continue
-            maneuver = self._maneuver(previous, between, stretch)
-            if maneuver.kind == "stay" and abs(maneuver.angle_deg) < TURN_DEG:
-                found[-1].length_m += maneuver.length_m + sum(map(self._length, between))
+            manoeuvre = self._manoeuvre(previous, between, stretch)
+            if manoeuvre.kind == "stay" and abs(manoeuvre.angle_deg) < TURN_DEG:
+                found[-1].length_m += manoeuvre.length_m + sum(map(self._length, between))
             else:
-                found.append(maneuver)
+                found.append(manoeuvre)
             previous, between = stretch, []
         return found
 
@@ -122,39 +122,39 @@ class _Reader:
     def _must_end_on(self, stretch: _Stretch, previous: _Stretch | None, between: list[_Stretch]) -> bool:
         return previous is None or sum(map(self._length, [*between, stretch])) > DOORSTEP_M
 
-    def _maneuver(self, previous: _Stretch | None, between: list[_Stretch], stretch: _Stretch) -> Maneuver:
+    def _manoeuvre(self, previous: _Stretch | None, between: list[_Stretch], stretch: _Stretch) -> Manoeuvre:
         start, end = self.starts[stretch.first], self.starts[stretch.last + 1]
         middle = (stretch.first + stretch.last) // 2
-        maneuver = Maneuver("turn", self._road(middle), self._class(middle), end - start)
-        maneuver.heading_deg = self._bearing(start, min(end, start + (SIGHT_M if previous else 4 * SIGHT_M)))
-        maneuver.course_deg = self._bearing(start, end)
+        manoeuvre = Manoeuvre("turn", self._road(middle), self._class(middle), end - start)
+        manoeuvre.heading_deg = self._bearing(start, min(end, start + (SIGHT_M if previous else 4 * SIGHT_M)))
+        manoeuvre.course_deg = self._bearing(start, end)
         if previous is None:
-            maneuver.kind = "depart"
-            return maneuver
+            manoeuvre.kind = "depart"
+            return manoeuvre
         left_at = self.starts[previous.last + 1]
         arriving_deg = self._bearing(max(self.starts[previous.first], left_at - SIGHT_M), left_at)
-        maneuver.angle_deg = turn_deg(arriving_deg, maneuver.heading_deg)
+        manoeuvre.angle_deg = turn_deg(arriving_deg, manoeuvre.heading_deg)
         circles = [passage for passage in between if passage.kind == "roundabout"]
         links = [passage for passage in [*between, stretch] if passage.kind == "link"]
         was_fast, is_fast = (self._class(i) <= RoadClass.TRUNK for i in (previous.last, stretch.first))
         is_long = sum(map(self._length, links)) > SLIP_ROAD_M
         if circles:
-            maneuver.kind, maneuver.exit_count = "roundabout", self._exit_count(circles)
+            manoeuvre.kind, manoeuvre.exit_count = "roundabout", self._exit_count(circles)
         elif links and (is_long or self._class(previous.last) == RoadClass.MOTORWAY):
-            maneuver.kind = "exit" if was_fast else "ramp"
-            maneuver.sign = self.network.signs[self.streets.edge_sign[self.edges[links[0].first]]]
-            joins_at_speed = is_fast and maneuver.road_class == RoadClass.MOTORWAY
-            maneuver.angle_deg = 0.0 if joins_at_speed else self._turn_at(start)
-        elif maneuver.road_class == RoadClass.FERRY:
-            maneuver.kind = "ferry"
+            manoeuvre.kind = "exit" if was_fast else "ramp"
+            manoeuvre.sign = self.network.signs[self.streets.edge_sign[self.edges[links[0].first]]]
+            joins_at_speed = is_fast and manoeuvre.road_class == RoadClass.MOTORWAY
+            manoeuvre.angle_deg = 0.0 if joins_at_speed else self._turn_at(start)
+        elif manoeuvre.road_class == RoadClass.FERRY:
+            manoeuvre.kind = "ferry"
         elif same_road(self._road(previous.last), self._road(stretch.first)):
-            is_hairpin = maneuver.road_class in (RoadClass.TRACK, RoadClass.PATH)
-            maneuver.kind = "u_turn" if abs(maneuver.angle_deg) > U_TURN_DEG and not is_hairpin else "stay"
+            is_hairpin = manoeuvre.road_class in (RoadClass.TRACK, RoadClass.PATH)
+            manoeuvre.kind = "u_turn" if abs(manoeuvre.angle_deg) > U_TURN_DEG and not is_hairpin else "stay"
         elif not between and (side := self._fork_side(stretch.first)):
-            maneuver.kind, maneuver.angle_deg = "fork", side
+            manoeuvre.kind, manoeuvre.angle_deg = "fork", side
         elif self._leaves_mini_roundabout(stretch.first):
-            maneuver.kind = "roundabout"
-        return maneuver
+            manoeuvre.kind = "roundabout"
+        return manoeuvre
 
     def _fork_side(self, index: int) -> float:
         """Which branch the route takes where two go on nearly straight: negative for the left one, else 0."""

@@ -21,7 +21,7 @@ _INCIDENTAL = re.compile(
 )
 
 
-def standing(landmark: Landmark) -> int:
+def prominence(landmark: Landmark) -> int:
     if _STATIONS.fullmatch(landmark.kind):
         return STATION
     return (
@@ -39,6 +39,6 @@ def kind_words(landmark: Landmark) -> str:
 
 def called(landmark: Landmark, name: str) -> str:
     """A station is often mapped under the bare name of its street or town."""
-    if standing(landmark) != STATION or _SAYS_STATION.search(name) or not fold(name).isascii():
+    if prominence(landmark) != STATION or _SAYS_STATION.search(name) or not fold(name).isascii():
         return name
     return f"{name} station"

@@ -21,7 +21,7 @@ from routeval.network.landmarks import HOUSE_NUMBER, NAMED
 from routeval.network.spelling import fold, plain_words, spell
 from routeval.scenarios.candidates import MISSPELT, PART_OF_NAME, WHOLE_NAME, Candidate, place_at
 from routeval.scenarios.matches import Match, brand_of, distinct, may_be_one, trade_of, with_branches
-from routeval.scenarios.standing import INCIDENTAL, SIGHT, called, kind_words, standing
+from routeval.scenarios.prominence import INCIDENTAL, SIGHT, called, kind_words, prominence
 
 SURROUNDINGS_M = 30_000.0
 MOST_ALIASES = 6
@@ -101,7 +101,7 @@ class Gazetteer:
     def _by_name(self, words: tuple[str, ...]) -> list[Match]:
         """All or part of a name, with words for its kind on either side: "Waterfront train station" is Waterfront."""
         found = self._exactly(words)
-        is_settled = any(standing(match.landmark) != INCIDENTAL for match in found)
+        is_settled = any(prominence(match.landmark) != INCIDENTAL for match in found)
         for start in range(min(len(words), MOST_KIND_WORDS + 1)):
             for end in range(len(words), max(start, len(words) - (MOST_KIND_WORDS - start) - 1), -1):
                 part, rest = set(words[start:end]), [side for side in (words[:start], words[end:]) if side]
@@ -109,7 +109,7 @@ class Gazetteer:
                     if known != words and part <= set(known) and all(describes(side, landmark) for side in rest):
                         is_whole = set(known) <= set(words) and not is_settled
                         # The Spa at Oak Park is only named after what was asked for.
-                        unsure = not (known[0] in words or rest or landmark.notable or standing(landmark) == SIGHT)
+                        unsure = not (known[0] in words or rest or landmark.notable or prominence(landmark) == SIGHT)
                         found.append(Match(WHOLE_NAME if is_whole else PART_OF_NAME, landmark, name, unsure))
         return with_branches(found, words)
 
@@ -120,7 +120,7 @@ class Gazetteer:
         places += [
             match.landmark
             for match in named
-            if standing(match.landmark) != INCIDENTAL and is_of(match.landmark, kinds_called(text, "terms"))
+            if prominence(match.landmark) != INCIDENTAL and is_of(match.landmark, kinds_called(text, "terms"))
             if set(words) <= set(plain_words(match.name))
         ]
         nameless = "the " + re.sub(r"^(?:the|an?) ", "", text, flags=re.IGNORECASE)
@@ -138,7 +138,7 @@ class Gazetteer:
         ]
         if any(match.landmark.kind == "shop=supermarket" for match in found):
             found = [match for match in found if match.landmark.kind != "amenity=fuel"]
-        return [match for match in found if standing(match.landmark) != INCIDENTAL] or found
+        return [match for match in found if prominence(match.landmark) != INCIDENTAL] or found
 
     def at_address(self, text: str) -> list[Candidate]:
         if not (match := _ADDRESS.fullmatch(fold(text).strip())):
@@ -209,9 +209,9 @@ class Gazetteer:
 
         def rank(match: Match) -> tuple[int, ...]:
             fit, landmark, name, _ = match
-            if fit == WHOLE_NAME and standing(landmark) == INCIDENTAL:
+            if fit == WHOLE_NAME and prominence(landmark) == INCIDENTAL:
                 return PART_OF_NAME, SIGHT, 2  # a bus stop called "Zoo" comes just after "City Zoo"
-            return fit, standing(landmark), not landmark.notable or namesakes[name, landmark.kind] >= CHAIN
+            return fit, prominence(landmark), not landmark.notable or namesakes[name, landmark.kind] >= CHAIN
 
         found = sorted(found, key=lambda m: (rank(m), -m.landmark.radius_m, m.spot, m.unsure))[:MOST_CANDIDATES]
         if equally:

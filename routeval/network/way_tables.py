@@ -17,7 +17,7 @@ Words = tuple[str, ...]
 _REMEMBERED = 200_000
 
 
-class Kind(NamedTuple):
+class WayKind(NamedTuple):
     road_class: int
     flags: int
     forward_rules: int
@@ -27,7 +27,7 @@ class Kind(NamedTuple):
     may_have_pavement: bool  # closed to walkers, perhaps only because its pavement is mapped apart
 
 
-class Meaning(NamedTuple):
+class WayRows(NamedTuple):
     """Rows of the three tables."""
 
     kind: int
@@ -36,15 +36,15 @@ class Meaning(NamedTuple):
     backward_sign: int
 
 
-class Meanings:
+class WayTables:
     def __init__(self) -> None:
-        self.kinds: dict[Kind, int] = {}
+        self.kinds: dict[WayKind, int] = {}
         self._roads: dict[tuple[Words, Words, Words], int] = {((), (), ()): 0}  # names, refs and former refs
         self._signs: dict[tuple[Words, Words], int] = {((), ()): 0}
         self._kind = lru_cache(_REMEMBERED)(self._read_kind)
         self._road = lru_cache(_REMEMBERED)(self._read_road)
 
-    def of(self, tags: Tags, labels: tuple[Label, ...], *, is_area: bool) -> Meaning:
+    def of(self, tags: Tags, labels: tuple[Label, ...], *, is_area: bool) -> WayRows:
         """The tags must be those of a road."""
         rules, names, has_signs = [], [], False
         for item in tags.items():
@@ -60,16 +60,16 @@ class Meanings:
             labels = tuple(label for label in labels if not label.for_paths)
         road = 0 if is_platform else self._road(tuple(names), labels)  # a platform is often named after a street
         if not has_signs:
-            return Meaning(row, road, 0, 0)
+            return WayRows(row, road, 0, 0)
         exits = osm_tags.values(tags, ["junction:ref"]) if kind.flags & Flag.LINK else []
-        return Meaning(row, road, *(self.sign(exits, osm_tags.signs(tags, way)) for way in ("forward", "backward")))
+        return WayRows(row, road, *(self.sign(exits, osm_tags.signs(tags, way)) for way in ("forward", "backward")))
 
-    def _read_kind(self, items: Items, is_area: bool) -> tuple[int, Kind, bool]:
+    def _read_kind(self, items: Items, is_area: bool) -> tuple[int, WayKind, bool]:
         tags = dict(items)
         road_class, rules = osm_tags.road_class(tags), way_rules(tags)
         assert road_class is not None
         ordinary = RoadClass.TRUNK <= road_class <= RoadClass.STREET and tags.get("motorroad") != "yes"
-        kind = Kind(
+        kind = WayKind(
             int(road_class),
             int(osm_tags.flags(tags) | (Flag.AREA if is_area else 0)),
             int(rules[0]),

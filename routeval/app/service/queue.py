@@ -21,42 +21,42 @@ def size_of(transcript: Transcript) -> int:
 
 
 @dataclass(eq=False)
-class Turn:
+class Ticket:
     due: float
     is_bulk: bool
     begun: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Turns:
+class WorkerQueue:
     def __init__(self, workers: int) -> None:
         self._workers = workers
-        self._running: set[Turn] = set()
-        self.waiting: list[Turn] = []
+        self._running: set[Ticket] = set()
+        self.waiting: list[Ticket] = []
 
-    async def take(self, size: int, in_batch: bool = False) -> Turn:
-        """Wait for a worker, and `end` the turn after. A wait that is cancelled gives up its place."""
-        turn = Turn(time.monotonic() + min(size, 1000) * PATIENCE_S_PER_CLAUSE, in_batch or size > LONG_CLAUSES)
-        self.waiting.append(turn)
+    async def take(self, size: int, in_batch: bool = False) -> Ticket:
+        """Wait for a worker, and `end` the ticket after. A wait that is cancelled gives up its place."""
+        ticket = Ticket(time.monotonic() + min(size, 1000) * PATIENCE_S_PER_CLAUSE, in_batch or size > LONG_CLAUSES)
+        self.waiting.append(ticket)
         self._begin_next()
         try:
-            await turn.begun.wait()
+            await ticket.begun.wait()
         except asyncio.CancelledError:
-            self.end(turn)
+            self.end(ticket)
             raise
-        return turn
+        return ticket
 
-    def end(self, turn: Turn) -> None:
-        self._running.discard(turn)
-        if turn in self.waiting:
-            self.waiting.remove(turn)
+    def end(self, ticket: Ticket) -> None:
+        self._running.discard(ticket)
+        if ticket in self.waiting:
+            self.waiting.remove(ticket)
         self._begin_next()
 
     def _begin_next(self) -> None:
         while len(self._running) < self._workers:
-            takes_bulk = sum(turn.is_bulk for turn in self._running) < max(1, self._workers - 1)
-            if not (ready := [turn for turn in self.waiting if takes_bulk or not turn.is_bulk]):
+            takes_bulk = sum(ticket.is_bulk for ticket in self._running) < max(1, self._workers - 1)
+            if not (ready := [ticket for ticket in self.waiting if takes_bulk or not ticket.is_bulk]):
                 return
-            turn = min(ready, key=lambda turn: turn.due)
-            self.waiting.remove(turn)
-            self._running.add(turn)
-            turn.begun.set()
+            ticket = min(ready, key=lambda ticket: ticket.due)
+            self.waiting.remove(ticket)
+            self._running.add(ticket)
+            ticket.begun.set()
