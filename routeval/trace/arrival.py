@@ -15,7 +15,7 @@ from routeval.trace.following import PLAIN_UNTOLD, Course, Visit
 from routeval.trace.manoeuvres import Manoeuvre, Plan
 from routeval.trace.mapped import MappedPlace
 from routeval.trace.other_way import other_ways
-from routeval.trace.search import Label, Reading, Search
+from routeval.trace.readings import Label, Reader, Reading
 
 IN_VIEW_M = 70.0  # beyond the destination's own radius
 SIGNS_M = 500.0  # the last of the way, which may be left to signs
@@ -52,8 +52,8 @@ class Approach(NamedTuple):
 
 
 class Arriver:
-    def __init__(self, search: Search, plan: Plan, destination: MappedPlace) -> None:
-        self._search, self._plan, self._destination = search, plan, destination
+    def __init__(self, reader: Reader, plan: Plan, destination: MappedPlace) -> None:
+        self._reader, self._plan, self._destination = reader, plan, destination
         self._by_signs = False
 
     def arrive(self, reading: Reading) -> Arrival | None:
@@ -172,7 +172,7 @@ class Arriver:
             yield from self._by_entrance(label.parent, manoeuvre)
             label = _taken(label.parent) if label.parent.course else None
         if last is taken or not last.repairs:
-            for other in other_ways(self._search, taken):
+            for other in other_ways(self._reader, taken):
                 approach = self._approach(other)
                 nearly = self._by_signs and approach.beyond_m < min(SIGNS_M, told.beyond_m - VIEW_M)
                 if (
@@ -202,7 +202,7 @@ class Arriver:
 
     def _entrances(self, before: Label, manoeuvre: Manoeuvre) -> Iterator[Arrival]:
         assert before.course
-        turner, point = self._search.turners[before.index + 1], self._destination.point
+        turner, point = self._reader.turners[before.index + 1], self._destination.point
         near = sorted(before.course.plain_visits(), key=lambda visit: math.dist(visit.arm.end, point))[
             : 10 * MAX_ENTRANCES
         ]
@@ -214,7 +214,7 @@ class Arriver:
             and not option.turning.arm.breach
             and (option.turning.arm.is_link or not manoeuvre.step.ramp)
         ]
-        labels = [self._search.follow(before, visit, option) for visit, option in ways[:MAX_ENTRANCES]]
+        labels = [self._reader.follow(before, visit, option) for visit, option in ways[:MAX_ENTRANCES]]
         tried = [(self._approach(label), label) for label in labels]
         if tried:
             approach, label = min(tried, key=lambda pair: pair[0].beyond_m)
@@ -222,7 +222,7 @@ class Arriver:
                 yield Arrival(label, Ending(0.0, approach.visit, approach.metres, None, False), "there")
 
     def _approach(self, label: Label) -> Approach:
-        opened = self._search.open(label)
+        opened = self._reader.open(label)
         assert opened
         return _approach(opened[0], self._destination)
 

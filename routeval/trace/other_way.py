@@ -6,13 +6,13 @@ from dataclasses import replace
 from routeval.core.geo import turn_deg
 from routeval.network.junctions import JUNCTION_M
 from routeval.trace.following import Course, Visit
-from routeval.trace.search import Label, Search
+from routeval.trace.readings import Label, Reader
 
 OTHER_WAY_DEG = 100.0
 INTERCHANGE_M = 1000.0  # between the ramps for the two directions
 
 
-def other_ways(search: Search, taken: Label) -> Iterator[Label]:
+def other_ways(reader: Reader, taken: Label) -> Iterator[Label]:
     if not (taken.first and taken.course) or taken.index < 0 or "misnamed" in taken.repairs:
         return
     arm, view, manoeuvre = taken.first.arm, taken.course.view, taken.course.manoeuvre
@@ -29,24 +29,25 @@ def other_ways(search: Search, taken: Label) -> Iterator[Label]:
         if visit.metres > taken.left_at.metres + reach_m:
             break
         if visit.metres >= taken.left_at.metres - reach_m:
-            for option in search.turners[taken.index].options(visit, named=manoeuvre.is_named):
+            for option in reader.turners[taken.index].options(visit, named=manoeuvre.is_named):
                 other = option.turning.arm
                 if not other.breach and abs(turn_deg(arm.bearing_deg, other.bearing_deg)) > OTHER_WAY_DEG:
                     # Where the way along the road before was itself a guess, a side told from it cannot be faulted.
                     is_guessed = {"jump", "vague"} & set(
                         taken.parent.repairs
                     ) and taken.parent.course.manoeuvre.heading_deg is None
-                    yield search.follow(taken.parent, visit, option._replace(repairs=()) if is_guessed else option)
+                    yield reader.follow(taken.parent, visit, option._replace(repairs=()) if is_guessed else option)
 
 
-def as_told(search: Search, mended: Label) -> Course | None:
+def as_told(reader: Reader, mended: Label) -> Course | None:
     """Where a reader goes who obeys the side or heading that this label mends, if there is such a way."""
-    for label in other_ways(search, mended):
+    heading = reader.manoeuvre(mended.index).heading_deg
+    for label in other_ways(reader, mended):
         assert label.first
-        heading = search.manoeuvres[label.index].heading_deg
-        if (opened := search.open(label)) and (
-            heading is None or abs(turn_deg(heading, label.first.arm.bearing_deg)) < 90
-        ):
-            if "wrong_side" not in label.repairs or not label.turning or heading is not None:
-                return opened[0]
+        if heading is None:
+            obeys = "wrong_side" not in label.repairs or not label.turning
+        else:
+            obeys = abs(turn_deg(heading, label.first.arm.bearing_deg)) < 90
+        if obeys and (opened := reader.open(label)):
+            return opened[0]
     return None

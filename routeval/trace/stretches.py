@@ -11,7 +11,7 @@ from routeval.network.index import Network
 from routeval.trace.ending import Ending
 from routeval.trace.following import Course, Visit
 from routeval.trace.manoeuvres import Manoeuvre
-from routeval.trace.search import Label
+from routeval.trace.readings import Label
 from routeval.trace.turning import Repair
 
 RAMP = "a ramp"

@@ -12,10 +12,12 @@ from routeval.trace.corridor import Corridor
 from routeval.trace.costs import COSTS, Costs
 from routeval.trace.faults import Fault, Inspector
 from routeval.trace.lookup import Lookup
-from routeval.trace.manoeuvres import Manoeuvre, Plan, plan_of
+from routeval.trace.manoeuvres import Manoeuvre, Plan
 from routeval.trace.mapped import MappedPlace, MappedScenario
 from routeval.trace.other_way import as_told
-from routeval.trace.search import Label, Reading, Search
+from routeval.trace.planning import plan_of
+from routeval.trace.readings import Label, Reader, Reading
+from routeval.trace.search import Search
 from routeval.trace.stretches import Stretch, cut_into_stretches
 
 MAX_OPENINGS = 2
@@ -80,7 +82,7 @@ class Trace:
 class _Read(NamedTuple):
     steps: list[Step]  # kept, since it is filed by their identities
     plan: Plan
-    search: Search
+    reader: Reader
     reading: Reading
 
 
@@ -111,13 +113,13 @@ class Tracer:
         mapped, start = self._mapped, self._start
         if (read := self._reading(steps)) is None:
             return Trace(mapped, start, destination, self._mode, [], {}, [], False)
-        _, plan, search, reading = read
-        arrival = Arriver(search, plan, destination).arrive(reading)
+        _, plan, reader, reading = read
+        arrival = Arriver(reader, plan, destination).arrive(reading)
         last, ending = (arrival.last, arrival.ending) if arrival else (reading.last, None)
         stretches = cut_into_stretches(plan.manoeuvres, mapped.network, last, ending)
         for stretch in stretches:
             if stretch.label and {"wrong_side", "wrong_heading"} & set(stretch.repairs):
-                stretch.as_told = as_told(search, stretch.label)
+                stretch.as_told = as_told(reader, stretch.label)
         taken = [index for index, stretch in enumerate(stretches) if stretch.visits]
         choices = {
             index: choice_at(stretches[index], start, destination, is_last=index == taken[-1])
@@ -135,8 +137,8 @@ class Tracer:
             first_mode = next((step.mode for step in steps[:1] if step.mode), self._mode)
             plan, self._read[key] = plan_of(steps, self._lookup, first_mode), None
             if plan.manoeuvres:
-                search = Search(plan.manoeuvres, self._start, self._mapped.view, self._lookup, self._costs)
-                self._read[key] = _Read(steps, plan, search, search.run())
+                reader = Reader(plan.manoeuvres, self._start, self._mapped.view, self._lookup, self._costs)
+                self._read[key] = _Read(steps, plan, reader, Search(reader).run())
         return self._read[key]
 
     def _repaired(self, steps: list[Step]) -> tuple[list[Manoeuvre], list[int]]:
