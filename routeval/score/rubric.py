@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 from typing import Literal
 
-from routeval.trace.faults import TOWN_M
+from routeval.trace.faults.route import TOWN_M
 from routeval.trace.tracer import Trace
 
 MAX_PENALTY = 2

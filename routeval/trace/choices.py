@@ -68,9 +68,9 @@ def has_other_way(stretch: Stretch) -> bool:
         for other in turnings(view, visit.arm):
             is_rival = other.arm.road in manoeuvre.roads and not other.arm.breach and not other.arm.is_roundabout
             is_near = other.ramp_m <= turning.ramp_m + VIEW_M and abs(other.angle_deg) < 165
-            if is_rival and is_near and abs(turn_deg(arm.bearing_deg, other.arm.bearing_deg)) > OTHER_WAY_DEG:
-                if _runs_on(view, other.arm, other.arm.length_m):
-                    return True
+            is_opposed = abs(turn_deg(arm.bearing_deg, other.arm.bearing_deg)) > OTHER_WAY_DEG
+            if is_rival and is_near and is_opposed and _runs_on(view, other.arm, other.arm.length_m):
+                return True
     return False
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
 from typing import NamedTuple
 
 from routeval.core.geo import bearing_deg, turn_deg
@@ -119,10 +118,8 @@ class Evidence:
         bearings = [arm.bearing_deg if first.metres >= arm.length_m else arm.arriving_deg]
         if run_m > FIRST_BLOCK_M:
             if first not in self._first_blocks:
-                trail = takewhile(lambda earlier: earlier is not first.before, visit.trail())
-                block = [earlier for earlier in trail if earlier.metres - first.metres + arm.length_m >= FIRST_BLOCK_M][
-                    -1
-                ]
+                block_m = FIRST_BLOCK_M + first.metres - arm.length_m
+                block = next((each for each in visit.since(first.before) if each.metres >= block_m), visit)
                 self._first_blocks[first] = bearing_deg(arm.start, block.arm.end)
             bearings = [*bearings * (arm.length_m >= JUNCTION_M), self._first_blocks[first]]
         if run_m > JUNCTION_M and not visit.untold:

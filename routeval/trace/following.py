@@ -55,6 +55,10 @@ class Visit:
             yield visit
             visit = visit.before
 
+    def since(self, earlier: "Visit | None") -> list["Visit"]:
+        """The visits after that one, in order, up to itself."""
+        return list(takewhile(lambda visit: visit is not earlier, self.trail()))[::-1]
+
     def bearing_over(self, metres: float) -> float:
         """The way that the last so many metres have run."""
         for visit in self.trail():

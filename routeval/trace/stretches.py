@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, pairwise
 
 from routeval.core.geo import Point
 from routeval.core.step import Step
 from routeval.network.index import Network
+from routeval.network.view import StreetView
 from routeval.trace.ending import Ending
 from routeval.trace.following import Course, Visit
 from routeval.trace.manoeuvres import Manoeuvre
@@ -46,6 +47,12 @@ class Stretch:
         if self.start:
             shapes[0] = _from(shapes[0], self.start)
         return [shapes[0][0], *(point for shape in shapes for point in shape[1:])]
+
+    @property
+    def view(self) -> StreetView:
+        """Only for one that is on a road."""
+        assert self.label and self.label.course
+        return self.label.course.view
 
     @property
     def begin(self) -> Point:
@@ -88,7 +95,7 @@ def cut_into_stretches(
         if label.index >= 0:
             stretches[label.index].label, stretches[label.index].repairs = label, label.repairs
         if label.first and end:
-            visits = list(takewhile(lambda visit, stop=label.left_at: visit is not stop, end.trail()))[::-1]  # type: ignore[misc]
+            visits = end.since(label.left_at)
             if label.index >= 0:
                 following = stretch = stretches[label.index]
                 stretch.visits, stretch.start, stretch.misleading = visits, label.start, misleading

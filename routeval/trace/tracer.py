@@ -10,7 +10,8 @@ from routeval.trace.arrival import Arriver
 from routeval.trace.choices import Choice, choice_at, has_other_way
 from routeval.trace.corridor import Corridor
 from routeval.trace.costs import COSTS, Costs
-from routeval.trace.faults import Fault, Inspector
+from routeval.trace.faults.find import faults_of
+from routeval.trace.faults.route import Fault, Route
 from routeval.trace.lookup import Lookup
 from routeval.trace.manoeuvres import Manoeuvre, Plan
 from routeval.trace.mapped import MappedPlace, MappedScenario
@@ -126,7 +127,7 @@ class Tracer:
             for index in taken
             if not {"misnamed", "jump"} & set(stretches[index].repairs)
         }
-        faults = Inspector(plan, stretches, choices, arrival, start, destination, self._lookup).faults()
+        faults = faults_of(Route(stretches, choices, start, destination, self._lookup), arrival, plan.vague_end)
         arrives = arrival is not None and arrival.verdict in ("there", "beyond")
         return Trace(
             mapped, start, destination, self._mode, stretches, choices, faults, arrives, reading.cost, reading.exhausted

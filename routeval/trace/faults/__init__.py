@@ -1,0 +1,1 @@
+"""The repairs of the winning reading, as faults that someone at that corner could check."""
