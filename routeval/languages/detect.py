@@ -13,6 +13,7 @@ HARDLY = 0.15  # with more, a language is not taken for one that it is often mis
 FEWEST_BYTES = 12  # less text than this tells no language
 
 _WORD = re.compile(rf"[{HAN}]|(?:[^\W\d_{HAN}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])+|[.!?:\n]")
+_KANA = re.compile("[\u3040-\u30ff]")
 _LINK = re.compile(r"https?://\S+|</?\w[^<>\n]{0,80}>")
 
 
@@ -52,6 +53,8 @@ def language_of(text: str) -> Language:
     is_strange = not shares[likeliest] and not ordinary.isascii()
     is_reliable, _, ((name, tag, _, _), *_) = pycld2.detect(ordinary, isPlainText=True, bestEffort=is_strange)
     code = tag.partition("-")[0]
+    if (code, likeliest) == ("ja", "zh") and not _KANA.search(text):  # CLD2 errs on short Chinese sentences
+        code = "zh"
     if code in shares:
         return language(code if shares[code] >= shares[likeliest] / 2 else likeliest)
     is_sister = code in language(likeliest).about.get("mistaken_for", ())
