@@ -9,6 +9,7 @@ import numpy as np
 from routeval.core.errors import ScenarioError
 from routeval.core.geo import great_circle_m, length_words
 from routeval.core.scenario import Mode, Place, Scenario
+from routeval.languages.words import fold
 from routeval.network.index import Network, NodeFlag, RoadClass
 from routeval.network.spelling import plain_words, spell
 from routeval.routing.anchors import anchors_of
@@ -56,7 +57,8 @@ def _radii(scenario: Scenario) -> Iterator[Problem]:
 def _prompt(scenario: Scenario) -> Iterator[Problem]:
     said = set(plain_words(scenario.prompt))
     for closure in scenario.closures:
-        if not said.issuperset(plain_words(" ".join(spell(closure.name).core))):
+        is_quoted = fold(closure.name) in fold(scenario.prompt)  # "Poststraße" and 杉木路 hold their kind in one word
+        if not is_quoted and not said.issuperset(plain_words(" ".join(spell(closure.name).core))):
             yield Problem("error", f"the prompt does not say that {closure.name} is closed")
     for place in scenario.places:
         if not place.branches and all(said.isdisjoint(plain_words(name)) for name in (place.name, *place.aliases)):

@@ -49,3 +49,11 @@ def moved(letter, north_deg, **more):
 )
 def test_each_problem_is_named(case, level, words):
     assert any(problem.level == level and words in problem.message for problem in case())
+
+
+@pytest.mark.parametrize("name", ["Kuusikatu", "Tannenstraße", "杉木路"])
+@pytest.mark.parametrize("is_said", [True, False])
+def test_a_closure_whose_name_is_one_word_is_found_in_the_prompt(name, is_said):
+    found = problems("a", "b", f"From Point to Point. {name * is_said}今天封闭。", closures=(Closure(name),))
+
+    assert any("does not say" in problem.message for problem in found) != is_said
