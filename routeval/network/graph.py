@@ -18,7 +18,7 @@ from routeval.network.place_tags import place_of
 from routeval.network.sources.area import Area
 
 _JUNCTION_KEYS = ("ref", "name", "exit_to", "barrier", "bollard", "locked", "crossing", "direction")
-_MORE_KEYS = ("lanes", "width", "surface", "noexit")
+_MORE_KEYS = ("lanes", "width", "surface", "noexit", "maxspeed", "footway", "bridge", "tunnel", "junction", "area")
 
 
 class _Way(NamedTuple):
@@ -80,7 +80,7 @@ def _is_marked(tags: Tags) -> bool:
 
 
 def _kept(tags: Tags, more: tuple[str, ...]) -> Tags:
-    return {key: value for key, value in tags.items() if osm_tags.topic_of(key) or key in more}
+    return {key: value for key, value in tags.items() if osm_tags.topic_of(key) or key.partition(":")[0] in more}
 
 
 def _restriction(relation: Relation) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from routeval.core.errors import MapError
 from routeval.network.cache import open_network
 from routeval.network.formats import read_graph
 from routeval.network.index import Flag, NodeFlag
+from routeval.network.sources.area import WORLD
 from tests.drawn import draw, street
 from tests.trace.towns import grid, motorway
 
@@ -110,3 +111,10 @@ def test_roundabouts_and_named_places_are_kept():
     assert [(place.names, place.kind) for place in network.landmarks] == [
         (["Clock Museum", "Uhrenmuseum"], "tourism=museum")
     ]
+
+
+def test_the_graph_keeps_the_tags_that_hold_for_one_direction():
+    tags = {"lanes:forward": "2", "maxspeed:backward": "30"}
+    town = draw("A-----B", {"AB": street("Fir Street", **tags)})
+
+    assert all(tags.items() <= data.items() for *_, data in read_graph(town.path, WORLD).edges(data=True))
