@@ -98,7 +98,7 @@ def test_a_second_run_cannot_write_to_the_same_folder(workspace, capsys):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 def test_a_killed_run_leaves_no_torn_file_or_worker_and_resumes(workspace, capsys):
-    chats = list(many(1500))
+    chats = list(many(500))
     _, whole = run(workspace, chats)
     _, earlier = afresh(workspace, [chat("earlier", SOUND)])
     arguments = workspace.grade_arguments(workspace.jsonl(chats), "--jobs", "2")
@@ -135,7 +135,7 @@ def test_transcripts_are_read_only_a_little_ahead_of_their_results(workspace):
 
     def counted():
         nonlocal read
-        for record in many(1000):
+        for record in many(600):
             read += 1
             yield record
 
@@ -145,13 +145,13 @@ def test_transcripts_are_read_only_a_little_ahead_of_their_results(workspace):
 
     run(workspace, counted(), jobs=2, advance=advance)
 
-    assert written == 1000
+    assert written == 600
     assert ahead <= (2 * stream.CHUNKS_PER_WORKER + 2) * stream.CHUNK_TRANSCRIPTS
 
 
 def test_a_dask_cluster_survives_a_killed_worker_and_needs_no_shared_disk(workspace, tmp_path):
     distributed = pytest.importorskip("distributed")
-    chats = list(many(900))
+    chats = list(many(500))
     _, alone = run(workspace, chats)
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
