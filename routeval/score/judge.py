@@ -100,12 +100,9 @@ def _judge_trip(
     if not traced.stretches:
         span = max(directions.steps, key=lambda step: step.vague).span
         shown.add_break("missing_steps", "the way is left to the reader", span, start.place)
-    names_no_road = not any(
-        s.manoeuvre.unknown or (s.manoeuvre.is_named and not s.manoeuvre.optional) for s in traced.stretches
-    )
     score, reason = rubric.route_score(traced) if traced.stretches else 0, shown.reason()
-    if score == 0 and names_no_road and points_along(directions.steps, mapped):
-        score, reason = 1, "It points the right way, and names no road."
+    if score == 0 and traced.names_next_to_nothing and points_along(directions.steps, mapped):
+        score, reason = 1, "It points the right way, and names almost no road."
     elif score == 1 and traced.is_outline:
         reason = f"It is an outline, with most choices left open. {reason}"
     progress = 1.0 if score == 3 else round(traced.progress, 3)

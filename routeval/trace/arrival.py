@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from heapq import nsmallest
 from typing import Literal, NamedTuple
 
 from routeval.core.geo import Point
@@ -19,11 +20,12 @@ from routeval.trace.readings import Label, Reader, Reading
 
 IN_VIEW_M = 70.0  # beyond the destination's own radius
 SIGNS_M = 500.0  # the last of the way, which may be left to signs
-LAST_UNTOLD = 4.0  # no later step bears out the corners and changes of name on the last road
+LAST_UNTOLD = 3.5  # no later step bears out the corners and changes of name on the last road
 GONE_BY_M = 400.0
 METRES_PER_COST = 60.0
 MAX_LAST_TURNS = 3  # with no name, such as those into a car park
 MAX_ENTRANCES = 8
+MAX_CORNERS = 80  # at which they are looked for
 
 
 @dataclass(frozen=True)
@@ -141,12 +143,10 @@ class Arriver:
                 met = marks.get((part, index), ())
                 if not is_street or target.clue.role == "toward" or not target.roads.isdisjoint(manoeuvre.roads):
                     continue
-                is_far = (
-                    target.clue.role == "end"
-                    and step.arrives
-                    and not met
-                    and not self._is_near(target.roads, taken.course)
-                )
+                is_far = target.clue.role == "end" and not met and not self._is_near(target.roads, taken.course)
+                if is_far and not step.arrives:  # the words alone may have ended it sooner, for want of that street
+                    ahead = (taken.evidence.marks(visit) for visit in taken.course.plain_visits())
+                    met, is_far = next((each[part, index] for each in ahead if (part, index) in each), ()), False
                 if is_far or (met and met[0].first_m > last_m + VIEW_M):
                     return step
         return None
@@ -193,22 +193,22 @@ class Arriver:
             return
         approach = self._approach(road)
         names = (name.text for step in manoeuvre.steps for name in step.names if name.proper)
-        if manoeuvre.step.ramp or any(map(self._destination.is_called, names)) or approach.beyond_m < VIEW_M:
-            yield from self._entrances(before, manoeuvre)
+        is_signed = manoeuvre.step.ramp or any(map(self._destination.is_called, names))
+        if is_signed or approach.beyond_m < VIEW_M:
+            yield from self._entrances(before, manoeuvre, math.inf if is_signed else 2 * VIEW_M)
         if approach.arrives and (manoeuvre.optional or not manoeuvre.is_measured):
             assert before.evidence
             missed = before.evidence.heading_off_deg(approach.visit) > HEADING_DEG
             yield Arrival(before, Ending(0.0, approach.visit, approach.metres, None, missed), "there")
 
-    def _entrances(self, before: Label, manoeuvre: Manoeuvre) -> Iterator[Arrival]:
+    def _entrances(self, before: Label, manoeuvre: Manoeuvre, reach_m: float) -> Iterator[Arrival]:
         assert before.course
         turner, point = self._reader.turners[before.index + 1], self._destination.point
-        near = sorted(before.course.plain_visits(), key=lambda visit: math.dist(visit.arm.end, point))[
-            : 10 * MAX_ENTRANCES
-        ]
+        near = nsmallest(MAX_CORNERS, before.course.plain_visits(), key=lambda visit: math.dist(visit.arm.end, point))
         ways = [
             (visit, option)
             for visit in near
+            if self._destination.beyond_m(visit.arm.end) < reach_m
             for option in turner.options(visit, named=manoeuvre.is_named)
             if not option.repairs
             and not option.turning.arm.breach

@@ -24,6 +24,7 @@ MAX_UNTOLD = 6.5  # corners and changes of name that a reader takes unprompted, 
 PLAIN_UNTOLD = 2.5  # and those that they take without a doubt
 MAIN_ROAD = 0.5  # how much a main road under another name counts
 AS_TOLD = 0.2  # how much road under another name counts, within the told length
+ROUGHLY = 1.3  # times a told length
 MAX_BREACH_M = 3000.0
 LAST = 1e7  # metres that put a doubtful visit after all the others
 METRES_PER_COST = 200.0  # how much longer a cheaper way to the same arm may be
@@ -107,7 +108,8 @@ class Course:
 
     def _explore(self) -> Iterator[Visit]:
         view, costs, own = self.view, self._costs, self._own
-        order, seen, told_m = count(), set(), 1.3 * self.manoeuvre.told_m
+        order, told_m = count(), ROUGHLY * self.manoeuvre.told_m
+        seen: set[int] = set()
         passed: dict[tuple[int, float, float], Visit] = {}
         queue = [(0.0, next(order), self.first)]
         while queue and len(seen) < MAX_VISITS:
@@ -197,15 +199,16 @@ class Course:
         return (refs or names)[:1]
 
     def _turns_back(self, visit: Visit, arm: Arm, angle: float) -> bool:
-        """Whether it would take the reader onto the other half of a dual carriageway."""
-        if abs(angle) < STRAIGHT_DEG or not (arm.one_way or visit.arm.one_way):
+        """Whether it would take the reader onto the other half of a dual carriageway, or the other pavement."""
+        has_paths = self.view.mode != "drive" and len(self.view.onward(visit.arm)) > 1  # named after the street
+        if abs(angle) < STRAIGHT_DEG or not (arm.one_way or visit.arm.one_way or has_paths):
             return False
         if abs(angle) > HAIRPIN_DEG:
             return True
         metres = 0.0
         for earlier in visit.trail():
             if abs(turn_deg(earlier.arm.arriving_deg, arm.bearing_deg)) > HAIRPIN_DEG + 20:
-                return earlier.metres <= visit.metres and earlier.arm.one_way
+                return earlier.metres <= visit.metres and (earlier.arm.one_way or has_paths)
             if (metres := metres + earlier.arm.length_m) > U_TURN_M or earlier is self.first:
                 break
         return False

@@ -56,11 +56,11 @@ def roads_meeting(network: Network, segments: Ints) -> set[int]:
 
 def _nearest(origins: Points, targets: Points) -> tuple[Ints, Points]:
     squares = (targets[:, None, 0] - origins[:, 0]) ** 2 + (targets[:, None, 1] - origins[:, 1]) ** 2
-    return squares.argmin(axis=1), np.sqrt(squares.min(axis=1))
+    return squares.argmin(axis=1).astype(np.int32), np.sqrt(squares.min(axis=1))
 
 
 def _nodes(network: Network, segments: Ints) -> Ints:
-    return network.streets.edge_tail[np.concatenate([2 * segments, 2 * segments + 1])]
+    return network.streets.edge_tail.take(np.concatenate([2 * segments, 2 * segments + 1]))
 
 
 def _one_each_way(view: StreetView, edges: Ints, candidates: list[int]) -> list[int]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from routeval.core.geo import bearing_deg, turn_deg
 from routeval.network.names import Matches
-from routeval.trace.following import Visit, travel
+from routeval.trace.following import Course, Visit, travel
 from routeval.trace.jumps import REACH_M, Landing, landings, roads_meeting
+from routeval.trace.manoeuvres import Manoeuvre
 from routeval.trace.readings import Closing, Label, Reader
 from routeval.trace.turning import Option, Repair
 
@@ -45,9 +46,10 @@ def guessed_turns(reader: Reader, label: Label) -> Iterator[tuple[Visit, list[Op
 def landings_after(reader: Reader, label: Label) -> tuple[int, list[tuple[Visit | None, Landing]]]:
     """How many corners were looked from, and each place to pick the next road up, with the visit that it leaves."""
     index, course = label.index + 1, label.course
-    visits = [visit for visit in course.plain_visits() if not visit.breach or visit is course.first] if course else []
+    following = reader.manoeuvres[index]
+    visits = [visit for visit in course.plain_visits() if _may_leave(course, visit, following)] if course else []
     points = [visit.arm.end for visit in visits] or [reader.start.point]
-    found = landings(reader.turners[index].view, points, reader.manoeuvres[index].roads, _roads_after(reader, index))
+    found = landings(reader.turners[index].view, points, following.roads, _roads_after(reader, index))
     return len(visits), [(visits[landing.origin] if visits else None, landing) for landing in found]
 
 
@@ -71,6 +73,12 @@ def jumped(reader: Reader, label: Label, left_at: Visit | None, landing: Landing
     first = travel(reader.turners[index].view, costs, None, arm, 0.0, 0.0)
     cost, first.cost = cost + first.cost + following.roads[arm.road], 0.0
     return Label(index, cost, label, first, left_at, None, repairs, label.repaired + bool(repairs), missed)
+
+
+def _may_leave(course: Course, visit: Visit, following: Manoeuvre) -> bool:
+    """A jump is not made from the wrong way of a street, nor from the very road that it is for."""
+    has_run_onto_it = visit.arm.road in following.roads and visit.arm.road not in course.manoeuvre.roads
+    return visit is course.first or not (visit.breach or (has_run_onto_it and visit.untold > 0))
 
 
 def _roads_after(reader: Reader, index: int) -> Matches:

@@ -191,5 +191,5 @@ def _restates(before: Manoeuvre, following: Manoeuvre) -> bool:
     step = following.step
     same_road = before.is_on(following.roads) if following.is_named else not following.unknown
     if step.degree == "slight" or step.turn in (None, "straight"):
-        return same_road and (following.is_named or not (step.exit or step.signs)) and not step.roundabout_exit
+        return same_road and (following.is_named or not following.is_signed) and not step.roundabout_exit
     return same_road and step.turn == before.step.turn and not (before.is_measured or before.step.ramp)

@@ -12,6 +12,7 @@ from routeval.trace.costs import Costs
 from routeval.trace.following import Visit, travel
 from routeval.trace.mapped import MappedPlace
 from routeval.trace.readings import Label, Reader
+from routeval.trace.turning import WRONG_SIDE
 
 NEAREST_NAMED = 3  # segments, which covers both halves of a dual carriageway
 NEAREST_UNNAMED = 8
@@ -39,7 +40,7 @@ def start_labels(reader: Reader, index: int, spent: float) -> Iterator[Label]:
         if manoeuvre.side * turn_deg(bearing_deg(start.point, snap.point), arm.bearing_deg) < 0:
             is_wrong = snap.distance_m > OFF_THE_ROAD_M and manoeuvre.heading_deg is None
             cost += costs.wrong_side if is_wrong else costs.unseen / 2
-        yield Label(index, cost, None, first, None, None, ("wrong_side",) * is_wrong, int(is_wrong), start=snap.point)
+        yield Label(index, cost, None, first, None, None, WRONG_SIDE * is_wrong, int(is_wrong), start=snap.point)
 
 
 def misnamed_start(setting_out: Label, costs: Costs) -> Label:

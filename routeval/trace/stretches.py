@@ -100,7 +100,7 @@ def cut_into_stretches(
                 following = stretch = stretches[label.index]
                 stretch.visits, stretch.start, stretch.misleading = visits, label.start, misleading
                 stretch.unused_m = min(unused_m, end.arm.length_m)
-                stretch.repairs += ("wrong_heading",) * heading_missed
+                stretch.repairs = (*label.repairs, "wrong_heading") if heading_missed else label.repairs
             elif following:  # the first metres, up to a first step that is a turn
                 following.visits[:0], following.start = visits, label.start
             end, misleading, heading_missed, unused_m = label.left_at, label.misleading, label.heading_missed, 0.0

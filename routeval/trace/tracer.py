@@ -56,6 +56,16 @@ class Trace:
         return self.progress > 0 or mended == 1
 
     @property
+    def names_next_to_nothing(self) -> bool:
+        """Whether it names no road, or only a first one before it leaves the way to the reader."""
+        named = [
+            index
+            for index, each in enumerate(stretch.manoeuvre for stretch in self.stretches)
+            if each.unknown or (each.is_named and not each.optional)
+        ]
+        return not named or (named == [0] and {fault.kind for fault in self.counted} == {"missing_steps"})
+
+    @property
     def is_outline(self) -> bool:
         """Whether most of its choices are left open."""
         left_open = sum(choice == "open" for choice in self.choices.values())

@@ -31,6 +31,9 @@ Repair = Literal[
 ]
 
 
+WRONG_SIDE: tuple[Repair, ...] = ("wrong_side",)
+
+
 class Option(NamedTuple):
     cost: float
     turning: Turning
@@ -165,6 +168,8 @@ class Turner:
 
     def _option(self, here: Arm, came_deg: float, turning: Turning, *, named: bool) -> Option | None:
         costs, step, arm = self._costs, self._step, turning.arm
+        if step.roundabout_exit and arm.is_roundabout:
+            return None  # the ring may bear the name of the road that leaves it
         stays = arm.road == here.road or (here.road in self._manoeuvre.roads and not turning.circled)
         if (turned := self._turn_cost(here, came_deg, turning, named=named, stays=stays)) is None:
             return None

@@ -22,7 +22,7 @@ def in_county(*replies, **scenario):
     ("score", "answer"),
     [
         pytest.param(3, SOUND, id="coherent"),
-        pytest.param(3, "Tanner Road → Weaver Road → Cooper Road → Glazier Road", id="roads in order"),
+        pytest.param(1, "Tanner Road → Weaver Road → Cooper Road → Glazier Road", id="roads with no sides"),
         pytest.param(2, listed(TANNER, WEAVER, COOPER, "Turn right onto Glazier Road for 5 km."), id="too far along"),
         pytest.param(2, listed("Make your way to Weaver Road and go east.", COOPER, GLAZIER), id="no way to the road"),
         pytest.param(1, listed(TANNER, "It becomes Cooper Road.", GLAZIER), id="a false change of name"),
@@ -126,8 +126,8 @@ def test_one_ways_bind_an_answer_that_states_or_implies_driving(cue):
     assert_fault(graded, "wrong_way", at="Medlar Street", score=2)
 
 
-@pytest.mark.parametrize(("cue", "mode"), [("{}", "none"), ("On foot:\n{}", "walk")])
-def test_one_ways_do_not_bind_an_answer_with_no_cue_of_driving(cue, mode):
+@pytest.mark.parametrize(("cue", "mode"), [("{}", "walk"), ("On foot:\n{}", "walk")])
+def test_one_ways_do_not_bind_a_short_trip_with_no_cue_of_driving(cue, mode):
     graded = grade(grid(), "s", "x", cue.format(AGAINST_MEDLAR), mode="any")
 
     assert graded.result.mode == mode

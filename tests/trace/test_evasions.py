@@ -99,7 +99,7 @@ def test_a_roundabout_that_is_named_after_the_next_road(sound, faulty, kind):
     assert_fault(by(faulty), kind, at=faulty)
 
 
-def test_a_corner_that_is_far_from_the_turn():
+def test_a_corner_that_is_far_from_the_turn_is_no_fault_beside_the_right_road_and_side():
     town = draw(
         """
           C--d
@@ -119,7 +119,7 @@ def test_a_corner_that_is_far_from_the_turn():
         return grade(town, "s", "d", listed("Head north on Tanner Road.", f"{words}, turn right onto Weaver Road."))
 
     assert_sound(by("Well after Fuller Road"))
-    assert_fault(by("At Fuller Road"), "no_connection", at="Fuller", saying="at Fuller Road")
+    assert_sound(by("At Fuller Road"))
 
 
 def test_cross_streets_that_lie_beyond_the_destination():
@@ -127,7 +127,7 @@ def test_cross_streets_that_lie_beyond_the_destination():
         return grade(grid(), "P", "v", f"Head north on Heron Avenue. Turn right onto Damson Street{passing}.")
 
     assert_sound(by(""))
-    assert_fault(by(" and go past Plover Avenue, Curlew Avenue and Dunlin Avenue"), "wrong_distance", at="Dunlin")
+    assert_fault(by(" and go past Plover Avenue, Curlew Avenue and Dunlin Avenue"), "wrong_destination", at="Dunlin")
 
 
 def test_a_glued_heading_is_a_heading():
@@ -164,4 +164,4 @@ def test_bare_turns_that_lead_nowhere_are_no_useful_fragment():
 def test_a_gap_is_measured_where_the_roads_come_closest():
     graded = grade(county(), "s", "Y", listed("Head north on Tanner Road.", "Turn right onto Fuller Road."))
 
-    assert_fault(graded, "no_connection", at="Fuller", saying="does not meet Fuller Road; closest 5.0 km")
+    assert_fault(graded, "no_connection", at="Fuller", saying="does not lead to Fuller Road, which is 5.0 km away")

@@ -43,7 +43,7 @@ def test_a_closed_bridge_is_blamed_on_the_step_that_crosses_it():
     )
     steps = listed("Head east on Fir Street.", "Cross the Fir Bridge.")
 
-    assert_fault(grade(town, "s", "d", steps, closures=(Closure("Fir Bridge"),)), "no_access", at="Cross the")
+    assert_fault(grade(town, "s", "d", steps, closures=(Closure("Fir Bridge"),)), "no_access", at="Fir Bridge")
     assert_sound(grade(town, "s", "d", steps))
 
 

@@ -140,7 +140,7 @@ def test_a_count_of_blocks_that_runs_far_past_the_destination():
         return grade(grid(), "s", "N", f"{NORTH} Turn right onto Damson Street and go {count} blocks.")
 
     assert_sound(drive("two"))
-    assert_fault(drive("twelve"), "wrong_distance", at="twelve blocks", score=2)
+    assert_fault(drive("twelve"), "wrong_destination", at="twelve blocks", score=2)
 
 
 def test_a_count_of_turnings_on_one_side():

@@ -117,7 +117,8 @@ def _words(kind: _Kind, stretch: Stretch, first: Visit, length_m: float) -> str:
         lawful = compass_word(first.arm.bearing_deg + 180)
         return f"{road} is one-way {lawful}bound, and is taken backwards for {length_words(length_m)}"
     if kind == "banned_turn":
-        return f"the turn from {stretch.road_at(first.before or first)} onto {road} is forbidden"
+        onto = road if first.arm.road else stretch.road
+        return f"the turn from {stretch.road_at(first.before or first)} onto {onto} is forbidden"
     if kind == "private":
         return f"{road} is open only for access, and is no through route"
     return f"{road} is closed to {_TRAVELLERS[stretch.manoeuvre.mode]} here"

@@ -7,7 +7,7 @@ from itertools import takewhile
 from routeval.core.geo import bearing_deg, compass_word, length_words, turn_deg
 from routeval.core.result import FaultKind
 from routeval.network.index import NodeFlag, RoadClass
-from routeval.network.junctions import VIEW_M
+from routeval.network.junctions import JUNCTION_M, VIEW_M
 from routeval.trace.arrival import SIGNS_M
 from routeval.trace.faults.route import TOWN_M, Fault, Route
 from routeval.trace.mapped import DOOR_M
@@ -73,8 +73,9 @@ def gap(route: Route, index: int) -> Fault | None:
         message = f"{before.road} leaves the map, and may meet {stretch.road} beyond it"
         fault = replace(route.fault("no_connection", message, index, leaves), severity="note", off_map=True)
     elif _is_met_again(before, stretch):
+        gap_m = _gap_in(before, gap_m)
         message = f"{before.road} does not run through to {stretch.road}: there is a gap of {length_words(gap_m)}"
-        fault = route.fault("no_connection", message, index, leaves, is_local=is_local)
+        fault = route.fault("no_connection", message, index, leaves, is_local=route.is_recoverable(gap_m, leaves))
     else:
         drives_on = manoeuvre.step.becomes and (gap_m > CORNER_M or is_motorway)  # waiting for the name to change
         message = f"{_unmet(before, stretch)}, which is {length_words(gap_m)} away"
@@ -96,6 +97,18 @@ def _meet_off_the_map(before: Stretch, stretch: Stretch) -> bool:
     one, other = turn_deg(leaving.arriving_deg, across_deg), turn_deg(entering.arriving_deg, across_deg + 180)
     converge = one * other <= 0 and abs(one) + abs(other) < CONVERGING_DEG
     return bool(leaving.head_flags & entering.head_flags & NodeFlag.MAP_EDGE) and converge
+
+
+def _gap_in(before: Stretch, reach_m: float) -> float:
+    """How far it is from the end of a road to where its name goes on."""
+    assert before.label and before.label.course
+    network, reached = before.network, {visit.arm.edge >> 1 for visit in before.label.course.visits()}
+    segments = set(network.segments_of_near(before.manoeuvre.roads, before.end, reach_m).tolist()) - reached
+    ends = (before.view.arm(2 * segment + way).end for segment in segments for way in (0, 1))
+    ahead = (
+        end for end in ends if abs(turn_deg(before.visits[-1].arm.arriving_deg, bearing_deg(before.end, end))) < 90
+    )
+    return min([reach_m, *(gap_m for end in ahead if (gap_m := math.dist(before.end, end)) > JUNCTION_M)])
 
 
 def _is_met_again(before: Stretch, stretch: Stretch) -> bool:

@@ -15,6 +15,7 @@ from routeval.trace.stretches import Stretch
 MAIN_ROAD_SHARE = 0.5
 ASTRAY_M = 400.0  # drawn of the way that a wrong turn leads
 OPPOSITE_DEG = 125.0
+SIGNED_OPPOSITE_DEG = 110.0  # a numbered route has only two directions
 
 _SIDES = {-1: "left", 1: "right"}
 
@@ -104,7 +105,9 @@ def _wrong_heading(route: Route, index: int, told_deg: float) -> Fault:
     runs_deg = bearing_deg(corner, stretch.end) if stretch.length_m > VIEW_M else stretch.label.first.arm.bearing_deg
     message = f"the way on {stretch.road} is {compass_word(runs_deg)}, not {compass_word(told_deg)}"
     is_main = stretch.length_m > max(MAIN_ROAD_SHARE * route.trip_m, 2 * SIGNS_M)
-    if is_main and abs(turn_deg(told_deg, runs_deg)) > OPPOSITE_DEG:
+    if is_main and abs(turn_deg(told_deg, runs_deg)) > (
+        SIGNED_OPPOSITE_DEG if stretch.manoeuvre.is_numbered else OPPOSITE_DEG
+    ):
         return route.fault("reversed", message, index, corner, is_local=False)
     return route.fault("wrong_side", message, index, corner)
 
