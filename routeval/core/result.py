@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 FORMAT_VERSION = 1
+MAX_PENALTY = 2  # for refusals
 
 Span = tuple[int, int]
 Line = list[list[float]]  # [lon, lat] pairs, as in GeoJSON

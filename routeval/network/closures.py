@@ -4,10 +4,8 @@ from collections.abc import Iterable
 
 from routeval.core.errors import ScenarioError
 from routeval.core.scenario import Closure
-from routeval.network.index import Flag, Network, RoadClass
+from routeval.network.index import PAVEMENT_M, Flag, Network, RoadClass
 from routeval.network.names import road_names
-
-PAVEMENT_M = 25.0
 
 
 def _pavements(network: Network, segments: set[int]) -> set[int]:

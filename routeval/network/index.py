@@ -18,6 +18,7 @@ from routeval.network.grid import rows_near
 from routeval.network.landmarks import Landmark as Landmark
 from routeval.network.landmarks import Landmarks
 
+PAVEMENT_M = 25.0  # a footway this near to a street is its pavement
 MAX_SEGMENT_M = 250.0
 
 Ints = NDArray[np.int32]

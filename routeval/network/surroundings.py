@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 
 from routeval.network.gather import NamedSite
 from routeval.network.grid import Indices, spans, with_neighbours
-from routeval.network.index import Flag, NodeFlag, RoadClass, Rule, Streets
+from routeval.network.index import PAVEMENT_M, Flag, NodeFlag, RoadClass, Rule, Streets
 from routeval.network.lines import Segments, among
 from routeval.network.way_tables import WayTables
 
 EDGE_MARGIN_M = 300.0
 SIGNAL_REACH_M = 30.0
 LEAST_BEND_DEG = 45.0
-PAVEMENT_M = 25.0
 PARALLEL_DEG = 30.0
 PAVED_SHARE = 0.5  # of a way's length
 

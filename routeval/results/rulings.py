@@ -8,12 +8,11 @@ from typing import Any
 from routeval.core.files import atomic_open
 from routeval.core.folder import RESULTS_FILE, RULINGS_FILE
 from routeval.core.records import from_record, read_records, record_line
-from routeval.core.result import Override, Result
+from routeval.core.result import MAX_PENALTY, Override, Result
 from routeval.results.store import read_answers, result_line
 from routeval.transcripts.store import answer_hash
 
 FORMAT_VERSION = 1
-MAX_PENALTY = 2
 
 
 @dataclass(frozen=True)

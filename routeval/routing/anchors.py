@@ -14,6 +14,7 @@ from routeval.routing.protocol import SNAP_SLACK_M, NoRouteError
 from routeval.routing.travel import Travel
 from routeval.routing.turn_graph import TurnGraph
 
+KERB_M = 60.0  # a road this near to a place's edge serves it
 BEYOND_STREET_M = 60.0
 NO_STOPPING_M = 150.0  # a motorway, ramp, tunnel or ferry is seldom the way in, however near it runs
 MINOR_ROAD_M = 40.0

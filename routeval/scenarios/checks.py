@@ -12,7 +12,7 @@ from routeval.core.scenario import Mode, Place, Scenario
 from routeval.languages.words import fold
 from routeval.network.index import Network, NodeFlag, RoadClass
 from routeval.network.spelling import plain_words, spell
-from routeval.routing.anchors import anchors_of
+from routeval.routing.anchors import KERB_M, anchors_of
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.protocol import NoRouteError
 from routeval.scenarios.approximate import is_approximate
@@ -20,7 +20,6 @@ from routeval.scenarios.approximate import is_approximate
 LEAST_RADIUS_M = 25.0
 GREATEST_RADIUS_SHARE = 0.35  # of the straight distance to the nearest other place
 NEAR_EDGE_M = 200.0
-KERB_M = 60.0
 
 
 class Problem(NamedTuple):

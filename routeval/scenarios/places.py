@@ -13,7 +13,7 @@ from routeval.core.scenario import Closure, Mode, Place
 from routeval.network.index import Network
 from routeval.network.kinds import kinds_called
 from routeval.network.spelling import fold, spell
-from routeval.routing.anchors import anchors_of
+from routeval.routing.anchors import KERB_M, anchors_of
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.protocol import SNAP_SLACK_M, NoRouteError
 from routeval.scenarios import streets
@@ -25,7 +25,6 @@ MOST_BRANCHES = 12
 MOST_LISTED = 15
 BRANCHES_ROUTED = 40
 CLOSE_CALL = 1.05
-KERB_M = 60.0
 ON_STREET_M = 150.0  # across a car park
 AS_NEAR_M = 40.0
 NEAR_PLACE_M = 300.0  # beyond its radius

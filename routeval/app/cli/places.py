@@ -87,7 +87,8 @@ class _Chooser:
         return pick[1]
 
     def _ask(self, text: str, candidates: list[Candidate]) -> int:
-        question = f'"{text}" may be any of these:\n{self._finder.listing(candidates)}'
+        which = "any of these" if len(candidates) > 1 else "this"
+        question = f'"{text}" may be {which}:\n{self._finder.listing(candidates)}'
         if sys.stdin.isatty():
             self._tell(f"{question}\nWhich number?")
             with suppress(EOFError):

@@ -10,11 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from routeval.core.errors import InputError
-from routeval.core.tables import Row, read_rows
+from routeval.core.tables import MAX_TITLE_ROWS, Row, read_rows
 from routeval.routing.loops.orders import MOST_STOPS
 from routeval.routing.protocol import Matrix
 
-MAX_TITLE_ROWS = 20
 METRES_IN = {"": 1.0, "m": 1.0, "km": 1000.0, "mi": 1609.344}
 
 _SHAPE = "expected a square table with the places' names in its first row and first column"

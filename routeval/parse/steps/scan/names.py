@@ -6,7 +6,7 @@ from typing import cast
 
 from routeval.core.step import Name, Way
 from routeval.languages.streets import street_words
-from routeval.network.spelling import spell
+from routeval.network.spelling import SHORTEST_STEM, spell
 from routeval.parse.steps.cue import Cue
 from routeval.parse.steps.scan.line import Line
 
@@ -15,7 +15,6 @@ Knows = Callable[[str], bool]  # whether the map has a road of just this name
 MAX_PLAIN_WORDS = 4
 MAX_KNOWN_WORDS = 7
 MAX_CHARACTERS = 9  # of a name in a script without spaces, before its kind
-SHORTEST_STEM = 2
 
 # Over the letters of line.py.
 _PROPER = re.compile(
