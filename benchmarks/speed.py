@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from speed_rows import answers, commands, maps, state
+from speed_rows import answers, commands, maps, state, walks
 from speed_rows.bench import Bench
 
 from routeval.network.cache import default_cache
@@ -25,6 +25,7 @@ ROWS = {
     "transcripts": commands.more_transcripts,
     "steps": maps.more_steps,
     "map": maps.larger_map,
+    "walk": walks.moves,
 }
 STATE_ROWS = {"import": state.import_against_valhalla, "state": state.same_answers}
 

@@ -1,8 +1,9 @@
-"""The Inspect AI task `routeval/directions`: ask a model the way, push it if it refuses, and grade the chat.
+"""The Inspect AI tasks. `routeval/directions` asks a model the way and grades the chat; `routeval/walk` lets it travel.
 
 Inspect imports this module whenever it looks for plug-ins, so the grader is imported only when the task runs.
 """
 
+import base64
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,19 +11,32 @@ from typing import TYPE_CHECKING
 import anyio
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageUser
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageAssistant,
+    ChatMessageSystem,
+    ChatMessageUser,
+    ContentImage,
+    ContentText,
+    ModelUsage,
+    get_model,
+)
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from routeval.core.errors import InputError
+from routeval.core.errors import InputError, ProviderError
 from routeval.core.transcript import Transcript
 from routeval.core.version import __version__
 from routeval.scenarios.catalog import Catalog
 from routeval.transcripts.chat import conversation, turn
 from routeval.transcripts.formats.evals import STOP_REASON_KEY
+from routeval.walk.episode import Kind, View
 
 if TYPE_CHECKING:
     from routeval.app.grader import Grader
+    from routeval.models.client import Turn
+    from routeval.walk.tasks import Task as WalkTask
+    from routeval.walk.world import Rules
 
 MOST_PUSHES = 2
 
@@ -44,6 +58,17 @@ def _grader(prompts: str, cache: str | None, router: str) -> "Grader":
     from routeval.app.api import shared_grader
 
     return shared_grader(prompts, cache, router)
+
+
+def _folders(prompts: str, cache: str | None) -> tuple[str, str | None]:
+    if prompts != "prompts" and not Path(prompts).is_dir():
+        raise InputError(f"prompts={prompts}: no such folder")
+    # Inspect runs a task in another working directory.
+    return str(Path(prompts).absolute()), cache and str(Path(cache).absolute())
+
+
+def _names(scenarios: str | Sequence[str] | None) -> list[str]:
+    return list(filter(None, map(str.strip, scenarios.split(",") if isinstance(scenarios, str) else scenarios or ())))
 
 
 @solver
@@ -117,18 +142,107 @@ def directions(
         cache: Where maps are kept.
         router: Who prices loops, as in `routeval grade --router`.
     """
-    if prompts != "prompts" and not Path(prompts).is_dir():
-        raise InputError(f"prompts={prompts}: no such folder")
-    # Inspect runs a task in another working directory.
-    prompts, cache = str(Path(prompts).absolute()), cache and str(Path(cache).absolute())
+    prompts, cache = _folders(prompts, cache)
     grader = _grader(prompts, cache, router)
-    names = scenarios.split(",") if isinstance(scenarios, str) else scenarios or ()
-    chosen = grader.catalog.chosen(filter(None, map(str.strip, names)))
+    chosen = grader.catalog.chosen(_names(scenarios))
     for scenario in chosen:
         grader.setting(scenario)  # a missing map should stop the run before any tokens are paid for
     return Task(
         dataset=[Sample(id=each.id, input=each.prompt, metadata={"scenario": each.id}) for each in chosen],
         solver=ask_and_push(prompts, pushes),
         scorer=route_scorer(prompts, str(grader.cache), router),
+        version=__version__,
+    )
+
+
+def _message(turn: "Turn") -> ChatMessage:
+    if turn.role != "user":
+        return (ChatMessageSystem if turn.role == "system" else ChatMessageAssistant)(content=turn.text)
+    images = (ContentImage(image=f"data:image/png;base64,{base64.b64encode(each).decode()}") for each in turn.images)
+    return ChatMessageUser(content=[ContentText(text=turn.text), *images] if turn.images else turn.text)
+
+
+def _walker(tasks: dict[str, "WalkTask"], rules: "Rules", context: str) -> Solver:
+    from routeval.results.walk_board import FIGURES
+    from routeval.walk.context import Conversation, policy_named
+    from routeval.walk.world import World
+
+    policy = policy_named(context)
+
+    @solver
+    def walk_the_streets() -> Solver:
+        async def solve(state: TaskState, generate: Generate) -> TaskState:
+            world = World(tasks[str(state.sample_id)], rules)
+            conversation = Conversation(world, policy)
+            try:
+                while not world.is_over:
+                    sent = list(map(_message, conversation.turns()))
+                    state.output = output = await get_model().generate(sent)
+                    if output.error or output.stop_reason == "model_length":
+                        raise ProviderError(output.error or "the conversation has outgrown the model's context")
+                    usage = output.usage or ModelUsage()
+                    conversation.hear(output.completion, usage.input_tokens, usage.output_tokens)
+                    state.messages = [*sent, output.message]
+            finally:
+                episode = world.episode(str(state.model), context)
+                state.metadata["figures"] = {name: float(figure(episode)) for name, figure in FIGURES.items()}
+                state.metadata |= {"status": episode.status, "reason": episode.reason}
+            return state
+
+        return solve
+
+    return walk_the_streets()
+
+
+@scorer(metrics={key: [mean(), stderr()] for key in ("score", "success", "spl", "depth", "collisions")})
+def walk_scorer() -> Scorer:
+    """An episode that a limit of Inspect's cut short fails its sample, and is never a 0."""
+
+    async def score(state: TaskState, target: Target) -> Score:
+        if state.metadata["status"] == "error":
+            raise ProviderError("the episode was interrupted")
+        return Score(value=state.metadata["figures"], explanation=state.metadata["reason"])
+
+    return score
+
+
+@task
+def walk(
+    scenarios: str | Sequence[str] | None = None,
+    prompts: str = "prompts",
+    kind: Kind = "find",
+    context: str = "full",
+    view: View = "text",
+    look_gate: bool = False,
+    rounds: int | None = None,
+    seed: int = 0,
+    cache: str | None = None,
+) -> Task:
+    """Find the way through real streets, junction by junction. The arguments are those of `routeval walk`.
+
+    Args:
+        scenarios: Ids or patterns. By default all in `prompts`, else the demo's.
+        prompts: The folder of scenario files.
+        kind: The task: find, follow or errands.
+        context: full, window, notes, or a policy of your own as module:Class.
+        view: text, picture or blind.
+        look_gate: Whether a move is refused until the model has looked.
+        rounds: The budget. By default it follows the length of each task.
+        seed: Of the errands.
+        cache: Where maps are kept.
+    """
+    from routeval.app.walking.tasks import task_for
+    from routeval.walk.world import Rules, World
+
+    grader, rules = _grader(*_folders(prompts, cache), "builtin"), Rules(view, look_gate, rounds)
+    chosen = grader.catalog.chosen(_names(scenarios) or grader.catalog.own_ids or ["demo-*"])
+    tasks = {scenario.id: task_for(grader, scenario, kind, seed) for scenario in chosen}
+    return Task(
+        dataset=[
+            Sample(id=id, input=str(World(each, rules).scene), metadata={"level": each.level})
+            for id, each in tasks.items()
+        ],
+        solver=_walker(tasks, rules, context),
+        scorer=walk_scorer(),
         version=__version__,
     )

@@ -12,6 +12,7 @@ from routeval.core.files import json_line, write_text
 
 RESULTS_FILE = "results.jsonl"
 TRANSCRIPTS_FILE = "transcripts.jsonl"
+EPISODES_FILE = "episodes.jsonl"
 RULINGS_FILE = ".rulings.jsonl"
 JOURNAL_FILE = ".resume.sqlite"
 EARLIER_RUNS = ".earlier"

@@ -1,4 +1,4 @@
-"""What a traveller sees and may do at the end of an arm."""
+"""The ways on from the end of an arm that need no words of their own."""
 
 import heapq
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from routeval.core.geo import Point, turn_deg
+from routeval.core.geo import turn_deg
 from routeval.network.index import NodeFlag, RoadClass
 from routeval.network.view import Arm, StreetView
 
@@ -35,24 +35,6 @@ class Turning(NamedTuple):
     @property
     def first(self) -> Arm:
         return self.via[0] if self.via else self.arm
-
-
-class Junction(NamedTuple):
-    """`arms` are all that leave it, lawful or not, bar the way back. Places index the network's, nearest first."""
-
-    point: Point
-    arms: list[tuple[Arm, float]]
-    turnings: list[Turning]
-    roads_in_view: set[int]
-    places_in_view: list[int]
-
-
-def look(view: StreetView, arm: Arm) -> Junction:
-    """All that a traveller who comes along this arm can see at its end, and every way on."""
-    network = view.network
-    snaps = network.snap(network.projection.lonlat(*arm.end), VIEW_M)
-    roads = {int(network.streets.segment_road[snap.segment]) for snap in snaps}
-    return Junction(arm.end, view.onward(arm), turnings(view, arm), roads, network.landmarks_near(arm.end, VIEW_M))
 
 
 _KNOWN: WeakKeyDictionary[StreetView, dict[tuple[int, float], list[Turning]]] = WeakKeyDictionary()

@@ -26,7 +26,7 @@ _RESULT_HEADINGS = (
 def write_scoreboard_csv(path: Path, board: Scoreboard) -> None:
     scenarios = board.scenarios if len(board.scenarios) <= MAX_SCENARIO_COLUMNS else []
     headings = [*_SCOREBOARD_HEADINGS.split(","), *(f"net:{scenario}" for scenario in scenarios)]
-    _write_csv(path, headings, (_standing_cells(row, board, scenarios) for row in board.standings))
+    write_csv(path, headings, (_standing_cells(row, board, scenarios) for row in board.standings))
 
 
 def _standing_cells(row: Standing, board: Scoreboard, scenarios: list[str]) -> Iterator[object]:
@@ -39,7 +39,7 @@ def _standing_cells(row: Standing, board: Scoreboard, scenarios: list[str]) -> I
 
 
 def write_results_csv(path: Path, results: Iterable[Result]) -> None:
-    _write_csv(path, _RESULT_HEADINGS.split(","), map(_result_cells, results))
+    write_csv(path, _RESULT_HEADINGS.split(","), map(_result_cells, results))
 
 
 def _result_cells(result: Result) -> Iterator[object]:
@@ -51,7 +51,7 @@ def _result_cells(result: Result) -> Iterator[object]:
     yield from (result.error, as_exported(result))
 
 
-def _write_csv(path: Path, headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+def write_csv(path: Path, headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     with atomic_open(path) as file:
         writer = csv.writer(file)
         writer.writerow(headings)

@@ -135,20 +135,23 @@ def compare(
     return RunComparison(*sides, estimate([trip.difference for trip in trips], risk), trips, faults, cautions)
 
 
-def estimate(differences: Sequence[float], risk: float = RISK) -> Estimate:
-    """A paired t interval over trips. Repeats steady a trip's mean, and never count as more trips."""
+def estimate(differences: Sequence[float], risk: float = RISK, scale: float = 1.0) -> Estimate:
+    """A paired t interval over trips. Repeats steady a trip's mean, and never count as more trips.
+
+    `scale` is the size of the score beside a route's.
+    """
     from scipy.special import stdtrit
 
     count, mean = len(differences), round(fmean(differences), 9)
     if count < 2:
         return Estimate(mean, None, None, "unclear", None)
-    variance = (sum((each - mean) ** 2 for each in differences) + UNSEEN_SPREAD) / (count - 1)
+    variance = (sum((each - mean) ** 2 for each in differences) + UNSEEN_SPREAD * scale**2) / (count - 1)
     margin = float(stdtrit(count - 1, 1 - risk / 2)) * math.sqrt(variance / count)
     low, high = round(mean - margin, 9), round(mean + margin, 9)
-    is_narrow = max(-low, high) < DROP_THAT_MATTERS
+    is_narrow = max(-low, high) < scale * DROP_THAT_MATTERS
     verdict: Verdict = "worse" if high < 0 else "better" if low > 0 else "same" if is_narrow else "unclear"
     spreads = NormalDist().inv_cdf(1 - risk / 2) + NormalDist().inv_cdf(POWER)
-    return Estimate(mean, low, high, verdict, math.ceil(variance * (spreads / DROP_THAT_MATTERS) ** 2) + 2)
+    return Estimate(mean, low, high, verdict, math.ceil(variance * (spreads / scale / DROP_THAT_MATTERS) ** 2) + 2)
 
 
 def _scored(answers: Answers) -> dict[str, list[Answer]]:

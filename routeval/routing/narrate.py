@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from routeval.core.geo import compass_word, length_words, turn_deg
-from routeval.core.scenario import Mode, Place, Scenario
+from routeval.core.scenario import Place, Scenario
 from routeval.network.index import Network, RoadClass
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.loops.orders import rank_orders
@@ -24,10 +24,16 @@ _UNNAMED = {
 }
 
 
-def directions(scenario: Scenario, network: Network, order: Sequence[int] | None = None, returns: bool = True) -> str:
+def directions(
+    scenario: Scenario,
+    network: Network,
+    order: Sequence[int] | None = None,
+    returns: bool = True,
+    router: BuiltinRouter | None = None,
+) -> str:
     """Numbered steps; for a loop, leg by leg in `order` or else the shortest order. Raises NoRouteError."""
-    mode: Mode = "drive" if scenario.mode == "any" else scenario.mode
-    router = BuiltinRouter(network, mode, scenario.closures)
+    router = router or BuiltinRouter(network, "drive" if scenario.mode == "any" else scenario.mode, scenario.closures)
+    mode = router.travel.mode
     places: Sequence[Place] = scenario.places
     if scenario.is_loop:
         order = rank_orders(router.matrix(places)).orders[0].order if order is None else order

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, zip_longest
 from pathlib import Path
@@ -56,13 +56,14 @@ def generate(
     mode: Mode = "drive",
     map_path: Path | None = None,
     language: str = DEFAULT,
+    suits: Callable[[Place, Place], bool] | None = None,
 ) -> list[Generated]:
-    """Raises ScenarioError if the map has too few places for so many."""
+    """With `suits`, only trips whose ends it accepts. Raises ScenarioError if the map has too few places."""
     if count > MOST_SCENARIOS:
         raise ScenarioError(f"{count:,} scenarios are more than the limit of {MOST_SCENARIOS:,}")
     drawer = _Drawer(network, city, mode, random.Random(seed))
-    loops = list(islice(drawer.loops(count), round(LOOP_SHARE * count)))
-    pool = list(islice(drawer.trips(), max(30, DRAWN_PER_CHOSEN * count)))
+    loops = list(islice(drawer.loops(count), 0 if suits else round(LOOP_SHARE * count)))
+    pool = list(islice(drawer.trips(suits), max(30, DRAWN_PER_CHOSEN * count)))
     chosen = [*islice(_spread(pool), count - len(loops)), *loops]
     if len(chosen) < count:
         raise ScenarioError(
@@ -112,7 +113,7 @@ class _Drawer:
             ]
         self._fitted: dict[Place, Place | None] = {}
 
-    def trips(self) -> Iterator[_Trip]:
+    def trips(self, suits: Callable[[Place, Place], bool] | None) -> Iterator[_Trip]:
         seen: set[frozenset[Place]] = set()
         barren = 0
         while self.places and barren < 200:
@@ -124,7 +125,7 @@ class _Drawer:
             walks = self._router.walks_from(start, ends) if ends else []
             tempting = self._lawless.walks_from(start, ends) if self._lawless and ends else [None] * len(ends)
             for end, walk, other in zip(ends, walks, tempting, strict=True):
-                if walk and self._is_fair(walk, start, end):
+                if walk and self._is_fair(walk, start, end) and (not suits or suits(start, end)):
                     barren = 0
                     yield _Trip([start, end], self._router.measure(walk)[0], traits_of(walk, other, self._router))
 

@@ -20,6 +20,7 @@ COMMANDS: list[str] = [
     "demo",
     "ask",
     "grade",
+    "walk",
     "compare",
     "check",
     "parse",

@@ -10,6 +10,7 @@ from routeval.app.cli import options
 from routeval.app.cli.output import caution, one_line, say, warn
 from routeval.core.errors import InputError
 from routeval.core.files import some_of, suggestion
+from routeval.core.folder import EPISODES_FILE, RESULTS_FILE
 
 if TYPE_CHECKING:
     from routeval.results.comparison import Answers, RunComparison, TripChange
@@ -26,10 +27,12 @@ _VERDICTS = {
 def register(subparsers: options.Subparsers) -> None:
     about = "compare two runs or two models, trip by trip"
     parser = subparsers.add_parser("compare", help=about, description=about)
-    parser.add_argument("old", type=Path, metavar="OLD_DIR", help="a folder that `grade` or `ask` wrote")
+    parser.add_argument("old", type=Path, metavar="OLD_DIR", help="a folder that `grade`, `ask` or `walk` wrote")
     parser.add_argument("new", type=Path, nargs="?", metavar="NEW_DIR", help="default: OLD_DIR, for two of its models")
     for side in ("old", "new"):
         parser.add_argument(f"--{side}-model", metavar="NAME", help=f"the {side} model, where its folder has several")
+        parser.add_argument(f"--{side}-context", metavar="POLICY", help=f"of episodes: the {side} context policy")
+    parser.add_argument("--walk", action="store_true", help="compare episodes, where a folder has graded answers too")
     parser.add_argument("--fail-if-worse", action="store_true", help="exit with 3 if the drop is more than chance")
     parser.add_argument(
         "--allow-mismatch", action="store_true", help="compare although maps, scenarios or grader versions differ"
@@ -43,6 +46,11 @@ def run(args: argparse.Namespace) -> int:
     from routeval.results.comparison import RISK, MismatchError, compare
 
     args.new = args.new or args.old
+    has_only_episodes = (args.old / EPISODES_FILE).is_file() and not (args.old / RESULTS_FILE).is_file()
+    if has_only_episodes or args.walk or args.old_context or args.new_context:
+        from routeval.app.cli.walk_board import compare_agents
+
+        return compare_agents(args, _VERDICTS)
     old, new = _models(args.old, args.old_model), _models(args.new, args.new_model)
     pairs = _pairs(list(old), list(new), args)
     risk = RISK / len(pairs)  # any one pair can fail the gate

@@ -83,13 +83,22 @@ def tell_rulings(overrides: "Overrides | None") -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from routeval.core.folder import RESULTS_FILE
+    from routeval.core.folder import EPISODES_FILE, RESULTS_FILE
     from routeval.report.bundle import scenery_path
     from routeval.report.folder import claim_folder, updating
     from routeval.results.overrides import Overrides
     from routeval.results.store import read_results
 
     out = args.results_dir.parent if args.results_dir.name == RESULTS_FILE else args.results_dir
+    if (out / EPISODES_FILE).is_file():
+        from routeval.app.walking.running import save
+        from routeval.report.walk.site import PAGE, claim_walk_folder
+
+        claim_walk_folder(out)
+        save(out, [])
+        say(f"Drew the episodes. See {out / PAGE}")
+        if not (out / RESULTS_FILE).is_file():
+            return 0
     if not (out / RESULTS_FILE).is_file():
         raise InputError(f"{out}: no {RESULTS_FILE} here; give the folder that `routeval grade --out` wrote")
     choices = report_choices(args)

@@ -4,6 +4,7 @@ import argparse
 import json
 import secrets
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from routeval.app.cli import options
@@ -13,6 +14,7 @@ from routeval.app.cli.trip import MAP_HELP, add_trip
 from routeval.core.errors import InputError, MapError, ScenarioError
 from routeval.core.files import safe_name, spare_inputs, write_text
 from routeval.languages.words import codes
+from routeval.walk.episode import LEVELS, WORLD_VERSION
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -45,6 +47,7 @@ def register(subparsers: options.Subparsers) -> None:
     making.add_argument("--count", "-n", type=options.positive, default=20, metavar="N", help="default: 20")
     making.add_argument("--seed", help="any text (default: a random one that nobody can guess)")
     making.add_argument("--mode", choices=("drive", "walk", "bike"), default="drive", help="default: drive")
+    making.add_argument("--level", choices=LEVELS, help="only trips of this difficulty for `routeval walk`")
     making.add_argument("--prefix", help="how their ids begin (default: the city)")
     making.add_argument("--prompts", "--out", type=Path, metavar="DIR", help="where to write (default: ./prompts)")
     making.set_defaults(run=run_generate)
@@ -141,6 +144,7 @@ def run_generate(args: argparse.Namespace) -> int:
     from routeval.scenarios.generate import GENERATOR_VERSION, generate
     from routeval.scenarios.manifest import manifest_of
     from routeval.scenarios.wording import slug
+    from routeval.walk.tasks import is_of_level
 
     chosen = chosen_map(args.map, args.city, options.cache_of(args))
     if chosen is None:
@@ -155,8 +159,12 @@ def run_generate(args: argparse.Namespace) -> int:
     spare_inputs([chosen.path], [manifest_path, *earlier])
 
     seed = secrets.token_hex(16) if args.seed is None else args.seed
-    generated = generate(chosen.network, args.count, seed, chosen.city, prefix, args.mode, chosen.path, args.language)
+    suits = args.level and partial(is_of_level, args.level, chosen.network, args.mode)
+    generated = generate(
+        chosen.network, args.count, seed, chosen.city, prefix, args.mode, chosen.path, args.language, suits
+    )
     settings = {"generator": GENERATOR_VERSION, "map_hash": chosen.network.hash, "seed": seed, "city": chosen.city}
+    settings |= {"level": args.level, "world": WORLD_VERSION} if args.level else {}
     manifest = manifest_of(generated, settings | {"mode": args.mode, "language": args.language})
     for each in generated:
         write_text(folder / f"{each.scenario.id}.toml", dump_scenario(each.scenario, folder))
