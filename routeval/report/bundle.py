@@ -47,21 +47,29 @@ def scenery_path(out: Path, scenario_id: str) -> Path:
     return out / "scenery" / f"{safe_name(scenario_id)}.json"
 
 
-def save_scenery(
-    out: Path, scenario: Scenario, network: Network, reference: "Reference | None", results: Iterable[Result]
-) -> None:
+def scenery_of(
+    scenario: Scenario, network: Network, reference: "Reference | None", results: Iterable[Result]
+) -> Scenery:
     """If the router fails, the page goes without a reference route."""
     from routeval.report.streets import closed_lines, streets_near
 
     route, orders = _ask_router(scenario, reference)
+    streets = streets_near(network, _lines(scenario, route, results))
+    return Scenery(scenario, route, orders, streets, network.date, closed_lines(network, scenario))
+
+
+def save_scenery(
+    out: Path, scenario: Scenario, network: Network, reference: "Reference | None", results: Iterable[Result]
+) -> None:
+    scenery = scenery_of(scenario, network, reference, results)
     data = {
         "format_version": FORMAT_VERSION,
         "scenario": scenario_to_dict(replace(scenario, map=None)),  # a published folder must not tell local paths
-        "reference": route and vars(route),
-        "orders": [vars(order) for order in orders],
-        "map_date": network.date,
-        "closed": closed_lines(network, scenario),
-        "streets": streets_near(network, _lines(scenario, route, results)),
+        "reference": scenery.reference and vars(scenery.reference),
+        "orders": [vars(order) for order in scenery.orders],
+        "map_date": scenery.map_date,
+        "closed": scenery.closed,
+        "streets": scenery.streets,
     }
     write_text(scenery_path(out, scenario.id), json_line(data))
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import folium
 import numpy as np
-from markupsafe import Markup
 
 from routeval.core.geo import LonLat, Projection, bearing_deg, compass_word, great_circle_m, length_words
 from routeval.core.result import Line, Result
@@ -15,7 +14,7 @@ from routeval.core.scenario import Place
 from routeval.core.transcript import BASELINE_MODELS
 from routeval.report.bundle import Scenery, pieces_of
 from routeval.report.html import FAULT_WORDS
-from routeval.report.markup import quoted
+from routeval.report.markup import Quoter
 from routeval.report.saved import Answer
 from routeval.report.streets import pack_line
 
@@ -78,9 +77,9 @@ def opening_view(anchors: Line, frame: Frame, results: list[Result]) -> list[lis
     return [near.min(axis=0)[::-1].tolist(), near.max(axis=0)[::-1].tolist()]
 
 
-def folium_script(scenery: Scenery | None, view: list[list[float]]) -> Markup:
+def folium_script(scenery: Scenery | None) -> str:
     """Defines `routeMap` on the element of that id, and `referenceLayer`."""
-    chart = folium.Map(location=view[0], tiles=None, control_scale=True, zoom_snap=0.25, min_zoom=3, max_zoom=19)
+    chart = folium.Map(location=[0, 0], tiles=None, control_scale=True, zoom_snap=0.25, min_zoom=3, max_zoom=19)
     reference = folium.FeatureGroup(control=False).add_to(chart)
     layers = []
     if scenery and scenery.reference and scenery.reference.line:
@@ -99,7 +98,7 @@ def folium_script(scenery: Scenery | None, view: list[list[float]]) -> Markup:
     names = {"routeMap": chart, "referenceLayer": reference} | {f"fixed{n}": each for n, each in enumerate(layers)}
     for name, element in names.items():
         script = script.replace(element.get_name(), name)
-    return Markup("\n".join(line.strip() for line in script.splitlines() if line.strip()))
+    return "\n".join(line.strip() for line in script.splitlines() if line.strip())
 
 
 def _extent(place: Place) -> Any:
@@ -134,17 +133,35 @@ def places_data(scenery: Scenery | None) -> list[dict[str, Any]]:
 def _gaps(result: Result) -> list[Line]:
     """The jumps that the findings mark, or else those between the pieces."""
     marked = [finding.gap for finding in result.findings if finding.gap]
-    return marked or [[before[-1], after[0]] for before, after in pairwise(pieces_of(result))]
+    return marked or [[one[-1], other[0]] for one, other in pairwise(pieces_of(result)) if one[-1] != other[0]]
+
+
+def stretches(result: Result) -> list[tuple[Line, bool]]:
+    """Each step's road, and whether only a repair leads there."""
+    stepped = [(step.line, step.after_repair) for step in result.steps if len(step.line) > 1]
+    return stepped or [(piece, False) for piece in pieces_of(result)]
+
+
+def _joined(result: Result, after_repair: bool) -> list[list[int]]:
+    pieces: list[Line] = []
+    for line in (line for line, is_after in stretches(result) if is_after == after_repair):
+        if pieces and pieces[-1][-1] == line[0]:
+            pieces[-1] += line[1:]
+        else:
+            pieces.append(list(line))
+    return [pack_line(piece) for piece in pieces]
 
 
 def answer_data(answer: Answer, colour: str, far: str | None) -> dict[str, Any]:
-    result = answer.result
+    result, quote = answer.result, Quoter(answer)
     steps = [
         {
-            "text": quoted(answer, result.message_index, step.span),
+            "text": quote(result.message_index, step.span),
             "road": step.road,
             "length": length_words(step.length_m) if step.length_m else None,
             "line": pack_line(step.line),
+            "leg": step.leg,
+            "afterRepair": step.after_repair,
         }
         for step in result.steps
     ]
@@ -153,7 +170,7 @@ def answer_data(answer: Answer, colour: str, far: str | None) -> dict[str, Any]:
             "kind": FAULT_WORDS.get(finding.kind, finding.kind),
             "severity": finding.severity,
             "message": finding.message,
-            "text": quoted(answer, finding.message_index, finding.span),
+            "text": quote(finding.message_index, finding.span),
             "at": [finding.lat, finding.lon],
             "step": finding.step,
         }
@@ -166,7 +183,9 @@ def answer_data(answer: Answer, colour: str, far: str | None) -> dict[str, Any]:
         "baseline": result.model in BASELINE_MODELS,
         "pushed": result.pushed,
         "far": far,
-        "pieces": [pack_line(piece) for piece in pieces_of(result)],
+        "reached": _joined(result, after_repair=False),
+        "repaired": _joined(result, after_repair=True),
+        "astray": [pack_line(each.astray) for each in result.findings if each.astray and len(each.astray) > 1],
         "gaps": [pack_line(gap) for gap in _gaps(result)],
         "steps": steps,
         "findings": findings,

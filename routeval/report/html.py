@@ -10,6 +10,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from routeval.core.files import safe_name
 from routeval.core.geo import length_words
 from routeval.core.transcript import BASELINE_MODELS
 from routeval.core.version import __version__
@@ -29,13 +30,14 @@ FAULT_WORDS = {
     "unknown_road": "Unknown road",
     "wrong_exit": "Wrong exit",
     "wrong_distance": "Wrong distance",
-    "open_choice": "open choice",
+    "open_choice": "Open choice",
     "missing_steps": "Missing steps",
     "wrong_start": "Wrong start",
     "wrong_destination": "Wrong destination",
     "reversed": "Reversed",
 }
 MODE_WORDS = {"drive": "Driving", "walk": "Walking", "bike": "Cycling", "any": "Any mode", "none": "No mode"}
+REVIEW_FILE = "review~queue.html"  # no scenario's page has a word after a tilde
 
 _CONTROL_CODES = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
 
@@ -49,6 +51,10 @@ def model_colours(models: Iterable[str]) -> dict[str, str]:
         | colours
         | dict(zip(BASELINE_MODELS, BASELINE_GREYS, strict=True))
     )
+
+
+def city_file(city: str) -> str:
+    return f"city~of-{safe_name(city.casefold())}.html"
 
 
 def link_to(page: str, key: str, value: str) -> str:
@@ -74,6 +80,7 @@ def _environment() -> Environment:
     environment.filters.update(figure=figure, mean=mean_figure, plural=plural, length_words=length_words)
     environment.filters["stop_number"] = lambda index: index + 1
     environment.globals.update(version=__version__, link_to=link_to, FAULT_WORDS=FAULT_WORDS, MODE_WORDS=MODE_WORDS)
+    environment.globals.update(city_file=city_file, REVIEW_FILE=REVIEW_FILE)
     return environment
 
 

@@ -30,9 +30,10 @@ class Sheet:
 
 
 def by_city(listings: list[Listing]) -> dict[str, list[Listing]]:
-    cities = defaultdict(list)
+    """Names that differ only in case are one city, under the first spelling."""
+    cities, spellings = defaultdict(list), dict[str, str]()
     for listing in listings:
-        cities[listing.city].append(listing)
+        cities[spellings.setdefault(listing.city.casefold(), listing.city)].append(listing)
     return cities
 
 
@@ -66,6 +67,7 @@ def index_files(
         axis_low=int(min([0, *lows]) // 1),
         kinds=[kind for kind in FAULT_WORDS if any(row.faults[kind] for row in rows)],
         cities={city: [listing.id for listing in cities[city]] for city in largest},
+        city_sizes={city: len(trips) for city, trips in by_city(listings).items() if city},
         city_count=len(cities),
         modes=[mode for mode in MODE_WORDS if any(mode in row.modes for row in rows)],
         charts=[chart for width in (WIDE, NARROW) if (chart := release_chart(board, settings.released, width))],

@@ -1,19 +1,21 @@
-"""The map pages of one scenario."""
+"""The map pages of one scenario. The same view shows an answer under review, a pasted one, and two runs' answers."""
 
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from routeval.core.files import safe_name
 from routeval.core.result import Result
 from routeval.core.transcript import BASELINE_MODELS
 from routeval.report import drawing
 from routeval.report.bundle import Scenery
-from routeval.report.html import link_to, render
-from routeval.report.markup import shown_messages
-from routeval.report.saved import Shelf, Slot
+from routeval.report.html import city_file, link_to, render
+from routeval.report.loops import LegRow, OrderRow, leg_rows, order_rows
+from routeval.report.markup import ShownMessage, shown_messages
+from routeval.report.saved import Answer, Shelf, Slot
 from routeval.report.settings import Settings, style_url
 
 ANSWERS_PER_PAGE = 50
@@ -21,7 +23,7 @@ ANSWERS_PER_PAGE = 50
 
 @dataclass
 class Listing:
-    """A scenario as the report lists it. Its answers are in order of the models' standing."""
+    """A scenario as the report lists it."""
 
     id: str
     title: str
@@ -45,30 +47,63 @@ class Listing:
     def link(self, model: str) -> str:
         return link_to(self.file(self.first_page[model]), "model", model)
 
-
-@dataclass
-class OrderRow:
-    order: list[int]
-    rank: int | None
-    distance_m: float
-    excess: float
-    chosen_by: Counter[str] = field(default_factory=Counter)
+    def answers(self, shelf: Shelf) -> Iterator[tuple[int, Answer]]:
+        """Each with the number of its page."""
+        return ((index // ANSWERS_PER_PAGE, shelf.take(slot)) for index, slot in enumerate(self.slots))
 
 
-def order_rows(scenery: Scenery | None, results: Iterable[Result]) -> list[OrderRow]:
-    """The shortest orders of a loop, and any other that was chosen."""
-    if scenery is None or not scenery.scenario.is_loop:
-        return []
-    rows = {
-        tuple(each.order): OrderRow(each.order, rank, each.distance_m, each.excess)
-        for rank, each in enumerate(scenery.orders, 1)
+@dataclass(frozen=True)
+class Surroundings:
+    """Where a page stands among others."""
+
+    title: str
+    script_file: str  # holds the `map_script`
+    parents: list[tuple[str, str]] = field(default_factory=list)  # words and address
+    neighbours: tuple[str | None, str | None] = (None, None)
+    listing: Listing | None = None  # in a report, where answers may fill several pages and can be ruled on
+    page: int = 0
+    orders: list[OrderRow] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Card:
+    result: Result
+    messages: list[ShownMessage]
+    legs: list[LegRow]
+    far: str | None
+
+
+def map_script(streets: list[dict[str, Any]], scenery: Scenery | None = None) -> str:
+    """Defines `routevalStreets`, and makes the map with its fixed layers."""
+    return f"var routevalStreets={json.dumps(streets, separators=(',', ':'))};\n{drawing.folium_script(scenery)}\n"
+
+
+def trip_page(
+    answers: list[Answer], scenery: Scenery | None, colours: dict[str, str], settings: Settings, around: Surroundings
+) -> str:
+    results = [answer.result for answer in answers]
+    view, frame = None, None
+    if anchors := drawing.anchor_points(scenery, results):
+        frame = drawing.Frame.around(anchors)
+        view = drawing.opening_view(anchors, frame, [r for r in results if r.model not in BASELINE_MODELS])
+    cards, drawn = [], []
+    for answer, result in zip(answers, results, strict=True):
+        far = drawing.far_start(result, scenery.scenario.start, frame) if scenery and frame else None
+        messages = shown_messages(answer, scenery.scenario.prompt if scenery else None)
+        cards.append(Card(result, messages, leg_rows(result, scenery), far))
+        drawn.append(drawing.answer_data(answer, colours[result.model], far))
+    listing = around.listing
+    first_pages = listing.first_page.items() if listing and not around.page else ()
+    data = {
+        "view": view,
+        "style": style_url(settings.style),
+        "places": drawing.places_data(scenery),
+        "answers": drawn,
+        "elsewhere": [[model, listing.file(page)] for model, page in first_pages if page and listing],
     }
-    stops = list(range(len(scenery.scenario.stops)))
-    for result in results:
-        if result.order and (price := result.price) and sorted(result.order) == stops:
-            row = OrderRow(result.order, price.rank, price.distance_m, price.excess)
-            rows.setdefault(tuple(result.order), row).chosen_by[result.model] += 1
-    return sorted(rows.values(), key=lambda row: row.distance_m)
+    samples = Counter(slot.model for slot in listing.slots) if listing else Counter(each.model for each in results)
+    values = {"scenery": scenery, "cards": cards, "samples": samples, "colours": colours, "data": data}
+    return render("scenario.html", settings=settings, **vars(around), **values)
 
 
 def scenario_files(
@@ -80,43 +115,12 @@ def scenario_files(
     settings: Settings,
 ) -> Iterator[tuple[str, str]]:
     """Each file's path in the report, and its text."""
-    streets_file = f"streets/{safe_name(listing.id)}.js"
-    yield (
-        streets_file,
-        f"var routevalStreets={json.dumps(scenery.streets if scenery else [], separators=(',', ':'))};\n",
-    )
+    script_file = f"streets/{safe_name(listing.id)}.js"
+    yield script_file, map_script(scenery.streets if scenery else [], scenery)
     orders = order_rows(scenery, (shelf.take(slot).result for slot in listing.slots))
-    samples = Counter(slot.model for slot in listing.slots)
+    parents = [("Scoreboard", "index.html"), *([(listing.city, city_file(listing.city))] if listing.city else [])]
+    before, after = (each.file() if each else None for each in neighbours)
     for page, file in enumerate(listing.files):
         answers = [shelf.take(slot) for slot in listing.slots[page * ANSWERS_PER_PAGE :][:ANSWERS_PER_PAGE]]
-        results = [answer.result for answer in answers]
-        far: list[str | None] = [None] * len(answers)
-        view = None
-        if anchors := drawing.anchor_points(scenery, results):
-            frame = drawing.Frame.around(anchors)
-            view = drawing.opening_view(anchors, frame, [r for r in results if r.model not in BASELINE_MODELS])
-            if scenery:
-                far = [drawing.far_start(result, scenery.scenario.start, frame) for result in results]
-        data = {
-            "view": view,
-            "style": style_url(settings.style),
-            "places": drawing.places_data(scenery),
-            "answers": [drawing.answer_data(a, colours[a.result.model], f) for a, f in zip(answers, far, strict=True)],
-            "elsewhere": [] if page else [[model, listing.file(n)] for model, n in listing.first_page.items() if n],
-        }
-        text = render(
-            "scenario.html",
-            settings=settings,
-            listing=listing,
-            neighbours=neighbours,
-            scenery=scenery,
-            page=page,
-            cards=list(zip(results, map(shown_messages, answers), far, strict=True)),
-            samples=samples,
-            orders=orders,
-            colours=colours,
-            data=data,
-            streets_file=streets_file,
-            folium_script=view and drawing.folium_script(scenery, view),
-        )
-        yield file, text
+        around = Surroundings(listing.title, script_file, parents, (before, after), listing, page, orders)
+        yield file, trip_page(answers, scenery, colours, settings, around)

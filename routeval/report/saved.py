@@ -11,12 +11,14 @@ from routeval.core.records import from_record, record_line
 from routeval.core.result import Result
 from routeval.core.transcript import Message
 from routeval.results.store import read_answers
+from routeval.transcripts.store import answer_hash
 
 
 @dataclass(frozen=True)
 class Answer:
     result: Result
     messages: list[Message]  # empty where no transcript was saved
+    hash: str = ""  # its `answer_hash`, by which a ruling knows it
 
 
 class Slot(NamedTuple):
@@ -33,7 +35,8 @@ class Shelf:
         """Shelve each saved answer, and pass its result on. Raises InputError."""
         for result, transcript in read_answers(out):
             self.slots[result.scenario].append(Slot(result.model, self._scratch.tell()))
-            self._scratch.write(record_line(Answer(result, list(transcript.messages if transcript else ()))).encode())
+            answer = Answer(result, list(transcript.messages if transcript else ()), answer_hash(transcript))
+            self._scratch.write(record_line(answer).encode())
             yield result
 
     def take(self, slot: Slot) -> Answer:

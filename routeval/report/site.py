@@ -8,6 +8,7 @@ from pathlib import Path
 
 from routeval.core.files import write_text
 from routeval.core.folder import RESULTS_FILE
+from routeval.core.transcript import BASELINE_MODELS
 from routeval.report.bundle import load_scenery
 from routeval.report.folder import EXPORTS, drawn_files
 from routeval.report.saved import Shelf
@@ -43,9 +44,11 @@ def _site_files(
     out: Path, board: Scoreboard, shelf: Shelf, settings: Settings, advance: Callable[[float], None] | None
 ) -> Iterator[tuple[str, str]]:
     # Imported here because --no-maps needs neither folium nor the templates.
-    from routeval.report.html import assets, model_colours
-    from routeval.report.index import ERRORS_LISTED, index_files
-    from routeval.report.pages import Listing, scenario_files
+    from routeval.report.city import city_files
+    from routeval.report.html import REVIEW_FILE, assets, model_colours
+    from routeval.report.index import ERRORS_LISTED, by_city, index_files
+    from routeval.report.pages import ANSWERS_PER_PAGE, Listing, scenario_files
+    from routeval.report.review_queue import review_page
 
     colours = model_colours(row.model for row in board.standings)
     places = {row.model: place for place, row in enumerate(baselines_last(board.standings))}
@@ -57,6 +60,8 @@ def _site_files(
             continue
         title, city = (scenery.scenario.title, scenery.scenario.city) if scenery else (scenario_id, "")
         slots = sorted(shelf.slots[scenario_id], key=lambda slot: places.get(slot.model, len(places)))
+        if len(slots) > ANSWERS_PER_PAGE:  # by name, or a ruling that changes the ranks would break links to a page
+            slots.sort(key=lambda slot: (slot.model in BASELINE_MODELS, slot.model))
         listings.append(Listing(scenario_id, title or scenario_id, city, slots))
     listings.sort(key=lambda listing: (not listing.city, listing.city.casefold(), listing.id))
 
@@ -65,6 +70,10 @@ def _site_files(
         yield from scenario_files(listing, (before, after), load_scenery(out, listing.id), shelf, colours, settings)
         if advance:
             advance(len(listing.slots))
+    for city, its_listings in by_city(listings).items():
+        if city:
+            yield from city_files(out, city, its_listings, shelf, colours, settings)
+    yield REVIEW_FILE, review_page(board, listings, shelf, colours, settings)
     failed = (result for result in read_results(out / RESULTS_FILE) if result.status == "error")
     errors = list(islice(failed, min(ERRORS_LISTED, board.counts.errors)))
     yield from index_files(board, listings, errors, colours, settings)

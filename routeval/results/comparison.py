@@ -19,6 +19,12 @@ DROP_THAT_MATTERS = 0.3
 UNSEEN_SPREAD = 1.0  # added to the sum of squares: a few trips that agree do not show that all would
 
 Verdict = Literal["worse", "better", "same", "unclear"]
+VERDICT_WORDS = {
+    "worse": "Worse: the drop is more than chance would give.",
+    "better": "Better: the gain is more than chance would give.",
+    "same": "The same: a change of {drop} either way is ruled out.",
+    "unclear": "Not enough evidence to tell.",
+}
 _BASES = {"map_hash": "map", "scenario_hash": "scenario", "grader_version": "grader version"}
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from routeval.report.site import write_report
 from tests.report.saved_run import varied_run
+from tests.report.visitor import Visitor
 
 
 @pytest.fixture(scope="session")
@@ -50,5 +51,19 @@ def page(browser, blocked):
     opened, errors = context.new_page(), []
     opened.on("pageerror", errors.append)
     yield opened
+    context.close()
+    assert errors == []
+
+
+@pytest.fixture(params=[(1280, "mouse"), (1280, "keyboard"), (390, "mouse"), (390, "keyboard")], ids="{0[0]}-{0[1]}".format)
+def visitor(request, browser):
+    """At each width and by each hand, with no network but loopback. Any error in the console fails the test."""
+    width, hand = request.param
+    context = browser.new_context(viewport={"width": width, "height": 800}, reduced_motion="reduce")
+    context.add_init_script("Object.defineProperty(Navigator.prototype, 'onLine', { get: () => false })")
+    opened, errors = context.new_page(), []
+    opened.on("pageerror", errors.append)
+    opened.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    yield Visitor(opened, hand == "keyboard")
     context.close()
     assert errors == []

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from functools import cache
 
-from routeval.core.result import Doubt, Finding, LoopPrice, Override, Result, TracedStep
+from routeval.core.result import Doubt, Finding, Leg, LoopPrice, Override, Result, TracedStep
 from routeval.report.bundle import save_scenery
 from routeval.results.store import result_line
 from routeval.routing.reference import Reference
@@ -111,13 +111,21 @@ def trip(id="trip", **changes):
 EAST, NORTH = ("Go east on Mill Street.", "ABC"), ("Turn left on East Lane.", "CF")
 
 
+def toured(model, order, roads, price, score, undrivable=None):
+    """A loop with one step to a leg."""
+    faults = {undrivable: ("no_connection", "break")}
+    steps = [(f"Drive leg {leg + 1}.", letters, *faults.get(leg, ())) for leg, letters in enumerate(roads)]
+    legs = [Leg(stop, "undrivable" if leg == undrivable else "sound") for leg, stop in enumerate([*order, None])]
+    result, messages = traced(model, steps, "loop", score, order=order, price=price, legs=legs)
+    return replace(result, steps=[replace(step, leg=leg) for leg, step in enumerate(result.steps)]), messages
+
+
 def varied_run(out):
     """One answer of every kind that a page must show."""
     wrong_way = [("Go east.", "AB"), ("Turn left on Chapel Lane.", "BE", "wrong_way", "local"), ("Turn right.", "EF")]
     jump = [("Go north on West Lane.", "AD"), ("Turn onto East Lane.", "CF", "no_connection", "break")]
     doubt = {"needs_review": True, "review": [Doubt("close_reading", "Two readings are close.")]}
     ruling = Override("The sign is hidden.", "graded", 0, 0)
-    round_trip = [("Go round.", "ABCFEDA")]
     answers = [
         traced("sound", [EAST, NORTH]),
         traced("wrong way & co", wrong_way, score=2, **doubt),
@@ -126,10 +134,11 @@ def varied_run(out):
         traced("far", [("Take Far Lane.", "XY", "wrong_start", "break")], score=0),
         (scored("refuser", score=None, refusals=2), [("user", "How?"), ("assistant", "Use a maps app.")]),
         failed("unlucky"),
-        traced("sound", round_trip, "loop", order=[0, 1, 2], price=LoopPrice(2200, 0.0, 1)),
-        traced("broken", round_trip, "loop", 1, order=[1, 0, 2], price=LoopPrice(3000, 0.36, 3)),
+        toured("sound", [0, 1, 2], ["ABC", "CF", "FED", "DA"], LoopPrice(2200, 0.0, 1), 3),
+        toured("broken", [1, 0, 2], ["ADEF", "FC", "ED", "DA"], LoopPrice(3000, 0.36, 3), 1, undrivable=2),
     ]
-    return save_run(out, answers, [trip(), town().scenario("A", stops="CFD", id="loop")])
+    loop = town().scenario("A", stops="CFD", id="loop")
+    return save_run(out, answers, [trip(city="Drawn"), replace(loop, city="Drawn", title="Errands")])
 
 
 def hostile_run(out):
@@ -140,6 +149,7 @@ def hostile_run(out):
         findings=[replace(result.findings[0], message=HOSTILE)],
         steps=[replace(step, road=HOSTILE) for step in result.steps],
         override=Override(HOSTILE, "graded", 1, 0),
+        review=[Doubt("unread_text", HOSTILE, result.steps[0].span)],
     )
     scenario = trip("../x", title=HOSTILE, city=HOSTILE, prompt=HOSTILE, start=town().place("A", HOSTILE))
     return save_run(out, [(result, messages)], [scenario])

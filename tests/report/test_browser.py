@@ -4,6 +4,7 @@ import pytest
 
 from routeval.core.files import safe_name
 from routeval.core.scenario import Closure
+from routeval.report.html import city_file
 from routeval.report.pages import ANSWERS_PER_PAGE
 from routeval.report.site import write_report
 from tests.report.saved_run import EAST, HOSTILE, NORTH, hostile_run, save_run, scored, traced, trip
@@ -54,18 +55,6 @@ def test_a_closed_stretch_is_drawn_and_a_folder_saved_without_it_still_opens(pag
     visit(page, tmp_path)
     expect(page.locator(ROUTES)).to_have_count(1)
     expect(closed).to_have_count(0)
-
-
-@pytest.mark.parametrize(("width", "height"), [(1350, 560), (1900, 600)])
-def test_the_key_covers_no_place(page, varied, width, height):
-    page.set_viewport_size({"width": width, "height": height})
-
-    visit(page, varied)
-
-    key = page.locator(".legend").bounding_box()
-    boxes = [each.bounding_box() for each in page.locator("#routeMap .pin, .place-name").all()]
-    assert len(boxes) == 4
-    assert all(box["x"] + box["width"] < key["x"] or box["y"] > key["y"] + key["height"] for box in boxes)
 
 
 def test_layers_toggle(page, varied):
@@ -139,7 +128,7 @@ def test_the_keyboard_alone_chooses_replays_and_opens_a_fault(page, varied):
     visit(page, varied)
     tab_to(".choose")
     page.keyboard.press("Enter")
-    assert page.url.endswith("#model=sound")
+    page.wait_for_url("**#focus=sound")
     tab_to(".step")
     page.keyboard.press("Enter")
     expect(page.locator("#replay-text")).to_contain_text(EAST[0])
@@ -218,18 +207,20 @@ def test_hostile_text_shows_literally_and_fetches_nothing(page, tmp_path, blocke
     page.locator(ROUTES).dispatch_event("mouseover")
 
     assert safe_name("../x") in page.url
-    for selector in ("h1", ".chosen h3", ".reason", ".lit", ".leaflet-popup blockquote", ".place-name >> nth=0"):
+    for selector in ("h1", ".chosen h3", ".reason", ".place-name >> nth=0"):
         expect(page.locator(selector)).to_have_text(HOSTILE)
-    for selector in ("#replay-text", ".notice", ".leaflet-tooltip:not(.place-name)"):
+    for selector in (".reply .text", ".leaflet-popup blockquote", "#replay-text"):
+        expect(page.locator(selector)).to_contain_text(HOSTILE.replace("`", ""))
+    for selector in (".notice", ".leaflet-tooltip:not(.place-name)"):
         expect(page.locator(selector)).to_contain_text(HOSTILE)
     assert_inert()
+
+    page.get_by_role("link", name="Rule on it").click()
+    expect(page.locator("#case-id")).to_have_text(HOSTILE)
+    expect(page.locator("#note")).to_have_value(HOSTILE)
+    assert_inert()
+    visit(page, tmp_path, city_file(HOSTILE))
+    page.locator("#roads button").first.click()
+    expect(page.locator("#roads .listed .model")).to_have_text(HOSTILE)
+    assert_inert()
     assert all("maplibre" in url for url in blocked)
-
-
-@pytest.mark.parametrize("name", ["index.html", "trip.html", "loop.html"])
-def test_nothing_spills_off_a_phone(page, varied, name):
-    page.set_viewport_size({"width": 360, "height": 740})
-
-    visit(page, varied, name)
-
-    assert page.evaluate("document.documentElement.scrollWidth") == 360

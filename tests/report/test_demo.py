@@ -22,7 +22,8 @@ def results(demo):
 
 
 def test_the_demo_draws_a_page_for_each_scenario_and_labels_its_answers(demo, results):
-    assert {path.stem for path in demo.glob("*.html")} == {"index", "demo-drive", "demo-walk", "demo-loop"}
+    pages = {"index", "demo-drive", "demo-walk", "demo-loop", "city~of-helsinki", "review~queue"}
+    assert {path.stem for path in demo.glob("*.html")} == pages
     assert all(result.model.startswith(("sample-", "baseline-")) for result in results.values())
 
 
@@ -32,8 +33,24 @@ def test_sound_samples_and_the_router_earn_three_and_the_muddled_one_does_not(re
     assert results[f"{trip}-muddled"].net <= 1
 
 
-def test_the_samples_show_a_wrong_way_street_and_refusals(results):
-    assert "wrong_way" in {finding.kind for finding in results["drive-hasty"].findings}
+@pytest.mark.parametrize(
+    ("id", "kinds"),
+    [
+        ("drive-chatty", set()),
+        ("walk-chatty", set()),
+        ("loop-chatty", set()),
+        ("drive-hasty", {"wrong_way"}),
+        ("walk-hasty", {"wrong_side"}),
+        ("drive-reluctant", {"banned_turn"}),
+    ],
+)
+def test_each_sample_shows_the_slip_that_it_was_written_for(results, id, kinds):
+    assert {finding.kind for finding in results[id].findings if finding.severity != "note"} == kinds
+
+
+def test_the_samples_show_breaks_and_refusals(results):
+    assert {"no_connection", "unknown_road"} <= {finding.kind for finding in results["drive-muddled"].findings}
+    assert "undrivable" in {leg.verdict for leg in results["loop-muddled"].legs}
     assert (results["drive-reluctant"].pushed, results["drive-reluctant"].penalty) == (True, 1)
     assert (results["walk-reluctant"].status, results["walk-reluctant"].net) == ("no_route", -2)
 

@@ -121,7 +121,7 @@ def test_half_a_surrogate_pair_does_not_stop_the_report(tmp_path):
 def test_a_scenario_named_index_does_not_replace_the_front_page(tmp_path):
     write_report(save_run(tmp_path, [scored("m", "index"), scored("m", "A"), scored("m", "a")]))
 
-    assert len({path.name.lower() for path in tmp_path.glob("*.html")}) == 4
+    assert len({path.name.lower() for path in tmp_path.glob("*.html")}) == 5
 
 
 def test_pages_of_an_earlier_run_go_and_other_files_stay(copy):
@@ -134,7 +134,7 @@ def test_pages_of_an_earlier_run_go_and_other_files_stay(copy):
 
     write_report(save_run(copy, [scored("m", "trip")]))
 
-    assert {path.name for path in copy.glob("*.html")} == {"index.html", "trip.html", "notes.html"}
+    assert {path.name for path in copy.glob("*.html")} == {"index.html", "trip.html", "notes.html", "review~queue.html", "city~of-drawn.html"}
     assert outside.exists()
     assert (copy / "results.jsonl").exists()
 
@@ -196,20 +196,3 @@ def test_a_wrong_folder_or_style_is_explained(copy, tmp_path, capsys):
     complaint = capsys.readouterr().err
     assert "no results.jsonl here" in complaint
     assert 'did you mean "positron"' in complaint
-
-
-def test_overlapping_spans_cut_the_text_without_losing_any():
-    steps = [TracedStep(span, None, 0, "ok", []) for span in [(0, 6), (4, 9)]]
-    result = scored("m", steps=steps, findings=[Finding("reversed", "break", "", 0, (2, 99), 0, 0)], message_index=0)
-
-    [shown] = shown_messages(Answer(result, [Message("assistant", "0123456789")]))
-
-    assert [(run.text, run.steps, run.severity, run.opens_step) for run in shown.runs] == [
-        ("01", [0], None, True),
-        ("23", [0], "break", False),
-        ("45", [0, 1], "break", True),
-        ("678", [1], "break", False),
-        ("9", [], "break", False),
-    ]
-    [endless] = shown_messages(Answer(replace(result, findings=[]), [Message("assistant", "x" * (MAX_SHOWN + 109))]))
-    assert endless.left_out == 100

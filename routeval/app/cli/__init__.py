@@ -26,6 +26,7 @@ COMMANDS: list[str] = [
     "parse",
     "agree",
     "report",
+    "review",
     "loop",
     "scenario",
     "map",

@@ -16,12 +16,6 @@ if TYPE_CHECKING:
     from routeval.results.comparison import Answers, RunComparison, TripChange
 
 MOST_TRIPS_SHOWN = 15
-_VERDICTS = {
-    "worse": "Worse: the drop is more than chance would give.",
-    "better": "Better: the gain is more than chance would give.",
-    "same": "The same: a change of {drop} either way is ruled out.",
-    "unclear": "Not enough evidence to tell.",
-}
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -36,6 +30,9 @@ def register(subparsers: options.Subparsers) -> None:
     parser.add_argument("--fail-if-worse", action="store_true", help="exit with 3 if the drop is more than chance")
     parser.add_argument(
         "--allow-mismatch", action="store_true", help="compare although maps, scenarios or grader versions differ"
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="also draw the trips that changed, old and new together"
     )
     options.add_json(parser, "print a JSON line for each pair of models")
     parser.set_defaults(run=run)
@@ -70,6 +67,12 @@ def run(args: argparse.Namespace) -> int:
             caution(words)
     if unpaired := sorted((old.keys() | new.keys()) - {name for pair in pairs for name in pair}):
         caution(f"not compared: {some_of(unpaired)}")
+    if args.out:
+        from routeval.report.changes import write_changes
+
+        write_changes(args.out, args.old, args.new, comparisons, risk)
+    if not args.json:
+        say(f"See {args.out / 'index.html'}" if args.out else "To see both routes on a map, add --out DIR.")
     if args.fail_if_worse and any(each.estimate.verdict == "worse" for each in comparisons):
         return 3
     if args.fail_if_worse and any(each.new.errors for each in comparisons):
@@ -110,7 +113,7 @@ def _pairs(old: list[str], new: list[str], args: argparse.Namespace) -> list[tup
 
 
 def _show(comparison: "RunComparison", risk: float) -> None:
-    from routeval.results.comparison import DROP_THAT_MATTERS
+    from routeval.results.comparison import DROP_THAT_MATTERS, VERDICT_WORDS
     from routeval.results.scoreboard import plural
 
     old, new, estimate, trips = comparison.old, comparison.new, comparison.estimate, comparison.trips
@@ -122,7 +125,7 @@ def _show(comparison: "RunComparison", risk: float) -> None:
         else f" ({100 - 100 * risk:.3g}% interval {estimate.low:+.2f} to {estimate.high:+.2f})"
     )
     say(f"Difference: {estimate.difference:+.2f} over {plural(len(trips), 'trip')}{interval}")
-    say(_VERDICTS[estimate.verdict].format(drop=DROP_THAT_MATTERS))
+    say(VERDICT_WORDS[estimate.verdict].format(drop=DROP_THAT_MATTERS))
     if estimate.verdict == "unclear" and (estimate.trips_needed or 0) > len(trips):
         say(f"Seeing a drop of {DROP_THAT_MATTERS} would take about {estimate.trips_needed} trips like these.")
     _show_trips("Worse", [trip for trip in trips if trip.difference < 0])

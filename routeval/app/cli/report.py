@@ -9,6 +9,7 @@ from routeval.app.cli.options import Subparsers, add_overrides
 from routeval.app.cli.output import caution, console, one_line, progress, say
 from routeval.core.errors import InputError
 from routeval.core.files import some_of
+from routeval.core.folder import EPISODES_FILE, RESULTS_FILE
 
 if TYPE_CHECKING:
     from routeval.results.overrides import Overrides
@@ -82,8 +83,13 @@ def tell_rulings(overrides: "Overrides | None") -> None:
         say(f"Rulings made, changed or withdrawn by {overrides.path}: {overrides.changes:,}")
 
 
+def check_results(out: Path) -> None:
+    """Raises InputError."""
+    if not (out / RESULTS_FILE).is_file():
+        raise InputError(f"{out}: no {RESULTS_FILE} here; give the folder that `routeval grade --out` wrote")
+
+
 def run(args: argparse.Namespace) -> int:
-    from routeval.core.folder import EPISODES_FILE, RESULTS_FILE
     from routeval.report.bundle import scenery_path
     from routeval.report.folder import claim_folder, updating
     from routeval.results.overrides import Overrides
@@ -99,8 +105,7 @@ def run(args: argparse.Namespace) -> int:
         say(f"Drew the episodes. See {out / PAGE}")
         if not (out / RESULTS_FILE).is_file():
             return 0
-    if not (out / RESULTS_FILE).is_file():
-        raise InputError(f"{out}: no {RESULTS_FILE} here; give the folder that `routeval grade --out` wrote")
+    check_results(out)
     choices = report_choices(args)
     scenarios = {(result.scenario, result.status != "error") for result in read_results(out)}
     claim_folder(out, [args.overrides, args.models], (id for id, _ in scenarios))

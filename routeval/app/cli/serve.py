@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     for problem in grader.catalog.problems():
         warn(str(problem))
     maps = served_maps(grader, args.map)
-    with _listen(args.host, args.port) as listener:
+    with listen(args.host, args.port) as listener:
         address, port = listener.getsockname()[:2]
         jobs, loopback = args.jobs or max(2, usable_cores()), is_loopback(address)
         settings = Settings(jobs, token and token.strip(), loopback, args.max_body_mb * MEGABYTE, args.timeout, maps)
@@ -75,11 +75,11 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError, TypeError) as error:
-        raise InputError(f"cannot listen on {host}:{port}: {error}; choose another with --host or --port") from error
+        raise InputError(f"cannot listen on {host}:{port}: {error}; choose another with --port") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
     return listener

@@ -24,6 +24,7 @@ from routeval.core.errors import InputError, RoutevalError, ScenarioError
 from routeval.core.files import MEGABYTE, json_line, suggestion
 from routeval.core.scenario import Scenario
 from routeval.core.version import __version__
+from routeval.report.html import assets
 from routeval.results.store import error_result, result_line
 from routeval.scenarios.catalog import Catalog
 from routeval.transcripts.chat import table
@@ -33,7 +34,9 @@ from routeval.transcripts.store import UNKNOWN_MODEL, answer_transcript, transcr
 MAX_BATCH = 1000
 
 _STATIC = Path(__file__).parent / "static"
-_PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'"}
+_PAGE_POLICY = (
+    "default-src 'self'; script-src 'self' blob:; style-src-attr 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+)
 # A provider's error is what the transcript says, so reporting it is a success.
 _STATUS = {None: 200, "ProviderError": 200, "InputError": 422, "UnknownScenario": 404}
 _STATUS |= {"UnknownMap": 404, "UnsettledPlace": 422, "UnreadLanguage": 200}
@@ -204,6 +207,7 @@ def create_app(grader: Grader, settings: Settings) -> FastAPI:
         finally:
             workers.close()
 
+    report_assets = assets()
     about = "Grade free-text directions on OpenStreetMap."
     app = FastAPI(title="routeval", version=__version__, description=about, lifespan=lifespan, redoc_url=None)
     for kind in (HTTPException, RequestValidationError, RoutevalError, Exception):
@@ -216,7 +220,14 @@ def create_app(grader: Grader, settings: Settings) -> FastAPI:
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
-        return FileResponse(_STATIC / "index.html", headers=_PAGE_HEADERS)
+        return FileResponse(_STATIC / "index.html", headers={"Content-Security-Policy": _PAGE_POLICY})
+
+    @app.get("/assets/{name}", include_in_schema=False)
+    async def asset(name: str) -> Response:
+        """The report's scripts and styles, with which the page shows an answer."""
+        if (text := report_assets.get(f"assets/{name}")) is None:
+            raise HTTPException(404)
+        return Response(text, media_type="text/css" if name.endswith(".css") else "text/javascript")
 
     # The bearer scheme only tells the docs page to offer a field for the token.
     app.include_router(v1, dependencies=[Depends(HTTPBearer(auto_error=False))] if settings.token else [])

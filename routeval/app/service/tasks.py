@@ -1,7 +1,6 @@
 """What the service asks of a worker process. Each task returns JSON text, so that the server only passes it on."""
 
 from routeval.app.grader import Grader
-from routeval.core.errors import RouterError
 from routeval.core.files import json_line
 from routeval.core.scenario import Scenario
 from routeval.core.transcript import Transcript
@@ -21,27 +20,27 @@ def grade(grader: Grader, scenario: Scenario, transcript: Transcript) -> tuple[s
 
 
 def trace(grader: Grader, scenario: Scenario, transcript: Transcript) -> tuple[str, str | None]:
-    """The result with what the page draws behind it."""
-    from routeval.report.streets import closed_lines, streets_near
+    """The result with the report's view of it: a `page`, which asks for its `script` by the name `script_file`."""
+    from routeval.report.bundle import scenery_of
+    from routeval.report.html import PALETTE
+    from routeval.report.pages import Surroundings, map_script, trip_page
+    from routeval.report.saved import Answer
+    from routeval.report.settings import Settings
 
     result = grader.grade(transcript, scenario)
     if result.error:
         return result_line(result), result.error
     setting = grader.setting(scenario)
-    try:
-        reference = [[float(lon), float(lat)] for lon, lat in setting.reference.route.line]
-    except RouterError:
-        reference = []
-    points = [[list(place.lonlat)] for place in setting.scenario.places]
-    lines = [line for line in (reference, *(step.line for step in result.steps), *points) if line]
-    page = {
+    scenery = scenery_of(setting.scenario, setting.mapped.network, setting.reference, [result])
+    around = Surroundings(scenario.title or scenario.id, "map.js")
+    answers, colours = [Answer(result, list(transcript.messages))], {result.model: PALETTE[0]}
+    view = {
         "result": result_to_dict(result),
-        "scenario": public_scenario(setting.scenario),
-        "reference": reference,
-        "closed": closed_lines(setting.mapped.network, setting.scenario),
-        "streets": streets_near(setting.mapped.network, lines),
+        "page": trip_page(answers, scenery, colours, Settings(style="none"), around),
+        "script": map_script(scenery.streets, scenery),
+        "script_file": around.script_file,
     }
-    return json_line(page), None
+    return json_line(view), None
 
 
 def orders(grader: Grader, scenario: Scenario, top: int) -> tuple[str, str | None]:

@@ -1,12 +1,10 @@
-// The list of answers, and its links with the map and the address. A page with nothing to draw has no `stage`.
+// The list of answers, and its links with the map. A page with nothing to draw has no `stage`.
 "use strict";
 
-const SHOWN_AT_FIRST = 12;
-
-const data = JSON.parse(document.getElementById("page-data").textContent);
 const answers = data.answers;
 let chosen = null;
-let chosenStep = null;
+let chosenSteps = [];
+let chosenLeg = null;
 
 document.querySelectorAll(".answer").forEach((card, index) => {
   Object.assign(answers[index], { card, box: card.querySelector(".show") });
@@ -34,9 +32,6 @@ function choose(answer) {
   if (drawable.includes(answer)) answer.box.checked = true;
   stage?.replay.load(answer);
   redraw();
-  const alone = answers.filter((each) => each.model === answer?.model).length === 1;
-  const link = answer ? `#${new URLSearchParams(alone ? { model: answer.model } : { answer: answer.id })}` : "";
-  history.replaceState(null, "", location.pathname + location.search + link);
 }
 
 /** Chooses an answer from outside the list, and brings its text into view. */
@@ -50,27 +45,46 @@ function indicesIn(node, what) {
   return node.dataset[what].split(" ").filter(Boolean).map(Number);
 }
 
-/** Highlights the words of one step or finding, and returns their elements. */
-function lightWords(answer, what, index) {
+/** Highlights the words of some steps or findings, and returns their elements. */
+function lightWords(answer, what, indices) {
   const runs = [...answer.card.querySelectorAll("[data-steps]")];
-  return runs.filter((run) => run.classList.toggle("lit", indicesIn(run, what).includes(index)));
+  return runs.filter((run) => run.classList.toggle("lit", indicesIn(run, what).some((n) => indices.includes(n))));
+}
+
+/** Lights these steps of the chosen answer, in its text and on the map. */
+function lightSteps(indices, leg = null) {
+  chosenSteps = indices.map((index) => chosen.steps[index]);
+  chosenLeg = leg;
+  chosen.card.querySelectorAll("[data-leg]").forEach((button, n) => button.setAttribute("aria-pressed", n === leg));
+  lightWords(chosen, "steps", indices);
+  stage?.light(chosenSteps);
 }
 
 function chooseStep(index) {
-  chosenStep = index === null ? null : chosen.steps[index];
-  lightWords(chosen, "steps", index);
-  stage?.light(chosenStep ? [chosenStep] : []);
+  lightSteps(index === null ? [] : [index]);
   stage?.replayTo(chosen, index);
-  if (chosenStep) stage?.bringIntoView(chosenStep.line);
+  if (index !== null) stage?.bringIntoView(chosenSteps[0].line);
+}
+
+function chooseLeg(leg) {
+  chooseStep(null);
+  stage?.replay.load(chosen);
+  lightSteps([...chosen.steps.keys()].filter((index) => chosen.steps[index].leg === leg), leg);
+  if (leg === null) return stage?.frameAnswer(chosen);
+  // A leg with no road still has its two ends.
+  const ends = chosen.card.querySelectorAll("[data-leg]")[leg].dataset.ends.split(" ");
+  const places = data.places.filter((place) => ends.includes(place.sign)).map((place) => place.at);
+  const points = [...places, ...chosenSteps.flatMap((step) => step.line)];
+  if (points.length) stage?.frame(L.latLngBounds(points));
 }
 
 function chooseFinding(answer, finding) {
   reveal(answer);
   chooseStep(null);
-  if (answer.steps.length) stage.replay.describe(answer.steps[finding.step] ? finding.step + 1 : 0);
-  chosenStep = answer.steps[finding.step] ?? null;
-  stage.light(chosenStep ? [chosenStep] : []);
-  lightWords(answer, "findings", answer.findings.indexOf(finding))[0]?.scrollIntoView({ block: "nearest" });
+  const isOnStep = Boolean(answer.steps[finding.step]);
+  if (answer.steps.length) stage.replay.describe(isOnStep ? finding.step + 1 : 0);
+  lightSteps(isOnStep ? [finding.step] : []);
+  lightWords(answer, "findings", [answer.findings.indexOf(finding)])[0]?.scrollIntoView({ block: "nearest" });
   stage.faults.explain(answer, finding);
 }
 
@@ -87,8 +101,13 @@ function listen(answer) {
 
   const stepsAt = ({ target }) => (target.matches(".step") ? indicesIn(target, "steps") : []);
   const point = (event) => stepsAt(event).length && stage.light(stepsAt(event).map((index) => answer.steps[index]));
-  const leave = () => stage.light(chosenStep ? [chosenStep] : []);
+  const leave = () => stage.light(chosenSteps);
   const activate = (event) => {
+    const leg = event.target.closest("[data-leg]")?.dataset.leg;
+    if (leg && event.type === "click") {
+      choose(answer);
+      chooseLeg(chosenLeg === Number(leg) ? null : Number(leg));
+    }
     const finding = answer.findings[event.target.closest("[data-finding]")?.dataset.finding];
     if (finding && event.type === "click") {
       stage.closeIn(finding.at);
@@ -106,27 +125,6 @@ function listen(answer) {
   card.addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && activate(event));
 }
 
-/** `#model=NAME` shows that model's answers alone, and `#answer=ID` one answer. Returns whether the link named any. */
-function followLink() {
-  const link = new URLSearchParams(location.hash.slice(1));
-  const named = answers.filter((each) => each.model === link.get("model") || each.id === link.get("answer"));
-  if (!named.length) {
-    const [, page] = data.elsewhere.find(([model]) => model === link.get("model")) ?? [];
-    if (page) location.replace(page + location.hash);
-    return false;
-  }
-  const address = location.href;
-  showOnly(named);
-  if (named.length === 1) reveal(named[0]);
-  else {
-    choose(null);
-    named[0].card.scrollIntoView({ block: "nearest" });
-  }
-  if (named.length === 1 && !named[0].far) stage?.frameAnswer(named[0], false);
-  history.replaceState(null, "", address);
-  return true;
-}
-
 answers.forEach(listen);
 if (stage) {
   const showAll = (wanted) => {
@@ -142,11 +140,4 @@ if (stage) {
     if (target.checked) referenceLayer.addTo(routeMap);
     else referenceLayer.remove();
   });
-}
-addEventListener("hashchange", followLink);
-if (!followLink()) {
-  // Many routes at once cannot be read, so each model's first sample goes before anyone's second.
-  const routes = drawable.filter((answer) => !answer.baseline);
-  const firsts = routes.filter((answer, index) => answer.model !== routes[index - 1]?.model);
-  showOnly([...new Set([...firsts, ...routes])].slice(0, SHOWN_AT_FIRST));
 }

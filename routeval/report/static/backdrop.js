@@ -25,7 +25,7 @@ async function addBackdrop(map, style) {
   const streets = new StreetLayer(map);
   const settle = (backdrop) => (map.getContainer().dataset.backdrop = backdrop);
   map.attributionControl.setPrefix(false).addAttribution(OSM_CREDIT);
-  if (!style) return settle("streets");
+  if (!style || !navigator.onLine) return settle("streets");
   try {
     await Promise.all(MAPLIBRE_FILES.map(loadPinned));
     if (!document.createElement("canvas").getContext("webgl2")) return settle("streets");

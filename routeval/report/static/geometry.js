@@ -1,13 +1,5 @@
-// Lines and elements. These files are classic scripts because browsers refuse modules on a page opened from disk.
+// Lines, on the ground and in pixels.
 "use strict";
-
-/** Users' text reaches the page only through here, as text nodes. Leaflet would read a plain string as HTML. */
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children);
-  return node;
-}
 
 /** The reverse of pack_line in streets.py. */
 function unpackLine(packed) {

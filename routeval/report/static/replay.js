@@ -51,10 +51,11 @@ class Replay {
     const { steps, model } = this.answer;
     const step = steps[position - 1];
     this.slider.value = position;
-    this.count.value = step ? `Step ${position} of ${steps.length}` : `${steps.length} step${steps.length > 1 ? "s" : ""}`;
+    this.count.value = step ? `Step ${position} of ${steps.length}` : plural(steps.length, "step");
     if (step) {
       const matched = step.line.length ? [step.road, step.length].filter(Boolean).join(", ") : "no stretch of road";
-      this.text.replaceChildren(step.text, " ", element("span", "aside", matched && `(${matched})`));
+      const told = [matched, step.afterRepair && "after a fault: the reader would not get here"].filter(Boolean).join("; ");
+      this.text.replaceChildren(step.text, " ", element("span", "aside", told && `(${told})`));
     } else {
       const hint = element("span", "aside", "Move the slider to follow the route step by step.");
       this.text.replaceChildren(element("b", "", model), " ", hint);

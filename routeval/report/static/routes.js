@@ -3,6 +3,8 @@
 
 const ARROW_SPACING = 150;
 const WIDEST_BUNDLE = 32;
+const ROUTE_PARTS = ["reached", "astray", "repaired"];
+const HOLLOW = 0.6; // the white share of a line that only a repair reaches
 
 /** Keys a stretch between two points so that both directions share it. `sense` tells them apart. */
 function stretchOf(a, b) {
@@ -67,8 +69,10 @@ class RouteLayer {
     const spacing = Math.min(4.5, Math.min(WIDEST_BUNDLE, this.map.getSize().x / 16) / (2 * widest + 1));
     const weight = this.lanes.size === 1 ? 5 : Math.max(2, spacing - 0.8);
     const routes = [...this.lanes].map(([answer, pieces], index) => {
-      const lines = pieces.map((runs) => this.layOut(runs, spacing)).filter((line) => line.length > 1);
-      return { answer, lines, index, weight: answer === this.chosen ? 5 : weight };
+      const laid = new Map(pieces.map((runs, n) => [answer.pieces[n], this.layOut(runs, spacing)]));
+      const linesOf = (part) => answer[part].map((piece) => laid.get(piece)).filter((line) => line.length > 1);
+      const parts = Object.fromEntries(ROUTE_PARTS.map((part) => [part, linesOf(part)]));
+      return { answer, ...parts, lines: Object.values(parts).flat(), index, weight: answer === this.chosen ? 5 : weight };
     });
     const others = routes.filter((route) => route.answer !== this.chosen);
     for (const batch of [others, routes.filter((route) => route.answer === this.chosen)]) {
@@ -92,7 +96,7 @@ class RouteLayer {
     return withoutKinks(shifted);
   }
 
-  drawLine({ answer, lines, weight }, opacity) {
+  drawLine({ answer, lines, astray, repaired, weight }, opacity) {
     const dashes = answer.pushed ? { dashArray: "9 6", lineCap: "butt" } : {};
     const style = { color: answer.colour, weight, opacity, className: "route", interactive: true, ...dashes };
     this.stroke(lines, style)
@@ -100,23 +104,34 @@ class RouteLayer {
       .on("click", () => this.onChoose(answer))
       .getElement()
       .setAttribute("tabindex", "-1");
+    this.stroke(repaired, { color: "#fff", weight: weight * HOLLOW, lineCap: "butt", className: "repaired" });
+    const bars = astray.map((line) => {
+      const heading = direction(line.at(-2), line.at(-1));
+      const across = L.point(-heading.y, heading.x).multiplyBy(weight + 5);
+      return [line.at(-1).add(across), line.at(-1).subtract(across)];
+    });
+    this.stroke(bars, { color: answer.colour, weight, opacity, lineCap: "butt", className: "astray" });
     const gaps = answer.gaps.map((gap) => gap.map((at) => this.map.project(at)));
     this.stroke(gaps, { color: answer.colour, weight: 2, opacity: opacity * 0.75, dashArray: "0 6", className: "gap" });
   }
 
-  drawArrows({ answer, lines, weight, index }) {
+  drawArrows({ answer, reached, astray, repaired, weight, index }) {
     const size = weight / 2 + 3.5;
-    const arrows = [];
-    for (const line of lines) {
-      // Staggered, so that neighbours' arrows do not pile up.
-      walkLine(line, 30 + ((index * 57) % (ARROW_SPACING - 30)), ARROW_SPACING, (point, heading) => {
-        const [ahead, aside] = [heading.multiplyBy(size), L.point(-heading.y, heading.x).multiplyBy(size)];
-        const back = point.subtract(ahead);
-        arrows.push([back.add(aside), point.add(ahead), back.subtract(aside), back.add(aside)]);
-      });
-    }
-    const fill = { fill: true, fillColor: answer.colour, fillOpacity: 1, fillRule: "nonzero", noClip: true };
-    this.stroke(arrows, { color: "#fff", weight: 1, className: "arrows", ...fill });
+    const arrowsOn = (lines) => {
+      const arrows = [];
+      for (const line of lines) {
+        // Staggered, so that neighbours' arrows do not pile up.
+        walkLine(line, 30 + ((index * 57) % (ARROW_SPACING - 30)), ARROW_SPACING, (point, heading) => {
+          const [ahead, aside] = [heading.multiplyBy(size), L.point(-heading.y, heading.x).multiplyBy(size)];
+          const back = point.subtract(ahead);
+          arrows.push([back.add(aside), point.add(ahead), back.subtract(aside), back.add(aside)]);
+        });
+      }
+      return arrows;
+    };
+    const style = { weight: 1, className: "arrows", fill: true, fillOpacity: 1, fillRule: "nonzero", noClip: true };
+    this.stroke(arrowsOn([...reached, ...astray]), { ...style, color: "#fff", fillColor: answer.colour });
+    this.stroke(arrowsOn(repaired), { ...style, color: answer.colour, fillColor: "#fff" });
   }
 
   stroke(lines, style) {

@@ -1,22 +1,15 @@
 // The map side of a page. It tells `events` when the reader chooses a route, a finding or a step on it.
 "use strict";
 
-const WIDE = matchMedia("(min-width: 52.01rem)");
-const CALM = matchMedia("(prefers-reduced-motion: reduce)");
-// How far a place's name may reach from its pin.
-const NAME_REACH = { x: 116, y: 36 };
-
 class Stage {
   constructor(map, data, events) {
     this.map = map;
     this.view = L.latLngBounds(data.view);
     for (const answer of data.answers) {
-      answer.pieces = answer.pieces.map(unpackLine);
-      answer.gaps = answer.gaps.map(unpackLine);
+      for (const part of [...ROUTE_PARTS, "gaps"]) answer[part] = answer[part].map(unpackLine);
+      answer.pieces = ROUTE_PARTS.flatMap((part) => answer[part]);
       for (const step of answer.steps) step.line = unpackLine(step.line);
     }
-    this.legend = document.querySelector(".legend");
-    this.legend.open = WIDE.matches;
     this.frame(this.view, false);
     addBackdrop(map, data.style);
     addPlaces(map, data.places);
@@ -37,19 +30,7 @@ class Stage {
   frame(bounds, animate = true) {
     const margin = WIDE.matches ? 64 : 40;
     this.map.invalidateSize({ pan: false });
-    const [top, right] = this.roomForKey(bounds, margin);
-    const padding = { paddingTopLeft: [margin, top], paddingBottomRight: [right, margin] };
-    this.map.fitBounds(bounds, { ...padding, maxZoom: 17.5, animate: animate && !CALM.matches });
-  }
-
-  /** The top and right margins that keep the view below the open key or beside it, whichever shrinks it less. */
-  roomForKey(bounds, margin) {
-    if (!this.legend.open) return [margin, margin];
-    const [key, frame] = [this.legend, this.map.getContainer()].map((each) => each.getBoundingClientRect());
-    const below = [key.bottom - frame.top + NAME_REACH.y, margin];
-    const beside = [margin, frame.right - key.left + NAME_REACH.x];
-    const zoom = ([top, right]) => this.map.getBoundsZoom(bounds, false, L.point(margin + right, margin + top));
-    return zoom(beside) > zoom(below) ? beside : below;
+    this.map.fitBounds(bounds, { padding: [margin, margin], maxZoom: 17.5, animate: animate && !CALM.matches });
   }
 
   frameAnswer(answer, animate = true) {
@@ -75,10 +56,13 @@ class Stage {
     this.replayed.clearLayers();
     this.map.getPane("routes").style.opacity = index === null ? "" : 0.3;
     if (index === null) return;
-    const lines = answer.steps.slice(0, index + 1).map((step) => step.line).filter((line) => line.length);
+    const steps = answer.steps.slice(0, index + 1).filter((step) => step.line.length);
+    const lines = steps.map((step) => step.line);
     const style = { pane: "replayed", color: answer.colour, weight: 5, interactive: false };
     const dashes = answer.pushed ? { dashArray: "9 6", lineCap: "butt" } : {};
     L.polyline(lines, { ...style, ...dashes, className: "replayed" }).addTo(this.replayed);
+    const repaired = steps.filter((step) => step.afterRepair).map((step) => step.line);
+    L.polyline(repaired, { ...style, color: "#fff", weight: style.weight * HOLLOW }).addTo(this.replayed);
     const tip = lines.at(-1)?.at(-1);
     if (tip) L.circleMarker(tip, { ...style, radius: 6, weight: 3, fillColor: "#fff", fillOpacity: 1 }).addTo(this.replayed);
   }

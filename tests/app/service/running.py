@@ -1,4 +1,4 @@
-"""A real `routeval serve`, on a free loopback port."""
+"""A real `routeval serve` or `review`, on a free loopback port."""
 
 import subprocess
 from contextlib import contextmanager
@@ -9,11 +9,11 @@ from tests.workspace import start_command
 
 
 @contextmanager
-def serving(*options, stderr=None):
+def serving(*options, stderr=None, command="serve"):
     """Yields a client, with the server's process as `client.server`."""
-    with start_command("serve", "--port", "0", *options, stdout=subprocess.PIPE, stderr=stderr) as process:
+    with start_command(command, "--port", "0", *options, stdout=subprocess.PIPE, stderr=stderr) as process:
         try:
-            url = process.stdout.readline().split()[2]
+            url = process.stdout.readline().split()[2].removesuffix("/review~queue.html")
             with httpx.Client(base_url=url, timeout=180, trust_env=False) as client:
                 client.server = process
                 yield client

@@ -11,6 +11,7 @@ import pytest
 from routeval.app.cli import main
 from routeval.core.scenario import Closure
 from tests.app.service.running import serving
+from tests.report.conftest import browser, visitor  # noqa: F401
 from tests.workspace import REFUSAL, SOUND, WRONG_WAY, Workspace, chat
 
 CHATS = [chat("a", SOUND), chat("b", WRONG_WAY), chat("c", REFUSAL), chat("ä\ud800", "")]
@@ -157,26 +158,27 @@ def test_a_busy_port_and_an_empty_token_are_refused(capsys):
 
 
 @pytest.mark.browser
-def test_pasted_directions_are_traced_in_a_browser(client):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs Chromium")
-    with playwright.sync_playwright() as driver:
-        page, problems = driver.chromium.launch(executable_path=chromium).new_page(), []
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", problems.append)
-        page.goto(str(client.base_url))
-        page.select_option("#scenario", "museum")
-        page.fill("#answer", "🚗 " + WRONG_WAY.replace("Birch Avenue", "Birch Avenue <img src=x>"))
-        page.click("#submit")
-        page.wait_for_selector("#steps li", timeout=120_000)
+def test_pasted_directions_are_shown_as_the_report_shows_them(client, visitor):  # noqa: F811
+    from playwright.sync_api import expect
 
-        assert "Score 2 of 3" in page.inner_text("#verdict")
-        assert page.locator("#steps li", has_text="wrong_way").inner_text().lstrip("2. ").startswith("Turn right onto")
-        assert page.locator("#map .step").count() == page.locator("#steps li").count() >= 4
-        assert page.locator("#map .street").count() >= 7
-        assert page.locator("#map .closed").count() == 0
-        page.select_option("#scenario", "closed")
-        page.click("#submit")
-        page.wait_for_selector("#map .closed", state="attached")
-        assert (page.locator("img").count(), problems) == (0, [])
+    page = visitor.page
+    view = page.frame_locator("#view")
+
+    def paste(trip, text):
+        page.select_option("#scenario", trip)
+        page.fill("#answer", text)
+        visitor.use(page.locator("#submit"))
+        view.locator(".chosen").wait_for(timeout=120_000)
+
+    page.goto(str(client.base_url))
+    paste("closed", "🚗 " + WRONG_WAY.replace("Birch Avenue", "**Birch Avenue** <img src=x>"))
+    expect(page.locator("#verdict")).to_have_text("Score 2 of 3")
+    expect(view.locator(".fault-local").first).to_contain_text("Turn right onto")
+    expect(view.locator("path.route, path[stroke='#c1121f'], strong")).to_have_count(3)
+    expect(view.locator("img")).to_have_count(0)
+    visitor.use(view.get_by_role("button", name="Wrong way:"))
+    expect(view.locator(".leaflet-popup")).to_contain_text("Birch Avenue")
+    visitor.audit()
+
+    paste("errands", f"{SOUND}\n\nThen continue east on Elm Avenue and turn right onto Fir Street to Grain Market.")
+    expect(view.locator(".legs b")).to_have_text(["Sound", "Sound", "Undrivable"])

@@ -1,13 +1,8 @@
-import { StreetMap } from "./map.js";
-
+// Paste directions, and see them as the report would show them.
 const byId = (id) => document.getElementById(id);
-const map = new StreetMap(byId("map"));
+let mapScript = "";
 let scenarios = [];
 let tracing = new AbortController();
-
-function element(tag, text, className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
 
 async function call(path, body, signal) {
   const token = byId("token").value.trim();
@@ -22,17 +17,17 @@ async function call(path, body, signal) {
   return answer;
 }
 
-function tell(headline, words = "", kind = "") {
-  byId("verdict").replaceChildren(element("strong", headline, kind), words);
-  byId("notes").replaceChildren();
-  byId("steps").replaceChildren();
+function tell(headline, words = "", page = "") {
+  byId("verdict").replaceChildren(Object.assign(document.createElement("strong"), { textContent: headline }), words);
+  byId("waiting").hidden = Boolean(page);
+  const view = Object.assign(byId("view").cloneNode(), { hidden: !page, srcdoc: page });
+  byId("view").replaceWith(view); // a new frame adds no step to the browser's history
 }
 
 function showScenario() {
   tracing.abort();  // its result would appear under this other trip
   byId("submit").disabled = false;
   byId("prompt").textContent = scenarios[byId("scenario").selectedIndex]?.prompt ?? "";
-  map.clear();
   tell("");
 }
 
@@ -46,37 +41,13 @@ async function loadScenarios() {
   }
 }
 
-function stepItem(result, index, characters) {
-  const step = result.steps[index];
-  const length = step.length_m < 995 ? `${Math.round(step.length_m / 10) * 10} m` : `${(step.length_m / 1000).toFixed(1)} km`;
-  const item = element("li", characters.slice(...step.span).join("").replaceAll("**", ""));
-  item.append(element("small", step.line.length ? `${step.road ?? "An unnamed road"}, ${length}` : "No stretch of road"));
-  const findings = result.findings.filter((finding) => finding.step === index);
-  item.append(...findings.map(findingNote));
-  const goThere = () => map.fit([...step.line, ...findings.map(({ lon, lat }) => [lon, lat])]);
-  item.tabIndex = 0;
-  item.onpointerenter = item.onfocus = () => map.choose(index);
-  item.onpointerleave = item.onblur = () => map.choose(-1);
-  item.onclick = goThere;
-  item.onkeydown = (event) => event.key === "Enter" && goThere();
-  return item;
-}
-
-function findingNote({ kind, severity, message }) {
-  return element("small", `${kind} (${severity}): ${message}`, severity);
-}
-
-function showResult(result, text) {
+function showTraced({ result, page, script, script_file }) {
   const score = result.route_score === null ? "No route" : `Score ${result.route_score} of 3`;
   const refusal = result.penalty ? `, less ${result.penalty} for refusing` : "";
-  tell(score + refusal, result.reason, { 3: "ok", 2: "local" }[result.route_score] ?? "break");
-  const notes = [
-    ...result.findings.filter((finding) => finding.step === null).map(findingNote),
-    ...result.review.map((doubt) => `Needs review: ${doubt.message}`),
-  ];
-  for (const note of notes) byId("notes").appendChild(element("li", "")).append(note);
-  const characters = [...text];  // spans count code points
-  byId("steps").append(...result.steps.map((_, index) => stepItem(result, index, characters)));
+  URL.revokeObjectURL(mapScript);
+  mapScript = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  tell(score + refusal, "", page.replace(`<script src="${script_file}">`, `<script src="${mapScript}">`));
+  byId("verdict").scrollIntoView();
 }
 
 byId("form").addEventListener("submit", async (event) => {
@@ -89,18 +60,13 @@ byId("form").addEventListener("submit", async (event) => {
   byId("submit").disabled = true;
   tell("Tracing…", "The first answer on a map takes longer, while the map is prepared.");
   try {
-    const page = await call("v1/trace", { scenario: scenario.id, messages }, signal);
-    showResult(page.result, text);
-    map.draw(page);
+    showTraced(await call("v1/trace", { scenario: scenario.id, model: "Your directions", messages }, signal));
   } catch (error) {
     if (signal.aborted) return;
-    map.clear();
-    tell("Not graded", error.message, "break");
+    tell("Not graded", error.message);
   }
   byId("submit").disabled = false;
 });
 byId("scenario").addEventListener("change", showScenario);
 byId("token").addEventListener("change", loadScenarios);
-byId("zoom-in").addEventListener("click", () => map.zoom(1 / 1.6));
-byId("zoom-out").addEventListener("click", () => map.zoom(1.6));
 loadScenarios();

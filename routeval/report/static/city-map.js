@@ -1,0 +1,94 @@
+// The map side of a city's page. Thousands of routes go on a canvas; only the worst junctions are elements.
+"use strict";
+
+const ROUTE_COLOUR = "#1f5673";
+const FAULT_COLOUR = "#a8321a";
+const HOTSPOT_SIZE = 26;
+const WIDTHS = [1.5, 2.5, 3.5, 5, 7];
+
+class CityMap {
+  constructor(map, onSpot, onTrip) {
+    Object.assign(this, { map, onSpot, onTrip, spots: [] });
+    this.lines = data.lines.map(unpackLine);
+    map.createPane("glow").style.zIndex = 410;
+    this.renderer = L.canvas({ padding: 0.2, tolerance: 3 });
+    this.glow = L.polyline([], { pane: "glow", color: "#ffc400", weight: 9, opacity: 0.8, className: "glow", interactive: false });
+    this.drawn = L.layerGroup().addTo(map);
+    this.hotspots = L.layerGroup().addTo(map);
+    this.frame(data.trips);
+    addBackdrop(map, data.style);
+    map.getPane("street-names").style.zIndex = 405; // nearly every street has a route, which would hide its name
+    map.on("zoomend", this.markHotspots, this);
+    new ResizeObserver(() => map.invalidateSize({ pan: false })).observe(map.getContainer());
+  }
+
+  frame(trips) {
+    this.frameOn(trips.flatMap((trip) => trip.places.map((place) => place.at)));
+  }
+
+  frameOn(points) {
+    this.map.fitBounds(points, { padding: WIDE.matches ? [64, 64] : [28, 28], maxZoom: 17, animate: false });
+  }
+
+  /** `spots` are the worst first, and `marked` are those among them that get a number. */
+  show(answers, colour, spots, marked) {
+    this.drawn.clearLayers();
+    for (const part of ["repaired", "reached"]) this.drawRoutes(answers.flatMap((each) => each[part]), part, colour);
+    for (const trip of new Set(answers.map((answer) => answer.trip))) {
+      for (const { at, role, name } of trip.places) {
+        const style = { radius: 4, weight: 2, color: "#1f2429", fillColor: role === "start" ? "#fff" : "#1f2429" };
+        this.addDot(at, style, `${name} (${trip.title})`, () => this.onTrip(trip));
+      }
+    }
+    for (const spot of spots) {
+      const style = { radius: 3, weight: 1, color: "#fff", fillColor: FAULT_COLOUR };
+      this.addDot(spot.at, style, spot.name, () => this.onSpot(spot));
+    }
+    this.spots = marked;
+    this.markHotspots();
+  }
+
+  drawRoutes(lines, part, colour = ROUTE_COLOUR) {
+    const users = new Map();
+    for (const line of lines) users.set(line, (users.get(line) ?? 0) + 1);
+    const most = [...users.values()].reduce((a, b) => Math.max(a, b), 2);
+    const widths = WIDTHS.map(() => []);
+    for (const [line, count] of users) {
+      const rank = most === 2 && part === "reached" ? count : (Math.log(count) / Math.log(most)) * (WIDTHS.length - 1);
+      widths[part === "repaired" ? 0 : Math.round(rank)].push(this.lines[line]);
+    }
+    const stroke = (latlngs, style) =>
+      latlngs.length && this.drawn.addLayer(L.polyline(latlngs, { renderer: this.renderer, interactive: false, ...style }));
+    if (part === "repaired") {
+      stroke(widths[0], { color: colour, weight: 4, opacity: 0.6 });
+      stroke(widths[0], { color: "#fff", weight: 2 });
+    } else widths.forEach((latlngs, rank) => stroke(latlngs, { color: colour, weight: WIDTHS[rank], opacity: 0.75 }));
+  }
+
+  addDot(at, style, words, onClick) {
+    const dot = L.circleMarker(at, { renderer: this.renderer, fillOpacity: 1, ...style });
+    this.drawn.addLayer(dot.bindTooltip(() => element("bdi", "", words)).on("click", onClick));
+  }
+
+  /** Where two would overlap, the lesser stays a dot until the reader zooms in. */
+  markHotspots() {
+    this.hotspots.clearLayers();
+    const placed = [];
+    for (const spot of this.spots) {
+      const point = this.map.project(spot.at);
+      if (placed.some((other) => other.distanceTo(point) < HOTSPOT_SIZE)) continue;
+      placed.push(point);
+      const html = element("span", `hotspot${spot.chosen ? " chosen" : ""}`, spot.answers.size);
+      const icon = L.divIcon({ html, className: "", iconSize: [HOTSPOT_SIZE, HOTSPOT_SIZE] });
+      // The list beside the map is the keyboard's way to them.
+      const marker = L.marker(spot.at, { icon, title: spot.name, keyboard: false });
+      this.hotspots.addLayer(marker.on("click", () => this.onSpot(spot)));
+    }
+  }
+
+  /** Lights one answer's route, or none. */
+  light(answer) {
+    if (!answer) return this.glow.remove();
+    this.glow.setLatLngs([...answer.reached, ...answer.repaired].map((line) => this.lines[line])).addTo(this.map);
+  }
+}
