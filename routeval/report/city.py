@@ -19,10 +19,9 @@ from routeval.report.html import FAULT_WORDS, city_file, render
 from routeval.report.pages import Listing, map_script
 from routeval.report.saved import Shelf
 from routeval.report.settings import Settings, style_url
-from routeval.report.streets import pack_line
+from routeval.report.traffic import Traffic
 from routeval.results.scoreboard import tally
 
-THINNING_DEG = 4e-5  # about 4 m
 _ROAD_NUMBER = re.compile(r" \([^()]*\)$")
 
 
@@ -31,10 +30,11 @@ def _numbering() -> defaultdict[Any, int]:
 
 
 class _City:
-    """Answers as rows of numbers. Models mostly take the same streets, so each stretch is kept once."""
+    """Answers as rows of numbers, which point into the lists of models, kinds, roads, lines and spots."""
 
     def __init__(self) -> None:
-        self.models, self.kinds, self.roads, self.lines = (_numbering() for _ in range(4))
+        self.models, self.kinds, self.roads = _numbering(), _numbering(), _numbering()
+        self.traffic = Traffic()
         self.rows: list[list[Any]] = []
         self._faults: list[list[Any]] = []
         self._fault_places: Line = []
@@ -44,7 +44,7 @@ class _City:
             return result
         stretches: list[list[int]] = [[], []]  # that the words reach, and that follow a repair
         for line, after_repair in drawing.stretches(result):
-            stretches[after_repair].append(self.lines[np.array(line, dtype=np.float64).tobytes()])
+            stretches[after_repair].append(self.traffic.number(line))
         faults = []
         for finding in result.findings:
             if finding.severity != "note":
@@ -62,11 +62,6 @@ class _City:
             road = _ROAD_NUMBER.sub("", fault[1]) if fault[1] else next(iter(spots[spot]["names"]), "")
             fault[1:] = self.roads[road], spot
         return spots
-
-    def packed_lines(self) -> list[list[int]]:
-        lines = (shapely.LineString(np.frombuffer(line).reshape(-1, 2)) for line in self.lines)
-        thinned = (shapely.simplify(line, THINNING_DEG, preserve_topology=False) for line in lines)
-        return [pack_line(shapely.get_coordinates(line)) for line in thinned]
 
 
 def city_files(
@@ -88,6 +83,7 @@ def city_files(
     board = tally(results, settings.rank_by)
     streets = pool.streets()
     spots = city.place_faults(streets)
+    stretches, lines = city.traffic.cut()
     data = {
         "style": style_url(settings.style),
         "trips": trips,
@@ -97,7 +93,8 @@ def city_files(
         "kinds": [{"key": kind, "words": FAULT_WORDS[kind]} for kind in city.kinds],
         "roads": list(city.roads),
         "spots": spots,
-        "lines": city.packed_lines(),
+        "stretches": stretches,
+        "lines": lines,
         "answers": city.rows,
     }
     script_file = f"streets/{Path(city_file(name)).stem}.js"

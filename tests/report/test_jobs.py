@@ -43,7 +43,7 @@ def test_a_city_is_filtered_and_its_worst_junction_leads_to_the_answers(visitor,
     count, spots = page.locator("#count"), page.locator("#spots > li > button")
     expect(count).to_have_text("4 answers to 2 trips.")
     expect(page.locator("#city-board tr", has_text="ann").locator("td")).to_have_text(["1", "2", "5", "2.50"])
-    expect(spots).to_contain_text(["2 answers of 2 models · Wrong way", "1 answer of 1 model · No connection"])
+    expect(spots).to_contain_text(["2 answers from 2 models · Wrong way", "1 answer from 1 model · No connection"])
     expect(spots.first).to_contain_text("Chapel Lane & Mill Street")
     expect(page.locator("#routeMap .hotspot")).to_have_text(["2", "1"])
     drawn = "document.querySelector('.leaflet-overlay-pane canvas').toDataURL()"

@@ -3,7 +3,7 @@
 import pytest
 
 MOST_TABS = 120
-AXE_RUN = """async () => (await axe.run({ iframes: false, resultTypes: ["violations"] })).violations
+AXE_RUN = """async () => (await axe.run({ iframes: false, preload: false, resultTypes: ["violations"] })).violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 150)).slice(0, 3)}`)"""
 

@@ -4,12 +4,14 @@
 const ROUTE_COLOUR = "#1f5673";
 const FAULT_COLOUR = "#a8321a";
 const HOTSPOT_SIZE = 26;
-const WIDTHS = [1.5, 2.5, 3.5, 5, 7];
+const WIDTHS = [1.25, 2, 3, 4.5, 6.5];
+const MANY_TRIPS = 20;
+const MOST_DOTS = 300;
 
 class CityMap {
   constructor(map, onSpot, onTrip) {
     Object.assign(this, { map, onSpot, onTrip, spots: [] });
-    this.lines = data.lines.map(unpackLine);
+    this.stretches = data.stretches.map(unpackLine);
     map.createPane("glow").style.zIndex = 410;
     this.renderer = L.canvas({ padding: 0.2, tolerance: 3 });
     this.glow = L.polyline([], { pane: "glow", color: "#ffc400", weight: 9, opacity: 0.8, className: "glow", interactive: false });
@@ -33,14 +35,16 @@ class CityMap {
   /** `spots` are the worst first, and `marked` are those among them that get a number. */
   show(answers, colour, spots, marked) {
     this.drawn.clearLayers();
-    for (const part of ["repaired", "reached"]) this.drawRoutes(answers.flatMap((each) => each[part]), part, colour);
-    for (const trip of new Set(answers.map((answer) => answer.trip))) {
+    this.drawRoutes(answers, colour);
+    const trips = new Set(answers.map((answer) => answer.trip));
+    const size = trips.size > MANY_TRIPS ? { radius: 2.5, weight: 1 } : { radius: 4, weight: 2 };
+    for (const trip of trips) {
       for (const { at, role, name } of trip.places) {
-        const style = { radius: 4, weight: 2, color: "#1f2429", fillColor: role === "start" ? "#fff" : "#1f2429" };
+        const style = { ...size, color: "#1f2429", fillColor: role === "start" ? "#fff" : "#1f2429" };
         this.addDot(at, style, `${name} (${trip.title})`, () => this.onTrip(trip));
       }
     }
-    for (const spot of spots) {
+    for (const spot of spots.slice(0, MOST_DOTS)) {
       const style = { radius: 3, weight: 1, color: "#fff", fillColor: FAULT_COLOUR };
       this.addDot(spot.at, style, spot.name, () => this.onSpot(spot));
     }
@@ -48,21 +52,25 @@ class CityMap {
     this.markHotspots();
   }
 
-  drawRoutes(lines, part, colour = ROUTE_COLOUR) {
-    const users = new Map();
-    for (const line of lines) users.set(line, (users.get(line) ?? 0) + 1);
-    const most = [...users.values()].reduce((a, b) => Math.max(a, b), 2);
-    const widths = WIDTHS.map(() => []);
-    for (const [line, count] of users) {
-      const rank = most === 2 && part === "reached" ? count : (Math.log(count) / Math.log(most)) * (WIDTHS.length - 1);
-      widths[part === "repaired" ? 0 : Math.round(rank)].push(this.lines[line]);
-    }
+  /** A stretch is hollow only if no answer's words reach it. */
+  drawRoutes(answers, colour = ROUTE_COLOUR) {
+    const [reached, repaired] = ["reached", "repaired"].map((part) => {
+      const users = new Uint32Array(data.stretches.length);
+      for (const answer of answers) for (const line of answer[part]) for (const stretch of data.lines[line]) users[stretch]++;
+      return users;
+    });
+    const most = reached.reduce((a, b) => Math.max(a, b), 1);
+    const [hollow, widths] = [[], WIDTHS.map(() => [])];
+    reached.forEach((count, stretch) => {
+      const rank = most > 1 ? ((count - 1) / (most - 1)) ** 0.6 : 0.5;
+      if (count) widths[Math.round(rank * (WIDTHS.length - 1))].push(this.stretches[stretch]);
+      else if (repaired[stretch]) hollow.push(this.stretches[stretch]);
+    });
     const stroke = (latlngs, style) =>
       latlngs.length && this.drawn.addLayer(L.polyline(latlngs, { renderer: this.renderer, interactive: false, ...style }));
-    if (part === "repaired") {
-      stroke(widths[0], { color: colour, weight: 4, opacity: 0.6 });
-      stroke(widths[0], { color: "#fff", weight: 2 });
-    } else widths.forEach((latlngs, rank) => stroke(latlngs, { color: colour, weight: WIDTHS[rank], opacity: 0.75 }));
+    stroke(hollow, { color: colour, weight: 3.5, opacity: 0.7 });
+    stroke(hollow, { color: "#fff", weight: 2 });
+    widths.forEach((latlngs, rank) => stroke(latlngs, { color: colour, weight: WIDTHS[rank], opacity: 0.55 + rank / 10 }));
   }
 
   addDot(at, style, words, onClick) {
@@ -89,6 +97,7 @@ class CityMap {
   /** Lights one answer's route, or none. */
   light(answer) {
     if (!answer) return this.glow.remove();
-    this.glow.setLatLngs([...answer.reached, ...answer.repaired].map((line) => this.lines[line])).addTo(this.map);
+    const stretches = [...answer.reached, ...answer.repaired].flatMap((line) => data.lines[line]);
+    this.glow.setLatLngs(stretches.map((stretch) => this.stretches[stretch])).addTo(this.map);
   }
 }

@@ -2,6 +2,7 @@
 "use strict";
 
 const TROUBLES_LISTED = 6;
+const KINDS_NAMED = 2;
 const HOTSPOTS = 30;
 const ANSWERS_AT_ONCE = 30;
 
@@ -74,7 +75,8 @@ function troubles(type, shown, parts) {
 }
 
 function kindWords(faults) {
-  return [...new Set([...faults].map((fault) => fault.kind.words))].join(", ");
+  const kinds = [...Map.groupBy(faults, (fault) => fault.kind.words)].sort((a, b) => b[1].length - a[1].length);
+  return kinds.map(([words]) => words).slice(0, KINDS_NAMED).join(", ") + (kinds.length > KINDS_NAMED ? ", …" : "");
 }
 
 function answerItem(answer, faults) {
@@ -103,7 +105,7 @@ function answerList(listed, isTold = () => true) {
 
 function troubleItem(type, trouble) {
   const models = new Set([...trouble.answers].map((answer) => answer.model));
-  const about = element("small", "", `${plural(trouble.answers.size, "answer")} of ${plural(models.size, "model")} · ${kindWords(trouble.faults)}`);
+  const about = element("small", "", `${plural(trouble.answers.size, "answer")} from ${plural(models.size, "model")} · ${kindWords(trouble.faults)}`);
   const button = element("button", "", element("span", "hotspot", trouble.answers.size), element("span", "", element("bdi", "", trouble.name), about));
   button.id = `${type}-${encodeURIComponent(trouble.key)}`;
   button.setAttribute("aria-expanded", trouble.chosen);
@@ -148,5 +150,12 @@ byId("clear").addEventListener("click", () => {
   go("");
   form.elements[0].focus();
 });
+// Buttons, since a link to a section would drop the filters from the address.
+for (const button of document.querySelectorAll(".jump")) {
+  button.addEventListener("click", () => {
+    byId(button.dataset.to).scrollIntoView();
+    byId(button.dataset.to).focus({ preventScroll: true });
+  });
+}
 addEventListener("hashchange", show);
 show();
