@@ -16,7 +16,7 @@ with tempfile.TemporaryDirectory() as out:
     if status := main(["demo", "--out", out]):
         sys.exit(status)
     with offline_page(1280, 860) as page:
-        page.goto(Path(out, "demo-drive.html").as_uri())
+        page.goto(Path(out, "demo-loop.html").as_uri() + "#focus=sample-muddled")
         page.wait_for_selector("#routeMap[data-backdrop]")
         shot = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 shot.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=Image.Dither.NONE).save(PICTURE, optimize=True)

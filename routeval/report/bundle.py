@@ -94,7 +94,7 @@ def _lines(scenario: Scenario, route: ReferenceRoute | None, results: Iterable[R
         yield route.line
     for result in results:
         yield from pieces_of(result)
-        yield from ([[finding.lon, finding.lat]] for finding in result.findings)
+        yield from (finding.astray or [[finding.lon, finding.lat]] for finding in result.findings)
 
 
 def pieces_of(result: Result) -> list[Line]:

@@ -7,9 +7,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import shapely
-
 from routeval.core.result import Line, Result
 from routeval.core.transcript import BASELINE_MODELS
 from routeval.report import drawing

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from rapidfuzz import fuzz
 from scipy.spatial import KDTree
 
 from routeval.core.geo import Projection
@@ -14,7 +15,7 @@ from routeval.core.result import Line
 
 SPOT_M = 40.0  # faults this close together are at one junction
 NAMING_M = 30.0
-NAMES_PER_SPOT = 2
+ALIKE = 70  # percent
 
 
 class StreetPool:
@@ -66,9 +67,14 @@ def gather_spots(lonlats: Line, streets: list[dict[str, Any]]) -> tuple[list[dic
         point = shapely.Point(points[index])
         found = lines.query(point, "dwithin", NAMING_M)
         nearest = sorted(zip(shapely.distance(lines.geometries[found], point).round(), found, strict=True))
-        names = list(dict.fromkeys(named[line][0] for _, line in nearest))[:NAMES_PER_SPOT]
+        names = _corner(list(dict.fromkeys(named[line][0] for _, line in nearest)))
         spots.append({"at": places[index][::-1].tolist(), "names": names})
     return spots, spot_of[place_of.ravel()].tolist()
+
+
+def _corner(names: list[str]) -> list[str]:
+    """The nearest street and one that meets it: East 6th and Congress, rather than East 6th and West 6th."""
+    return names[:1] + sorted(names[1:], key=lambda name: fuzz.ratio(name, names[0]) > ALIKE)[:1]
 
 
 def _unpacked(line: Iterable[int]) -> Any:

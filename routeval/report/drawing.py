@@ -57,7 +57,7 @@ def anchor_points(scenery: Scenery | None, results: list[Result]) -> Line:
 
 def _points(result: Result) -> Line:
     traced = [point for piece in pieces_of(result) for point in piece]
-    return traced + [[finding.lon, finding.lat] for finding in result.findings]
+    return traced + [point for each in result.findings for point in each.astray or [[each.lon, each.lat]]]
 
 
 def far_start(result: Result, start: Place, frame: Frame) -> str | None:

@@ -55,7 +55,9 @@ def page(browser, blocked):
     assert errors == []
 
 
-@pytest.fixture(params=[(1280, "mouse"), (1280, "keyboard"), (390, "mouse"), (390, "keyboard")], ids="{0[0]}-{0[1]}".format)
+@pytest.fixture(
+    params=[(1280, "mouse"), (1280, "keyboard"), (390, "mouse"), (390, "keyboard")], ids="{0[0]}-{0[1]}".format
+)
 def visitor(request, browser):
     """At each width and by each hand, with no network but loopback. Any error in the console fails the test."""
     width, hand = request.param

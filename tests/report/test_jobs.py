@@ -72,7 +72,9 @@ def test_a_loop_is_read_leg_by_leg(visitor, varied):
     visitor.use(page.get_by_role("button", name="broken", exact=True))
     legs = page.locator(".chosen .legs button")
     expect(legs.locator("b")).to_have_text(["Sound", "Sound", "Undrivable", "Sound"])
-    expect(page.locator(".chosen .prices tr")).to_contain_text(["A → 2 → 1 → 3 → A3.0 km+36.0%", "Best order", "its words"])
+    expect(page.locator(".chosen .prices tr")).to_contain_text(
+        ["A → 2 → 1 → 3 → A3.0 km+36.0%", "Best order", "its words"]
+    )
 
     visitor.use(legs.nth(2))
     page.wait_for_url("**leg=3")

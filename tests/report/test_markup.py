@@ -72,4 +72,8 @@ def test_every_piece_is_a_quotation_in_order_and_every_tag_is_ours(text):
             assert piece.start >= end
             end = piece.start + len(piece.text)
             assert text[piece.start : end].replace("\0", "\ufffd") == piece.text.replace("\0", "\ufffd")
-    assert "".join(piece.text for piece in formatted(text) if isinstance(piece, Text)).count("é") == text.count("é") or "```" in text or "~~~" in text
+    assert (
+        "".join(piece.text for piece in formatted(text) if isinstance(piece, Text)).count("é") == text.count("é")
+        or "```" in text
+        or "~~~" in text
+    )

@@ -1,7 +1,6 @@
 import csv
 import json
 import shutil
-from dataclasses import replace
 
 import geopandas
 import pytest
@@ -10,11 +9,7 @@ from markupsafe import Markup
 
 from routeval.app.cli import main
 from routeval.core.errors import RouterError
-from routeval.core.result import Finding, TracedStep
-from routeval.core.transcript import Message
 from routeval.report.bundle import load_scenery, save_scenery
-from routeval.report.markup import MAX_SHOWN, shown_messages
-from routeval.report.saved import Answer
 from routeval.report.site import write_report
 from tests.report.saved_run import EAST, HOSTILE, failed, hostile_run, line, save_run, scored, town, traced, trip
 
@@ -134,7 +129,13 @@ def test_pages_of_an_earlier_run_go_and_other_files_stay(copy):
 
     write_report(save_run(copy, [scored("m", "trip")]))
 
-    assert {path.name for path in copy.glob("*.html")} == {"index.html", "trip.html", "notes.html", "review~queue.html", "city~of-drawn.html"}
+    assert {path.name for path in copy.glob("*.html")} == {
+        "index.html",
+        "trip.html",
+        "notes.html",
+        "review~queue.html",
+        "city~of-drawn.html",
+    }
     assert outside.exists()
     assert (copy / "results.jsonl").exists()
 

@@ -4,7 +4,6 @@
 
 const SHOWN_AT_FIRST = 12;
 
-const layout = document.querySelector(".layout");
 const underReview = new URLSearchParams(location.search).has("alone");
 
 /** Many routes at once cannot be read, so each model's first sample goes before anyone's second. */
@@ -54,7 +53,7 @@ function followAddress() {
   else stage?.frame(stage.view, false);
   if (wanted?.card.querySelectorAll("[data-leg]")[link.get("leg") - 1]) chooseLeg(link.get("leg") - 1);
   for (const answer of answers) answer.card.hidden = underReview && !named.includes(answer);
-  if (layout.matches(".alone")) scrollTo(0, 0);
+  if (underReview) scrollTo(0, 0);
   lastState = String(stateAsParts());
 }
 

@@ -1,6 +1,7 @@
 // The list of answers, and its links with the map. A page with nothing to draw has no `stage`.
 "use strict";
 
+const layout = document.querySelector(".layout");
 const answers = data.answers;
 let chosen = null;
 let chosenSteps = [];
@@ -38,7 +39,7 @@ function choose(answer) {
 function reveal(answer) {
   choose(answer);
   answer.card.querySelector("details")?.setAttribute("open", "");
-  answer.card.scrollIntoView({ block: "nearest" });
+  if (!layout.matches(".alone")) answer.card.scrollIntoView({ block: "nearest" }); // it would scroll the outer page too
 }
 
 function indicesIn(node, what) {

@@ -137,7 +137,7 @@ function show() {
   const faulted = trouble && [...trouble.faults].map((fault) => data.spots[fault.spot].at);
   if (trouble) city.frameOn(faulted);
   else city.frame(parts.has("trip") && trips.length ? trips : data.trips);
-  const spots = trouble && !trouble.at ? found.junction.filter((spot) => faulted.includes(spot.at)) : found.junction;
+  const spots = trouble ? troubles("junction", trouble.answers, parts).filter((spot) => faulted.includes(spot.at)) : found.junction;
   const marked = [...spots.filter((spot) => spot.chosen), ...spots.slice(0, HOTSPOTS)];
   city.show(trouble ? [...trouble.answers] : shown, parts.has("model") ? shown[0]?.model.colour : undefined, spots, marked);
   if (focused) byId(focused)?.focus({ preventScroll: true });

@@ -20,17 +20,22 @@ function figure(value) {
   return String(Math.round(value * 10) / 10).replace("-", "−");
 }
 
+/** What the rulings since the report was drawn add to a model's total. */
+function changeOf(model) {
+  const gain = (entry) => net(rulings.of(entry) ?? entry.computed) - net(entry.saved ?? entry.computed);
+  return queue.reduce((sum, entry) => sum + (entry.model === model.name ? gain(entry) * entry.weight : 0), 0);
+}
+
+function totalOf(model) {
+  return Number((model.net + changeOf(model)).toFixed(6)); // so that thirds still tie
+}
+
 function showBoard() {
-  const changes = new Map(data.models.map((model) => [model.name, 0]));
-  for (const entry of queue) {
-    const change = net(rulings.of(entry) ?? entry.computed) - net(entry.saved ?? entry.computed);
-    changes.set(entry.model, changes.get(entry.model) + change * entry.weight);
-  }
-  const rows = data.models.map((model) => ({ model, total: Number((model.net + changes.get(model.name)).toFixed(6)) }));
+  const rows = data.models.map((model) => ({ model, total: totalOf(model) }));
   rows.sort((a, b) => b.model.ranked - a.model.ranked || b.total - a.total);
   byId("board").replaceChildren(...rows.map(({ model, total }) => {
     const rank = model.ranked ? rows.findIndex((row) => row.total === total) + 1 : "–";
-    const change = Number(changes.get(model.name).toFixed(6));
+    const change = Number(changeOf(model).toFixed(6));
     const cells = [figure(total), change ? `${change > 0 ? "▲ +" : "▼ "}${figure(change)}` : ""];
     return element("tr", "", element("td", "", rank), element("th", "", modelName(model)), ...cells.map((cell) => element("td", "", cell)));
   }));
@@ -103,6 +108,8 @@ function tell(words, isFailure = false) {
 async function rule(ruling) {
   if (saving || !byId("ruling").reportValidity()) return;
   const entry = current;
+  const model = models.get(entry.model);
+  const before = totalOf(model);
   saving = true;
   tell("Saving…");
   try {
@@ -110,7 +117,8 @@ async function rule(ruling) {
     const at = queue.indexOf(entry);
     const next = ruling && [...queue.slice(at), ...queue.slice(0, at)].find(isWaiting);
     const done = ruling ? `${entry.id} is ruled ${ruling.score ?? "no route"}` : `the ruling on ${entry.id} is withdrawn`;
-    tell(`${rulings.keptWhere}: ${done}.${ruling && !next ? " Nothing is left to review." : ""}`);
+    const moved = totalOf(model) === before ? "" : `, and ${model.name} goes from ${figure(before)} to ${figure(totalOf(model))}`;
+    tell(`${rulings.keptWhere}: ${done}${moved}.${ruling && !next ? " Nothing is left to review." : ""}`);
     go(entry === current ? next : null);
   } catch (error) {
     tell(`Not saved: ${error.message}.`, true);

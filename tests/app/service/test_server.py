@@ -1,5 +1,4 @@
 import json
-import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
