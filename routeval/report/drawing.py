@@ -87,7 +87,7 @@ def folium_script(scenery: Scenery | None) -> str:
         layers.append(line.add_to(reference))
     if scenery and scenery.closed:  # wider than a route, so that it shows beneath one
         style: dict[str, Any] = {"color": CLOSED, "weight": 14, "dash_array": "3 5", "line_cap": "butt"}
-        closed = folium.PolyLine([_latlons(line) for line in scenery.closed], **style)  # type: ignore[no-untyped-call]
+        closed = folium.PolyLine([_latlons(line) for line in scenery.closed], **style)
         layers.append(closed.add_to(chart))
     for place in scenery.scenario.places if scenery else ():
         layers.append(_extent(place).add_to(chart))
@@ -112,7 +112,7 @@ def _extent(place: Place) -> Any:
 
 
 def _band(lonlats: Any, opacity: float, weight: int) -> Any:
-    return folium.PolyLine(_latlons(lonlats), color=INK, opacity=opacity, weight=weight)  # type: ignore[no-untyped-call]
+    return folium.PolyLine(_latlons(lonlats), color=INK, opacity=opacity, weight=weight)
 
 
 def _latlons(lonlats: Any) -> Line:

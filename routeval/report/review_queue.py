@@ -17,7 +17,7 @@ def review_page(
     """It knows every scored answer, so that one that is not in the queue can be ruled on too."""
     rows = {row.model: row for row in board.standings}
     compared = set(board.compared)
-    entries = [
+    entries: list[dict[str, Any]] = [
         _entry(answer)
         | {"trip": trip, "page": page, "weight": _weight(rows[answer.result.model], listing.id, compared)}
         for trip, listing in enumerate(listings)

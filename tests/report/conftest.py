@@ -23,8 +23,10 @@ def browser():
         pytest.skip("browser tests need chromium on PATH")
     # No name resolves, so even a request that slips past a page's routes goes nowhere.
     args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    # WebGL is emulated, which is slow, so nothing else is drawn by it.
+    args += ["--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]
     with playwright.sync_playwright() as driver:
-        launched = driver.chromium.launch(executable_path=chromium, args=[*args, "--enable-unsafe-swiftshader"])
+        launched = driver.chromium.launch(executable_path=chromium, args=args)
         yield launched
         launched.close()
 

@@ -150,6 +150,7 @@ def test_two_runs_show_the_trips_that_changed_with_both_routes(visitor, tmp_path
     visitor.use(page.get_by_role("link", name="Slipped"))
 
     expect(page.locator(".answer h3")).to_have_text(["Old: m", "New: m"])
+    expect(page.locator(ROUTES)).to_have_count(2)
     assert len(set(page.locator(ROUTES).evaluate_all("paths => paths.map(path => path.getAttribute('d'))"))) == 2
     visitor.audit()
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from routeval.app.cli.options import Subparsers
-from routeval.app.cli.output import say
+from routeval.app.cli.output import note_if_slow
 from routeval.app.cli.report import check_results, draw_report
 from routeval.app.cli.serve import listen
 
@@ -42,6 +42,6 @@ def run(args: argparse.Namespace) -> int:
             print(f"Reviewing at {address} (each ruling is saved at once; Ctrl-C ends)", flush=True)
             server.run([listener])
     if desk.behind:
-        say("The rulings are saved. Drawing the report again.")
-        desk.catch_up()
+        with note_if_slow("the rulings are saved; drawing the report again"):
+            desk.catch_up()
     return 0

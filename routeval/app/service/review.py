@@ -1,7 +1,7 @@
 """The server of `routeval review`: a report's own files, and a route by which only its own page can rule."""
 
 import threading
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
@@ -44,8 +44,9 @@ def review_app(desk: Desk) -> FastAPI:
     one_at_a_time = threading.Lock()
 
     def save(posted: _Posted) -> None:
-        given = posted.ruling
-        ruling = given and Ruling(posted.id, posted.hash, given.score, given.score is None, given.refusals, given.note)
+        ruling = None
+        if given := posted.ruling:
+            ruling = Ruling(posted.id, posted.hash, given.score, given.score is None, given.refusals, given.note)
         with one_at_a_time:
             desk.rule(posted.id, posted.hash, ruling)
             made[posted.id, posted.hash] = posted
@@ -71,7 +72,7 @@ def review_app(desk: Desk) -> FastAPI:
     @app.get("/assets/session.js")
     def session() -> Response:
         """In place of the report's own, which tells the page that no server is listening."""
-        rulings: Any = msgspec.to_builtins(list(made.values()))
+        rulings = msgspec.to_builtins(list(made.values()))
         return Response(f"const sessionRulings = {json_line(rulings)}", media_type="text/javascript", headers=_HEADERS)
 
     @app.get("/{name:path}")

@@ -22,12 +22,12 @@ HOME = "http://127.0.0.1:8000"
 def doubted(model, score, doubt):
     result, messages = traced(model, [EAST, NORTH], score=score)
     review = [Doubt("unread_text", "this was not read", result.steps[1].span)]
-    return replace(result, needs_review=True, review=review, doubt=doubt), messages
+    return replace(result, needs_review=True, review=review * doubt), messages
 
 
 @pytest.fixture(scope="module")
 def drawn(tmp_path_factory):
-    answers = [traced("sure", [EAST, NORTH], score=2), doubted("less", 3, 0.3), doubted("most", 1, 0.6)]
+    answers = [traced("sure", [EAST, NORTH], score=2), doubted("less", 3, 1), doubted("most", 1, 2)]
     out = save_run(tmp_path_factory.mktemp("drawn"), answers, [trip()])
     write_report(out)
     return out
@@ -88,7 +88,7 @@ def test_a_ruling_out_of_range_is_refused(client, out, changes):
 
 def test_a_ruling_follows_its_answer_through_another_run_and_never_lands_on_other_words(client, out):
     posted = ruling(client)
-    save_run(out, [doubted("most", 1, 0.6), traced("new", [EAST], score=0)])
+    save_run(out, [doubted("most", 1, 2), traced("new", [EAST], score=0)])
     client.post("/rulings", json=posted)
     assert scores(out) == {"most": 3, "new": 0}
 
@@ -112,7 +112,7 @@ def test_an_editor_works_through_the_queue(visitor, out):  # noqa: F811
     with serving(out, command="review") as client:
         page.goto(str(client.base_url))
         expect(page.locator("#queue bdi")).to_have_text(["most", "less"])
-        expect(page.locator("#doubts mark")).to_have_text(NORTH[0])
+        expect(page.locator("#doubts mark").first).to_have_text(NORTH[0])
         expect(page.frame_locator("#view").locator(".chosen mark")).to_have_text(NORTH[0])
         expect(page.locator("#board th")).to_have_text(["less", "sure", "most"])
 
