@@ -15,7 +15,7 @@ from routeval.network.index import Network
 from routeval.network.lookout import Position
 from routeval.routing.loops.orders import rank_orders
 from routeval.routing.narrate import directions
-from routeval.scenarios.standing import INCIDENTAL, standing
+from routeval.scenarios.prominence import INCIDENTAL, prominence
 from routeval.walk.course import Errand, News, Request, Way, shortest_way
 from routeval.walk.episode import LEVELS, WORLD_VERSION, Kind, Level
 from routeval.walk.town import Spot, Town, town_of
@@ -143,7 +143,7 @@ def _new_spot(town: Town, used: list[Spot], dice: random.Random) -> Spot | None:
     reach_m = last.reach_m + FARTHEST_STOP_M
     landmarks = [network.landmarks[index] for index in sorted(network.landmarks_near(last.point, reach_m))]
     named = [
-        each for each in landmarks if each.names and standing(each) != INCIDENTAL and each.radius_m < NEAREST_STOP_M
+        each for each in landmarks if each.names and prominence(each) != INCIDENTAL and each.radius_m < NEAREST_STOP_M
     ]
     names = Counter(each.names[0] for each in named)
     choices = [(not each.notable, each.names[0], (each.x, each.y)) for each in named if names[each.names[0]] == 1]

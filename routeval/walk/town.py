@@ -21,7 +21,7 @@ from routeval.routing.anchors import anchors_of
 from routeval.routing.builtin import WHOLE_MAP_SEGMENTS, BuiltinRouter
 from routeval.routing.protocol import SNAP_SLACK_M, NoRouteError
 from routeval.routing.travel import Travel
-from routeval.scenarios.standing import INCIDENTAL, SIGHT, kind_words, standing
+from routeval.scenarios.prominence import INCIDENTAL, SIGHT, kind_words, prominence
 from routeval.trace.mapped import MAX_REACH_M, MappedPlace
 
 FIRST_STEPS_M = 25.0
@@ -139,7 +139,7 @@ class Town:
 def _sight(network: Network, index: int) -> tuple[bool, Sight] | None:
     landmark = network.landmarks[index]
     is_district = landmark.kind.startswith("place=") and landmark.kind != "place=square"
-    if is_district or landmark.radius_m > 2 * VIEW_M or (rank := standing(landmark)) == INCIDENTAL:
+    if is_district or landmark.radius_m > 2 * VIEW_M or (rank := prominence(landmark)) == INCIDENTAL:
         return None
     sight = Sight(landmark.names[0], kind_words(landmark), (landmark.x, landmark.y), landmark.radius_m)
     return not (landmark.notable or rank == SIGHT), sight

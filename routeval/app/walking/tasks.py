@@ -6,7 +6,7 @@ from routeval.core.result import Result
 from routeval.core.scenario import Scenario
 from routeval.core.transcript import Transcript
 from routeval.parse.replies.reasoning import answer_only
-from routeval.scenarios.settle import settle
+from routeval.scenarios.approximate import locate_approximate
 from routeval.walk.episode import KINDS, Kind
 from routeval.walk.tasks import Task, Told, task_of
 
@@ -16,7 +16,7 @@ def task_for(grader: Grader, scenario: Scenario, kind: Kind, seed: int = 0, told
     if kind not in KINDS:
         raise InputError(f"the task must be one of {', '.join(KINDS)}, not {kind!r}")
     network = grader.open_map(scenario)[1]
-    return task_of(settle(scenario, network), network, kind, seed, told)
+    return task_of(locate_approximate(scenario, network), network, kind, seed, told)
 
 
 def told_by(transcript: Transcript, result: Result) -> Told | None:
