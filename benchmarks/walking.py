@@ -3,7 +3,8 @@
 python benchmarks/walking.py MAP... [--count N] [--answers DIR]
 
 Each map gives N trips: driving on the first and every other one, walking on the rest. Each is set as find and follow,
-and every fourth as errands. DIR holds answers.jsonl and prompts/, whose directions are followed too. Exits 1 if a goal is missed.
+and every fourth as errands. DIR holds answers.jsonl and prompts/, whose directions are followed too.
+Exits 1 if a goal is missed.
 """
 
 import argparse

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     if has_only_episodes or args.walk or args.old_context or args.new_context:
         from routeval.app.cli.walk_board import compare_agents
 
-        return compare_agents(args, _VERDICTS)
+        return compare_agents(args)
     old, new = _models(args.old, args.old_model), _models(args.new, args.new_model)
     pairs = _pairs(list(old), list(new), args)
     risk = RISK / len(pairs)  # any one pair can fail the gate

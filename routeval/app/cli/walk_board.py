@@ -12,7 +12,7 @@ from routeval.app.cli.output import caution, console, one_line, say, warn
 from routeval.core.errors import InputError
 from routeval.core.files import some_of
 from routeval.core.records import record_line
-from routeval.results.comparison import DROP_THAT_MATTERS, RISK
+from routeval.results.comparison import DROP_THAT_MATTERS, RISK, VERDICT_WORDS
 from routeval.results.episodes import read_episodes
 from routeval.results.scoreboard import plural
 from routeval.results.walk_board import Entrant, Row, board_of, by_entrant, is_uneven
@@ -51,7 +51,9 @@ def _table(rows: Sequence[Row]) -> Table:
     return table
 
 
-def compare_agents(args: argparse.Namespace, verdicts: dict[str, str]) -> int:
+def compare_agents(args: argparse.Namespace) -> int:
+    if args.out:
+        raise InputError("--out draws graded answers; episodes are replayed in their own folder's walk/index.html")
     old, new = (
         _entrants(args.old, args.old_model, args.old_context),
         _entrants(args.new, args.new_model, args.new_context),
@@ -63,7 +65,7 @@ def compare_agents(args: argparse.Namespace, verdicts: dict[str, str]) -> int:
         if args.json:
             sys.stdout.write(record_line(comparison))
         else:
-            _show(comparison, risk, verdicts)
+            _show(comparison, risk)
         for words in comparison.cautions:
             caution(words)
     if args.fail_if_worse and any(each.estimate.verdict == "worse" for each in comparisons):
@@ -101,7 +103,7 @@ def _pairs(old: list[Entrant], new: list[Entrant], is_one_folder: bool) -> list[
     )
 
 
-def _show(comparison: WalkComparison, risk: float, verdicts: dict[str, str]) -> None:
+def _show(comparison: WalkComparison, risk: float) -> None:
     old, new, estimate = comparison.old, comparison.new, comparison.estimate
     say(one_line(f"Task: {' and '.join(dict.fromkeys((old.contest, new.contest)))}"))
     for label, row in (("Old", old), ("New", new)):
@@ -114,4 +116,4 @@ def _show(comparison: WalkComparison, risk: float, verdicts: dict[str, str]) -> 
         else f" ({100 - 100 * risk:.3g}% interval {estimate.low:+.2f} to {estimate.high:+.2f})"
     )
     say(f"Difference: {estimate.difference:+.2f} over {plural(len(comparison.differences), 'scenario')}{interval}")
-    say(verdicts[estimate.verdict].format(drop=f"{SCALE * DROP_THAT_MATTERS:.1f}") + "\n")
+    say(VERDICT_WORDS[estimate.verdict].format(drop=f"{SCALE * DROP_THAT_MATTERS:.1f}") + "\n")
