@@ -160,9 +160,8 @@ def main():
     held_out, lines = max((mean_reward(lines, unseen, grader), lines) for lines in finalists)
     overall = (rewards[lines] * len(seen) + held_out * len(unseen)) / len(trips)
     print(*lines, sep="\n")
-    print(
-        f"mean reward: {rewards[lines]:.3f} on the {len(seen)} trips that it evolved on, {held_out:.3f} on {len(unseen)} others, {overall:.3f} on all"
-    )
+    print(f"mean reward: {rewards[lines]:.3f} on the {len(seen)} trips that it evolved on,")
+    print(f"{held_out:.3f} on {len(unseen)} others, {overall:.3f} on all")
     return int(overall > TARGET)
 
 

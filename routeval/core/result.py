@@ -136,3 +136,4 @@ class Result:
     grader_version: str | None = None  # these two are None in results of release 0.1
     scenario_hash: str | None = None
     language: str | None = None  # of the reply that was read, such as "en"
+    doubt: float = 0.0  # how likely the score is to differ from a careful editor's

@@ -10,6 +10,7 @@ from routeval.core.step import Directions
 from routeval.core.transcript import Transcript
 from routeval.parse.replies.reading import Reading, read_transcript
 from routeval.score import rubric
+from routeval.score.doubt import doubt_of
 from routeval.score.presentation import Presentation
 from routeval.score.review import loop_doubts, reading_doubts, trace_doubts, trip_doubts
 from routeval.trace.costs import COSTS, Costs
@@ -77,7 +78,8 @@ def judge_reading(
             message_index=reading.message_index,
             pushed=reading.pushed,
         )
-    return replace(result, net=(result.route_score or 0) - result.penalty, needs_review=bool(result.review))
+    net = (result.route_score or 0) - result.penalty
+    return replace(result, net=net, needs_review=bool(result.review), doubt=doubt_of(result))
 
 
 def _mode_by_distance(mapped: MappedScenario) -> Mode:

@@ -1,5 +1,6 @@
 """Where the words alone end the last manoeuvre."""
 
+import math
 from typing import NamedTuple
 
 from routeval.core.step import Step
@@ -11,6 +12,8 @@ STUB_M = 35.0  # drawn of a last road whose length is not told
 MAX_VISITS_WEIGHED = 60
 ON_WHEELS = 0.1  # how much the cost of going farther counts, when not on foot
 ON_FOOT = 2.0
+FAR_END = 0.5  # the share of an unseen end past which distance hardly counts
+BEYOND = 0.1
 
 
 class Ending(NamedTuple):
@@ -26,10 +29,12 @@ def ending_of(course: Course, evidence: Evidence, costs: Costs) -> Ending:
     best: Ending | None = None
     marks, weighed = None, 0
     per_m = costs.per_km / 1000 * (ON_FOOT if course.manoeuvre.mode == "walk" else ON_WHEELS) * (not evidence.told_m)
+    # On a named road, a reader does walk on to a named place, however far it is.
+    most = costs.unseen_end * FAR_END if course.manoeuvre.is_named else math.inf
     has_clues = any(step.count or step.clues for step in course.manoeuvre.steps)
     for visit in course.visits():
         start_m, wanted_m = visit.metres - visit.arm.length_m, evidence.told_m or STUB_M
-        if best and (visit.cost + per_m * start_m >= best.cost or weighed > MAX_VISITS_WEIGHED):
+        if best and (visit.cost + _far_cost(per_m * start_m, most) >= best.cost or weighed > MAX_VISITS_WEIGHED):
             if start_m > wanted_m:
                 break
             continue
@@ -40,11 +45,15 @@ def ending_of(course: Course, evidence: Evidence, costs: Costs) -> Ending:
             continue
         weighed += has_clues and bool(evidence.told_m < visit.metres)
         ending = _ending_at(visit, evidence, costs, has_clues=has_clues)
-        ending = ending._replace(cost=ending.cost + per_m * ending.metres)
+        ending = ending._replace(cost=ending.cost + _far_cost(per_m * ending.metres, most))
         if best is None or ending.cost < best.cost:
             best = ending
     assert best
     return best
+
+
+def _far_cost(cost: float, most: float) -> float:
+    return min(cost, most + BEYOND * cost)
 
 
 def _ending_at(visit: Visit, evidence: Evidence, costs: Costs, *, has_clues: bool) -> Ending:

@@ -15,7 +15,7 @@ MAX_GUESSES = 6  # at the road that a misnamed step meant
 FIRST_GUESSES = 2  # that need not lead to the road after
 LOOK_AHEAD_M = 3000.0
 TOO_SOON = 0.6  # of a told length
-HOP_M = 40.0  # that a walker crosses with no path on the map
+HOP_M = 55.0  # that a walker crosses with no path on the map
 GAP_UNIT_M = 200.0
 
 

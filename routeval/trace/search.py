@@ -7,10 +7,10 @@ from collections.abc import Callable
 from functools import partial
 
 from routeval.core.geo import turn_deg
-from routeval.network.junctions import JUNCTION_M, VIEW_M
+from routeval.network.junctions import FORK_DEG, JUNCTION_M, VIEW_M
 from routeval.trace.beam import Beam
 from routeval.trace.ending import ending_of
-from routeval.trace.following import JOG_M, Visit
+from routeval.trace.following import JOG_M, Course, Visit
 from routeval.trace.manoeuvres import Manoeuvre
 from routeval.trace.readings import ANCHORED, MOST_PASSED, SETTING_OUT, Label, Reader, Reading
 from routeval.trace.repairs import guessed_turns, jumped, landings_after
@@ -143,7 +143,8 @@ class Search:
     def _plan_repairs(self, label: Label, following: Manoeuvre) -> None:
         costs, index = self._costs, label.index + 1
         is_last = index + 1 == len(self._manoeuvres)  # nothing after it can show that it is best left out
-        if following.optional or (label.course and _restates(label.course.manoeuvre, following)):
+        course = label.course
+        if following.optional or (course and (_restates(course.manoeuvre, following) or _is_a_bend(course, following))):
             self._pass_over(label, (), costs.remark * (1 if following.optional else RESTATED))
         else:
             cost = costs.skip + costs.skip_real * following.is_named * (LAST_SKIPPED if is_last else 1)
@@ -184,6 +185,13 @@ class Search:
             if left_at and landing.gap_m < JOG_M and not label.is_met and not self._manoeuvres[index].step.becomes:
                 self._offer_options(label, left_at, self._reader.turners[index].jogs(left_at))
             self._offer(jumped(self._reader, label, left_at, landing))
+
+
+def _is_a_bend(course: Course, following: Manoeuvre) -> bool:
+    """Whether an unnamed turn may be a corner that the road takes by itself, before any junction."""
+    arm = course.first.arm
+    is_bare = not (following.names or following.is_signed or following.step.roundabout)
+    return is_bare and following.side * turn_deg(arm.bearing_deg, arm.arriving_deg) > FORK_DEG
 
 
 def _restates(before: Manoeuvre, following: Manoeuvre) -> bool:

@@ -43,6 +43,7 @@ def missing_road(route: Route, index: int) -> Fault:
         is_local = is_close or route.is_recoverable(gap_m, point)
         return route.fault("wrong_start", f"{manoeuvre.name} does not come by {place}", index, point, is_local=is_local)
     is_lost = manoeuvre.step.becomes or (after is not None and "jump" in after.repairs and gap_m > VIEW_M)
+    is_lost |= manoeuvre.is_named and sum("skip" in each.repairs for each in route.stretches[index : index + 2]) == 2
     is_local = route.is_recoverable(max(gap_m, manoeuvre.told_m / 2), point) and not is_lost
     return route.fault(kind, message, index, point, is_local=is_local)
 
