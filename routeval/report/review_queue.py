@@ -56,7 +56,7 @@ def _entry(answer: Answer) -> dict[str, Any]:
         entry["saved"] = {"score": result.route_score, "refusals": result.refusals, "note": result.override.note}
     if before.needs_review:
         quote = Quoter(answer)
-        entry["doubt"] = round(getattr(result, "doubt", 0), 3)
+        entry["doubt"] = round(result.doubt, 3)
         entry["doubts"] = [
             {"message": doubt.message, "words": quote(result.message_index, doubt.span) if doubt.span else ""}
             for doubt in result.review

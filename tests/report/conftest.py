@@ -1,5 +1,8 @@
+import re
 import shutil
-from urllib.parse import urlsplit
+from contextlib import contextmanager
+from functools import cache
+from itertools import product
 
 import pytest
 
@@ -37,37 +40,55 @@ def blocked():
     return []
 
 
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """By whether it believes itself online. A new tab costs as much as a test, so tests share them."""
+
+    @cache
+    def tab(online):
+        opened = browser.new_page(reduced_motion="reduce")
+        if not online:
+            opened.add_init_script("Object.defineProperty(Navigator.prototype, 'onLine', { get: () => false })")
+        return opened
+
+    return tab
+
+
+@contextmanager
+def borrowed(tab, width, console_too=False):
+    errors = []
+    listeners = {
+        "pageerror": lambda error: errors.append(error),
+        "console": lambda message: console_too and message.type == "error" and errors.append(message.text),
+    }
+    tab.set_viewport_size({"width": width, "height": 800})
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    tab.goto("about:blank")
+    tab.mouse.move(0, 0)
+    tab.unroute_all(behavior="ignoreErrors")
+    assert errors == []
+
+
 @pytest.fixture
-def page(browser, blocked):
+def page(tabs, blocked):
     """A page that can reach files alone. A script error fails the test."""
 
-    def guard(route):
-        if urlsplit(route.request.url).scheme in ("file", "blob"):
-            route.continue_()
-        else:
-            blocked.append(route.request.url)
-            route.abort()
+    def refuse(route):
+        blocked.append(route.request.url)
+        route.abort()
 
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
-    context.route("**/*", guard)
-    opened, errors = context.new_page(), []
-    opened.on("pageerror", errors.append)
-    yield opened
-    context.close()
-    assert errors == []
+    with borrowed(tabs(online=True), 1280) as tab:
+        tab.route(re.compile("^(?!file:|blob:)"), refuse)
+        yield tab
 
 
-@pytest.fixture(
-    params=[(1280, "mouse"), (1280, "keyboard"), (390, "mouse"), (390, "keyboard")], ids="{0[0]}-{0[1]}".format
-)
-def visitor(request, browser):
+@pytest.fixture(params=list(product((1280, 390), ("mouse", "keyboard"))), ids="{0[0]}-{0[1]}".format)
+def visitor(request, tabs):
     """At each width and by each hand, with no network but loopback. Any error in the console fails the test."""
     width, hand = request.param
-    context = browser.new_context(viewport={"width": width, "height": 800}, reduced_motion="reduce")
-    context.add_init_script("Object.defineProperty(Navigator.prototype, 'onLine', { get: () => false })")
-    opened, errors = context.new_page(), []
-    opened.on("pageerror", errors.append)
-    opened.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    yield Visitor(opened, hand == "keyboard")
-    context.close()
-    assert errors == []
+    with borrowed(tabs(online=False), width, console_too=True) as tab:
+        yield Visitor(tab, hand == "keyboard")

@@ -17,7 +17,7 @@ class Visitor:
 
     def tab_to(self, locator):
         target = locator.element_handle()
-        has_focus = "node => node.matches(':focus') && node.ownerDocument.hasFocus()"
+        has_focus = "node => node.matches(':focus')"
         is_behind = "node => node.compareDocumentPosition(node.ownerDocument.activeElement) === 4"
         key = "Shift+Tab" if target.evaluate(is_behind) else "Tab"
         for _ in range(MOST_TABS):

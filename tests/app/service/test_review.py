@@ -13,7 +13,7 @@ from routeval.report.site import write_report
 from routeval.results.rulings import Rulings
 from routeval.results.store import read_results
 from tests.app.service.running import serving
-from tests.report.conftest import browser, visitor  # noqa: F401
+from tests.report.conftest import browser, tabs, visitor  # noqa: F401
 from tests.report.saved_run import EAST, NORTH, save_run, traced, trip
 
 HOME = "http://127.0.0.1:8000"
@@ -22,12 +22,12 @@ HOME = "http://127.0.0.1:8000"
 def doubted(model, score, doubt):
     result, messages = traced(model, [EAST, NORTH], score=score)
     review = [Doubt("unread_text", "this was not read", result.steps[1].span)]
-    return replace(result, needs_review=True, review=review * doubt), messages
+    return replace(result, needs_review=True, review=review, doubt=doubt), messages
 
 
 @pytest.fixture(scope="module")
 def drawn(tmp_path_factory):
-    answers = [traced("sure", [EAST, NORTH], score=2), doubted("less", 3, 1), doubted("most", 1, 2)]
+    answers = [traced("sure", [EAST, NORTH], score=2), doubted("less", 3, 0.3), doubted("most", 1, 0.6)]
     out = save_run(tmp_path_factory.mktemp("drawn"), answers, [trip()])
     write_report(out)
     return out
@@ -88,7 +88,7 @@ def test_a_ruling_out_of_range_is_refused(client, out, changes):
 
 def test_a_ruling_follows_its_answer_through_another_run_and_never_lands_on_other_words(client, out):
     posted = ruling(client)
-    save_run(out, [doubted("most", 1, 2), traced("new", [EAST], score=0)])
+    save_run(out, [doubted("most", 1, 0.6), traced("new", [EAST], score=0)])
     client.post("/rulings", json=posted)
     assert scores(out) == {"most": 3, "new": 0}
 
@@ -105,6 +105,7 @@ def test_only_the_report_is_served(client, out):
 
 
 @pytest.mark.browser
+@pytest.mark.parametrize("visitor", [(1280, "keyboard"), (390, "mouse")], indirect=True)  # a server takes long to start
 def test_an_editor_works_through_the_queue(visitor, out):  # noqa: F811
     from playwright.sync_api import expect
 
@@ -112,7 +113,7 @@ def test_an_editor_works_through_the_queue(visitor, out):  # noqa: F811
     with serving(out, command="review") as client:
         page.goto(str(client.base_url))
         expect(page.locator("#queue bdi")).to_have_text(["most", "less"])
-        expect(page.locator("#doubts mark").first).to_have_text(NORTH[0])
+        expect(page.locator("#doubts mark")).to_have_text(NORTH[0])
         expect(page.frame_locator("#view").locator(".chosen mark")).to_have_text(NORTH[0])
         expect(page.locator("#board th")).to_have_text(["less", "sure", "most"])
 

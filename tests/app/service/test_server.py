@@ -10,7 +10,7 @@ import pytest
 from routeval.app.cli import main
 from routeval.core.scenario import Closure
 from tests.app.service.running import serving
-from tests.report.conftest import browser, visitor  # noqa: F401
+from tests.report.conftest import browser, tabs, visitor  # noqa: F401
 from tests.workspace import REFUSAL, SOUND, WRONG_WAY, Workspace, chat
 
 CHATS = [chat("a", SOUND), chat("b", WRONG_WAY), chat("c", REFUSAL), chat("ä\ud800", "")]
