@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import shutil
+from dataclasses import fields
 from pathlib import Path
 
 import pyrosm
@@ -149,3 +150,9 @@ def test_every_option_and_public_name_is_in_the_manual():
     words = set(re.findall(r"[\w-]+", " ".join(page.read_text(encoding="utf-8") for page in PAGES.values())))
 
     assert {*options_of(build_parser()), *routeval.__all__} - words == {"-h", "--help"}
+
+
+def test_every_field_of_a_result_is_in_the_manual():
+    named = re.findall(r"`(\w+)`", PAGES["docs/grading.md"].read_text(encoding="utf-8"))
+
+    assert {each.name for each in fields(routeval.Result)} <= set(named)
