@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 import numpy as np
@@ -52,16 +53,16 @@ class Corridor:
     def progress(self, stretches: list[Stretch], choices: dict[int, Choice], question: str) -> float:
         """The share of a good route that the words themselves give. No road counts twice."""
         good_m: dict[int, float] = {}
-        for stretch, visits in self._told(stretches, choices, set(words_of(question))):
+        for stretch, visits in self._told(stretches, choices, question):
             weight = FIRST_ROAD if stretch.start else 1.0
             good_m.update((visit.arm.edge, weight * m) for visit, m in zip(visits, self._good_m(visits), strict=True))
         return min(1.0, sum(good_m.values()) / self._needed_m)
 
     def _told(
-        self, stretches: list[Stretch], choices: dict[int, Choice], asked: set[str]
+        self, stretches: list[Stretch], choices: dict[int, Choice], question: str
     ) -> Iterator[tuple[Stretch, list[Visit]]]:
         """The road that shows knowledge: the words name it and give its direction, with no repair's help."""
-        is_placed, is_joined = True, False  # the reader knows which way they face; they came by a road that was told
+        is_placed, is_joined = True, False  # the reader knows which way they face; they came by a road that they knew
         for index, stretch in enumerate(stretches):
             manoeuvre, repairs = stretch.manoeuvre, set(stretch.repairs)
             if repairs & _BROKEN and not _is_hop(stretch):
@@ -73,7 +74,7 @@ class Corridor:
                 is_placed = is_joined = _really_meet(stretches[index - 1], stretch)
             is_open = choices.get(index) in ("open", "false_cue")
             is_directed = (is_placed or manoeuvre.heading_deg is not None) and not is_open
-            is_given = set(spell(manoeuvre.name).core) <= asked and not is_joined
+            is_given = not is_joined and _is_in(question, manoeuvre.name)
             if manoeuvre.is_named and is_directed and not is_given:
                 if repairs & _MENDED:
                     yield stretch, self._best_of(stretch.as_told) if stretch.as_told else []
@@ -86,7 +87,7 @@ class Corridor:
                         [visit for visit in stretch.visits if is_borne_out or visit.arm.road in manoeuvre.roads],
                     )
             is_placed = not is_open and not ("wrong_heading" in repairs and stretch.as_told)
-            is_joined = manoeuvre.is_named or (is_joined and not repairs)
+            is_joined = (manoeuvre.is_named and not is_given) or (is_joined and not repairs)
 
     def _best_of(self, course: Course) -> list[Visit]:
         """The branch of a road with the most good in it."""
@@ -119,6 +120,17 @@ class Corridor:
                 by_crow if arm.breach else by_road for arm, by_crow, by_road in zip(arms, good, lawful, strict=True)
             ]
         return [arm.length_m * each for arm, each in zip(arms, good, strict=True)]
+
+
+def _is_in(question: str, name: str) -> bool:
+    asked = _words_asked(question)
+    # A script with no spaces has whole phrases for words.
+    return all(w in asked or (not w.isascii() and any(w in each for each in asked)) for w in spell(name).core)
+
+
+@lru_cache(maxsize=256)
+def _words_asked(question: str) -> frozenset[str]:
+    return frozenset(form for word in words_of(question) for form in (word, *spell(word).core))
 
 
 def _is_hop(stretch: Stretch) -> bool:

@@ -1,6 +1,7 @@
 """Where the words alone end the last manoeuvre."""
 
 import math
+from itertools import islice
 from typing import NamedTuple
 
 from routeval.core.step import Step
@@ -26,30 +27,32 @@ class Ending(NamedTuple):
 
 
 def ending_of(course: Course, evidence: Evidence, costs: Costs) -> Ending:
-    best: Ending | None = None
-    marks, weighed = None, 0
-    per_m = costs.per_km / 1000 * (ON_FOOT if course.manoeuvre.mode == "walk" else ON_WHEELS) * (not evidence.told_m)
-    # On a named road, a reader does walk on to a named place, however far it is.
-    most = costs.unseen_end * FAR_END if course.manoeuvre.is_named else math.inf
-    has_clues = any(step.count or step.clues for step in course.manoeuvre.steps)
-    for visit in course.visits():
-        start_m, wanted_m = visit.metres - visit.arm.length_m, evidence.told_m or STUB_M
-        if best and (visit.cost + _far_cost(per_m * start_m, most) >= best.cost or weighed > MAX_VISITS_WEIGHED):
-            if start_m > wanted_m:
-                break
-            continue
-        if best and start_m > wanted_m and not has_clues:
-            break
-        is_new = has_clues and (marks is not (marks := evidence.marks(visit)))
-        if not (best is None or is_new or start_m <= wanted_m <= visit.metres or not course.view.onward(visit.arm)):
-            continue
-        weighed += has_clues and bool(evidence.told_m < visit.metres)
+    manoeuvre, wanted_m = course.manoeuvre, evidence.told_m or STUB_M
+    per_m = costs.per_km / 1000 * (ON_FOOT if manoeuvre.mode == "walk" else ON_WHEELS) * (not evidence.told_m)
+    # On a named road, a reader does go on to a named place, however far it is.
+    most = costs.unseen_end * FAR_END if manoeuvre.is_named else math.inf
+    has_clues = any(step.count or step.clues for step in manoeuvre.steps)
+
+    def weighed(visit: Visit) -> Ending:
         ending = _ending_at(visit, evidence, costs, has_clues=has_clues)
-        ending = ending._replace(cost=ending.cost + _far_cost(per_m * ending.metres, most))
-        if best is None or ending.cost < best.cost:
-            best = ending
-    assert best
-    return best
+        return ending._replace(cost=ending.cost + _far_cost(per_m * ending.metres, most))
+
+    best, farthest, tried = weighed(course.first), course.first, 0
+    marks = evidence.marks(course.first) if has_clues else None
+    for visit in islice(course.visits(), 1, None):
+        start_m = visit.metres - visit.arm.length_m
+        is_hopeless = visit.cost + _far_cost(per_m * start_m, most) >= best.cost or tried > MAX_VISITS_WEIGHED
+        if start_m > wanted_m and (is_hopeless or not has_clues):
+            break
+        if is_hopeless:
+            continue
+        is_new = has_clues and (marks is not (marks := evidence.marks(visit)))
+        if is_new or start_m <= wanted_m <= visit.metres or not course.view.onward(visit.arm):
+            tried += has_clues and evidence.told_m < visit.metres
+            best = min(best, weighed(visit), key=lambda ending: ending.cost)
+        elif farthest.metres < visit.metres < wanted_m and visit.untold <= farthest.untold + costs.renamed:
+            farthest = visit  # the road may end before the told length does
+    return best if farthest is course.first else min(best, weighed(farthest), key=lambda ending: ending.cost)
 
 
 def _far_cost(cost: float, most: float) -> float:
