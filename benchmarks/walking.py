@@ -3,8 +3,8 @@
 python benchmarks/walking.py MAP... [--count N] [--answers DIR]
 
 Each map gives N trips: driving on the first and every other one, walking on the rest. Each is set as find and follow,
-and every fourth as errands. DIR holds answers.jsonl and prompts/, whose directions are followed too.
-Exits 1 if a goal is missed.
+and every fourth as errands. DIR holds answers.jsonl and prompts/, whose sound answers are followed too, and
+every fourth of the others. Exits 1 if a goal is missed.
 """
 
 import argparse
@@ -46,6 +46,9 @@ def main():
     episodes, obeyed = [], defaultdict(list)
 
     def follow(source, task, score):
+        if score is None:
+            print(f"not graded, so not followed: {task.scenario.id}", file=sys.stderr)
+            return []
         both = [baseline(name).play(task, Rules()) for name in ("scout", "reader")]
         obeyed[source, "sound" if score == 3 else "2" if score == 2 else "0 or 1"].append(both)
         if score == 3 and both[0].status != "arrived":
@@ -66,8 +69,9 @@ def main():
                 episodes += follow(f"the router, {scenario.mode}", task, grader.grade(answer, scenario).route_score)
             for episode in episodes[-4:]:
                 episode.log.clear()
-    for answer in Intake([args.answers / "answers.jsonl"], grader.catalog) if args.answers else ():
-        if told := told_by(answer, result := grader.grade(answer)):
+    for number, answer in enumerate(Intake([args.answers / "answers.jsonl"], grader.catalog) if args.answers else ()):
+        told = told_by(answer, result := grader.grade(answer))
+        if told and (result.route_score == 3 or not number % 4):
             try:
                 task = task_for(grader, grader.catalog.by_id(answer.scenario), "follow", told=told)
             except RoutevalError as error:

@@ -1,5 +1,6 @@
 """How well a way out of a junction fits a step of some directions. A cost below 0 is evidence for it."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -113,7 +114,8 @@ def _likeness(street: str, names: tuple[str, ...]) -> float:
     """1 for the very name, and less where only its number or a near name agrees."""
     if not (street and names):
         return 0.0
-    name, _, number = street.removesuffix(")").rpartition(" (") if street.endswith(")") else (street, "", "")
+    labelled = re.fullmatch(r"(.+) \((.+)\)", street)
+    name, number = labelled.groups() if labelled else (street, "")
     own = {plain_words(each) for each in (street, name, number)}
     is_exact = [plain_words(each) in own for each in names]
     if is_exact[0]:

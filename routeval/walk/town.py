@@ -12,7 +12,7 @@ from routeval.core.errors import ScenarioError
 from routeval.core.geo import LonLat, Point, bearing_deg, great_circle_m, turn_deg
 from routeval.core.scenario import Mode, Place, Scenario
 from routeval.network.closures import closed_segments
-from routeval.network.index import Network, Snap
+from routeval.network.index import Ints, Network, Snap
 from routeval.network.junctions import VIEW_M
 from routeval.network.lookout import SETTING_OUT, Lookout, Position
 from routeval.network.view import Arm, StreetView
@@ -25,6 +25,7 @@ from routeval.scenarios.prominence import INCIDENTAL, SIGHT, kind_words, promine
 from routeval.trace.mapped import MAX_REACH_M, MappedPlace
 
 FIRST_STEPS_M = 25.0
+SIGHTS_CELL_M = 750.0  # neighbouring junctions share one search for places
 MAX_IN_VIEW = 5
 MAX_WEIGHED = 40  # of the nearest places, for those in view
 
@@ -51,6 +52,7 @@ class Town:
         self.network, self.lookout, self.view = network, lookout, lookout.view
         self._is_inside = lookout.ways.lawful & (lookout.ways.part == lookout.part)
         self._is_inside &= lookout.ways.part.reshape(-1, 2)[:, ::-1].ravel() == lookout.part
+        self._named: dict[tuple[float, float], Ints] = {}
         self._sights: dict[int, list[Sight]] = {}
 
     @cached_property
@@ -127,12 +129,18 @@ class Town:
         """The named places in view: the well known first, and then the nearest."""
         here = self.view.arm(position[0])
         if (found := self._sights.get(here.head)) is None:
-            landmarks = self.network.landmarks
-            near = landmarks.near(here.end, VIEW_M)
-            near = near[landmarks.arrays.place_key[near] != b""][:MAX_WEIGHED].tolist()
+            near = self.network.landmarks.within(self._named_around(here.end), here.end, VIEW_M)[:MAX_WEIGHED].tolist()
             ranked = sorted(filter(None, (_sight(self.network, index) for index in near)), key=lambda pair: pair[0])
             found = self._sights[here.head] = list({sight.name: sight for _, sight in ranked}.values())[:MAX_IN_VIEW]
         return found
+
+    def _named_around(self, point: Point) -> Ints:
+        landmarks, cell = self.network.landmarks, (point[0] // SIGHTS_CELL_M, point[1] // SIGHTS_CELL_M)
+        if cell not in self._named:
+            middle = (cell[0] + 0.5) * SIGHTS_CELL_M, (cell[1] + 0.5) * SIGHTS_CELL_M
+            near = landmarks.roughly_near(middle, SIGHTS_CELL_M / 2 + VIEW_M)
+            self._named[cell] = near[landmarks.arrays.place_key[near] != b""]
+        return self._named[cell]
 
 
 @lru_cache(maxsize=50_000)

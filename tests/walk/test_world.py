@@ -12,6 +12,7 @@ from routeval.walk.baselines import Shortest
 from routeval.walk.episode import Budget, scored
 from routeval.walk.tasks import Told, task_of
 from routeval.walk.world import Rules, World
+from tests.drawn import draw, street
 from tests.walk.towns import grid, outcomes, world_of
 
 
@@ -159,9 +160,9 @@ def test_a_closed_street_is_a_collision_while_it_is_closed():
 
 
 @pytest.mark.parametrize("agent", ["reader", "scout"])
-@pytest.mark.parametrize(("street", "status"), [("Birch Avenue", "arrived"), ("Dogwood Avenue", "failed")])
-def test_obeying_directions_arrives_only_if_they_are_sound(agent, street, status):
-    words = f"Head north on Finch Street. Turn right onto {street} and go 900 m. City Museum is there."
+@pytest.mark.parametrize(("avenue", "status"), [("Birch Avenue", "arrived"), ("Dogwood Avenue", "failed")])
+def test_obeying_directions_arrives_only_if_they_are_sound(agent, avenue, status):
+    words = f"Head north on Finch Street. Turn right onto {avenue} and go 900 m. City Museum is there."
     world = world_of(grid(), "U", "I", kind="follow", told=Told("a", words))
 
     assert baseline(agent).play(world.task, Rules()).status == status
@@ -174,3 +175,10 @@ def test_directions_are_given_once():
     world.step("look")
 
     assert "Arrive at City Museum" in first and "Arrive at" not in str(world.scene) + world.briefing
+
+
+def test_a_reader_copes_with_brackets_in_a_name():
+    town = draw("S---X---N\n\n    E", {"SXN": street("Main Street"), "XE": street("市民大道(一)")})
+    world = world_of(town, "S", "N", kind="follow", told=Told("a", "Head east on Main Street for 200 m."))
+
+    assert baseline("reader").play(world.task, Rules()).spl == 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from routeval.core.errors import InputError, ProviderError
+from routeval.core.errors import RoutevalError
 from routeval.core.files import write_text
 from routeval.core.folder import EPISODES_FILE, transaction
 from routeval.report.walk import site
@@ -108,7 +108,7 @@ class Run:
                     self._episodes[index] = world.episode(agent.name, agent.context)
                 if self._stopping.wait(self._pace_s):
                     break
-        except (ProviderError, InputError) as error:
+        except RoutevalError as error:
             reason = str(error)
         finally:
             self._episodes[index] = world.episode(agent.name, agent.context, reason)

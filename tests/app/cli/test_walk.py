@@ -1,12 +1,14 @@
 import json
 import shutil
+import signal
+import threading
 
 import pytest
 
 from routeval.app.cli import main
 from tests.loopback import Reply, serving
 from tests.walk.towns import grid
-from tests.workspace import REFUSAL, SOUND, chat, read_jsonl
+from tests.workspace import REFUSAL, SOUND, chat, read_jsonl, start_command
 
 SHORTEST = "ACTIONS: take Alder; straight; right; left; right; arrive"
 POLICY = """
@@ -174,3 +176,18 @@ def test_a_file_that_is_not_ours_is_kept(workspace, name):
 def test_wrong_usage_is_named(workspace, capsys, arguments, words):
     assert walk(workspace, *arguments) == 2
     assert words in capsys.readouterr().err
+
+
+def test_ctrl_c_saves_a_live_run_as_unfinished(workspace):
+    asked = threading.Event()
+    with serving(lambda request: asked.set() or says("look")) as server:
+        model = ["--model", "m", "--base-url", f"{server.url}/v1", "--live", "--out", workspace.out]
+        with start_command("walk", "museum", *workspace.options, *model, preexec_fn=heed_ctrl_c) as process:
+            asked.wait(60)
+            process.send_signal(signal.SIGINT)
+
+    assert (process.returncode, episodes(workspace, "status", "reason")) == (130, [("error", "interrupted")])
+
+
+def heed_ctrl_c():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
