@@ -197,3 +197,9 @@ def test_a_wrong_folder_or_style_is_explained(copy, tmp_path, capsys):
     complaint = capsys.readouterr().err
     assert "no results.jsonl here" in complaint
     assert 'did you mean "positron"' in complaint
+
+
+def test_a_city_with_no_route_at_all_has_its_page(tmp_path):
+    write_report(save_run(tmp_path, [scored("m", score=None), failed("n")], [trip(city="Quiet")]))
+
+    assert "Scoreboard in <bdi>Quiet" in (tmp_path / "city~of-quiet.html").read_text()

@@ -29,6 +29,8 @@ class CityMap {
   }
 
   frameOn(points) {
+    if (String(points) === this.framed) return; // a filter leaves the map where the reader has moved it
+    this.framed = String(points);
     this.map.fitBounds(points, { padding: WIDE.matches ? [64, 64] : [28, 28], maxZoom: 17, animate: false });
   }
 

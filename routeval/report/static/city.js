@@ -76,7 +76,8 @@ function troubles(type, shown, parts) {
 
 function kindWords(faults) {
   const kinds = [...Map.groupBy(faults, (fault) => fault.kind.words)].sort((a, b) => b[1].length - a[1].length);
-  return kinds.map(([words]) => words).slice(0, KINDS_NAMED).join(", ") + (kinds.length > KINDS_NAMED ? ", …" : "");
+  const words = kinds.map(([each]) => each);
+  return words.length > KINDS_NAMED ? `${words[0]} and ${words.length - 1} more` : words.join(", ");
 }
 
 function answerItem(answer, faults) {
