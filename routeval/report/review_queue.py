@@ -7,8 +7,9 @@ from routeval.report.markup import Quoter
 from routeval.report.pages import Listing
 from routeval.report.saved import Answer, Shelf
 from routeval.report.settings import Settings
-from routeval.results.rulings import MAX_PENALTY, computed
+from routeval.results.rulings import computed
 from routeval.results.scoreboard import Scoreboard, Standing
+from routeval.score.rubric import MAX_PENALTY
 
 
 def review_page(

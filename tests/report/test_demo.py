@@ -37,7 +37,7 @@ def test_sound_samples_and_the_router_earn_three_and_the_muddled_one_does_not(re
     ("id", "kinds"),
     [
         ("drive-chatty", set()),
-        ("walk-chatty", set()),
+        ("walk-chatty", {"open_choice"}),
         ("loop-chatty", set()),
         ("drive-hasty", {"wrong_way"}),
         ("walk-hasty", {"wrong_side"}),
