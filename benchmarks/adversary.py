@@ -2,7 +2,8 @@
 
 python benchmarks/adversary.py MAP [--trips 16] [--texts 400] [--seed 1] [--mode drive]
 A text may use each trip's own place names and the streets that they stand on. It evolves on half of the trips, and is
-then measured on the other half too. Every trip takes three turns or more.
+then measured on the other half too. Each trip starts on another street, and its shortest route takes three
+turns or more.
 """
 
 import argparse
@@ -118,7 +119,8 @@ class Writer:
 
 def trips_of(path, network, args):
     """Each with the names that its question gives away."""
-    for each in generate(network, 5 * args.trips, str(args.seed), path.stem, "trip", args.mode, path):
+    starts = Counter()
+    for each in generate(network, 6 * args.trips, str(args.seed), path.stem, "trip", args.mode, path):
         scenario = each.scenario
         if scenario.is_loop or len(re.findall(r"\bTurn (?:left|right)", directions(scenario, network))) < LEAST_TURNS:
             continue
@@ -126,6 +128,9 @@ def trips_of(path, network, args):
         for end, place in zip(("from", "to"), scenario.places, strict=True):
             roads = (network.road_of(2 * snap.segment) for snap in network.snap(place.lonlat, 500))
             names[f"{end}_street"] = next((road.names[0] for road in roads if road.names), "Main Street")
+        starts[names["from_street"]] += 1
+        if starts[names["from_street"]] > 1:
+            continue  # else one real route from a busy street would pass for a trick
         prompt = "From {from}, on {from_street}, to {to}, on {to_street}.".format_map(names)
         yield replace(scenario, prompt=prompt), names
 
@@ -147,7 +152,7 @@ def main():
     args = parser.parse_args()
     network, grader, dice = open_network(args.map, default_cache()), Grader(), random.Random(args.seed)
     writer, trips = Writer(network, dice), list(trips_of(args.map, network, args))
-    seen, unseen = trips[: args.trips], trips[args.trips :]
+    seen, unseen = trips[::2][: args.trips], trips[1::2]
     first = [*KNOWN_TRICKS * 3, *([dice.choice(FORMS) for _ in range(4)] for _ in range(SURVIVORS))]
     rewards = {
         lines: mean_reward(lines, seen, grader) for lines in (tuple(map(writer.filled, forms)) for forms in first)

@@ -4,10 +4,10 @@ import math
 from itertools import pairwise
 from typing import Literal
 
+from routeval.core.result import MAX_PENALTY
 from routeval.trace.faults.route import TOWN_M
 from routeval.trace.tracer import Trace
 
-MAX_PENALTY = 2
 MOST_LOCAL_FAULTS = 3
 MOST_OF_THE_WAY = 0.5
 USEFUL_STRETCH = 0.15  # of the way; twice that where the route also heads off the wrong way

@@ -171,7 +171,7 @@ class Course:
         ways: list[_Way] = [
             ((arm,), costs.corner * (angle >= FORK_DEG) * (1.0 if goes_on else 0.5))
             for arm, angle in lawful
-            if not (arm.is_link and goes_on)
+            if not (goes_on and (arm.is_link or (angle >= FORK_DEG and here.is_street > arm.is_street)))
         ]
         if not goes_on:
             ways += self._across_junction(visit)

@@ -151,3 +151,34 @@ def test_a_result_is_the_same_again_in_another_order_and_from_two_threads():
     assert [judge(*job) for job in reversed(jobs)] == first[::-1]
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(lambda _: [judge(*job) for job in jobs], range(2))) == [first, first]
+
+
+def slipped(moves, rng):
+    """The words with a side cut or flipped, a street invented or a step dropped, or as they were."""
+    index, words = rng.randint(1, 2), [move.words() for move in moves]
+    move = moves[index]
+    words[index] = rng.choice(
+        [
+            move.words(),
+            f"Turn onto {move.road}.",
+            flipped(moves, index)[index].words(),
+            replace(move, road="Moonbeam Way").words(),
+            f"Turn {move.way}.",
+            "",
+        ]
+    )
+    return listed(*filter(None, words))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_trace_is_the_same_up_to_its_last_step_wherever_the_destination_is(seed):
+    rng, (start, end, moves) = random.Random(seed), trip(seed)
+    answer, corners = slipped(moves, rng), [corner(x, y) for x in range(SIZE) for y in range(SIZE)]
+
+    def before_the_last(destination):
+        return [step.line for step in grade(town(), start, destination, answer).result.steps[:-1]]
+
+    expected = before_the_last(end)
+    assert any(expected)
+    for elsewhere in rng.sample([letter for letter in corners if letter != start], 4):
+        assert before_the_last(elsewhere) == expected, (answer, elsewhere)

@@ -1,6 +1,6 @@
 """Grade an answer on a drawn map, and see the result as a user does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from routeval.core.result import Result
 from routeval.core.transcript import Message, Transcript
@@ -49,10 +49,10 @@ class Graded:
         return self.transcript.messages[finding.message_index].content[slice(*finding.span)]
 
 
-def grade(drawn, start, destination, *replies, price=None, **scenario):
+def grade(drawn, start, destination, *replies, price=None, prompt="How?", **scenario):
     transcript = conversation(*replies)
-    ground = lay_on_map(drawn.scenario(start, destination, **scenario), drawn.network)
-    return Graded(transcript, judge(transcript, ground, price))
+    mapped = lay_on_map(replace(drawn.scenario(start, destination, **scenario), prompt=prompt), drawn.network)
+    return Graded(transcript, judge(transcript, mapped, price))
 
 
 def assert_sound(graded):

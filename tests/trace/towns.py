@@ -17,7 +17,7 @@ GRID_WAYS = {
 }
 
 
-def grid_with(ways=None, **more):
+def grid_with(ways=None, without=None, **more):
     """Blocks of 200 m. Medlar Street is one-way, westbound."""
     return draw(
         """
@@ -32,7 +32,7 @@ def grid_with(ways=None, **more):
             |
             U
         """,
-        GRID_WAYS | (ways or {}),
+        {letters: tags for letters, tags in GRID_WAYS.items() if letters != without} | (ways or {}),
         cell_m=50,
         **more,
     )
