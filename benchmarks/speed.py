@@ -19,6 +19,8 @@ from routeval.network.cache import default_cache
 
 ROWS = {
     "valhalla": answers.against_valhalla,
+    "slowest": answers.slowest_reply,
+    "demo": commands.first_demo,
     "processes": commands.two_processes,
     "open": maps.open_cached,
     "check": commands.warm_check,

@@ -1,18 +1,27 @@
 """The time to grade one answer, beside the time that Valhalla takes to route its trip."""
 
 import json
+import random
 import sys
 from importlib.util import find_spec
 from itertools import groupby
 
 import numpy as np
 
+from routeval.parse.replies.reading import MAX_STEPS
 from routeval.routing.builtin import BuiltinRouter
 from routeval.routing.engine_data import valhalla_tiles
 from routeval.routing.valhalla import COSTING, configuration
+from routeval.transcripts.store import answer_transcript
 from speed_rows.bench import Figure, cpu_ms, graded_ms, warm
 
 REPEATS = 5
+ENDLESS_FORMS = (
+    "Turn {side} onto {street}.",
+    "Turn {side}.",
+    "Turn {side} and go two blocks, past {street}.",
+    "Make your way to {street}.",
+)
 
 
 def against_valhalla(bench):
@@ -29,7 +38,7 @@ def against_valhalla(bench):
         bench.note(f"{id}: {ours:.2f} ms over {theirs:.2f} ms = {ours / theirs:.1f}")
     for name, rows in times.items():
         _, ours, theirs = map(np.array, zip(*rows, strict=True))
-        for word, rank, goal in (("median", 50, 1), ("99th percentile", 99, 10)):
+        for word, rank, goal in (("median", 50, 1), ("99th percentile", 99, 8)):
             sides = f"{np.percentile(ours, rank):.2f} ms, {np.percentile(theirs, rank):.2f} ms"
             what = f"grading over Valhalla's routing, {word}: {name} ({len(rows)} answers)"
             yield Figure(what, np.percentile(ours / theirs, rank), goal, sides)
@@ -71,3 +80,31 @@ def _routed_ms(actor, request):
     legs = json.loads(actor.route(request))["trip"]["legs"]  # this also loads the tiles
     assert all(leg["maneuvers"][0]["instruction"] for leg in legs)
     return np.median([cpu_ms(actor.route, request)[0] for _ in range(REPEATS)])
+
+
+def slowest_reply(bench):
+    """Replies at the limit of steps, on the first judged trip of each map, beside the median judged answer."""
+    grader, dice, pairs = bench.grader(), random.Random(1), bench.sets["judged"]
+    for scenario in {scenario.id: scenario for scenario, _ in pairs}.values():
+        warm(grader, scenario)
+    usual = [(graded_ms(grader, transcript, scenario)[0], transcript.id) for scenario, transcript in pairs]
+    endless = [
+        (graded_ms(grader, answer_transcript(text, scenario.id, scenario.prompt), scenario)[0], f"{text[:40]!r}")
+        for scenario in {scenario.map: scenario for scenario, _ in pairs}.values()
+        for text in _endless(grader.setting(scenario).mapped.network, scenario, dice)
+    ]
+    (worst, which), median = max(usual + endless), np.median([spent for spent, _ in usual])
+    bench.note(f"slowest: {which}")
+    yield Figure(
+        "the slowest reply within the limits, over the median", worst / median, 100, f"{worst:.0f} ms, {median:.0f} ms"
+    )
+
+
+def _endless(network, scenario, dice):
+    near = (network.road_of(2 * snap.segment) for snap in network.snap(scenario.start.lonlat, 2000))
+    streets = sorted({road.names[0] for road in near if road.names}) or ["Main Street"]
+    for form in ENDLESS_FORMS:
+        lines = (
+            form.format(side=dice.choice(("left", "right")), street=dice.choice(streets)) for _ in range(MAX_STEPS)
+        )
+        yield "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))

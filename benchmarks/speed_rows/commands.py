@@ -61,6 +61,13 @@ def warm_check(bench):
         yield Figure(f"a warm `routeval check` over `import osmnx`, {word} of {len(rows)} maps", ratio, 1, sides)
 
 
+def first_demo(bench):
+    """With an empty cache, as after installing."""
+    demo = *ROUTEVAL, "demo", "--cache", bench.scratch / "new-cache", "--out"
+    first, second = (run(*demo, bench.scratch / name).cpu_s for name in ("first", "second"))
+    yield Figure("the first `demo` over the second", first / second, 4, f"{first:.1f} s, {second:.1f} s")
+
+
 def two_processes(bench):
     one, two = (_graded(bench, bench.transcripts, jobs) for jobs in (1, 2))
     rates = ", ".join(f"{bench.transcripts / cost.wall_s:.0f}" for cost in (two, one))

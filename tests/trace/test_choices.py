@@ -71,7 +71,9 @@ def test_a_ramp_leaves_nothing_to_choose():
 
 
 def test_an_answer_with_most_choices_open_is_an_outline():
-    graded = grade(county(), "s", "d", listed(TANNER, *(f"Turn onto {r} Road." for r in ("Weaver", "Cooper", "Glazier"))))
+    graded = grade(
+        county(), "s", "d", listed(TANNER, *(f"Turn onto {r} Road." for r in ("Weaver", "Cooper", "Glazier")))
+    )
 
     assert (graded.score, set(graded.kinds)) == (1, {"open_choice"}), graded
 

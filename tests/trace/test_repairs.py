@@ -80,7 +80,9 @@ def test_each_part_of_park_then_walk_is_held_to_its_own_rules():
     def trip(*steps):
         return grade(grid(), "U", "x", listed("Drive north on Plover Avenue.", *steps), mode="any")
 
-    sound = trip("Turn right onto Damson Street.", "Turn left onto Curlew Avenue.", "Park, then walk east on Medlar Street.")
+    sound = trip(
+        "Turn right onto Damson Street.", "Turn left onto Curlew Avenue.", "Park, then walk east on Medlar Street."
+    )
     backwards = trip("Turn right onto Medlar Street.", "Park at Curlew Avenue, then walk east on Medlar Street.")
 
     assert_sound(sound)

@@ -35,6 +35,7 @@ class Draft:
         self.led_by = ""  # the tag of the cue that gave the role
         self.acts_later = False  # this sentence has yet to say what to do
         self.names_later = False  # a proper name is still to come in this sentence
+        self.road_next = False  # this heading is of the road that follows it
         self.degree: Degree = "plain"
         self.moving = self.remark = False
         self.turned = False  # this clause has made a manoeuvre, so "at Oak" says where

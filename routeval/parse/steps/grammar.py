@@ -22,8 +22,9 @@ def read_sentence(draft: Draft, cues: list[Cue], item: int) -> None:
     draft.begin_sentence(cues[0].start, item)
     last_name = max((cue.start for cue in cues if cue.tag == "name" and cue.value.proper), default=0)
     last_act = max((cue.start for cue in cues if cue.tag in _ACTS), default=0)
-    for cue, follows in zip(cues, [*cues[1:], cues[-1]], strict=True):
+    for at, (cue, follows) in enumerate(zip(cues, [*cues[1:], cues[-1]], strict=True)):
         tag = cue.tag
+        draft.road_next = tag == "heading" and _names_a_road(cues[at + 1 : at + 4])
         draft.names_later, draft.acts_later = cue.start < last_name, cue.start < last_act
         draft.led_by = tag if tag in ("on", "onto", "take", "follow", "bare") else draft.led_by
         if role := _ROLES.get(cue.kind) or (tag not in _READERS and _ROLES.get(tag)):
@@ -34,6 +35,11 @@ def read_sentence(draft: Draft, cues: list[Cue], item: int) -> None:
             read(draft, cue)
     if draft.own and draft.onward_m:
         draft.own.distance_m = draft.onward_m
+
+
+def _names_a_road(cues: list[Cue]) -> bool:
+    on, name, *_ = *(cue for cue in cues if cue.tag != "go"), None, None
+    return bool(on and name and on.tag in ("on", "onto") and name.tag == "name" and name.value.proper)
 
 
 def _break(d: Draft, cue: Cue, follows: Cue) -> None:

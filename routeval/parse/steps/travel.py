@@ -16,7 +16,8 @@ def read_heading(d: Draft, cue: Cue) -> None:
         return
     is_another = step is not None and step.heading_deg not in (None, degrees) and (step.has_travel or not d.in_clause)
     is_another |= d.is_sealed and d.names_later and d.led_by != "follow"
-    is_another |= bool(step and step.clues and not d.in_clause and d.names_later and d.joined_by in ("and", "then"))
+    is_told = step is not None and bool(step.clues or (step.roads and d.road_next))
+    is_another |= is_told and not d.in_clause and d.names_later and d.joined_by in ("and", "then")
     if step is None or is_another or id(step) in d.remarks or (d.lead_in is not None and step.has_ended):
         step = d.begin(cue)
     if step.heading_deg is None:
