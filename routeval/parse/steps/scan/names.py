@@ -1,6 +1,7 @@
 """Stretches of text that may be names. Names are an open class, so this only proposes; the map decides."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import cast
 
@@ -47,11 +48,31 @@ def known_end(line: Line, at: int, shaped: int, knows: Knows) -> int:
     """The index after a longer name that the map has, as in "León y Castillo" or "Unter den Linden"."""
     shapes = line.shapes[at : at + MAX_KNOWN_WORDS]
     for size in range(len(shapes), max(shaped - at, 1), -1):
-        is_plausible = shapes[size - 1] in "CFWVSB" or shapes[0] in "pb"
+        is_plausible = shapes[size - 1] in "CFWVSBn" or shapes[0] in "pb"
         is_unbroken = all(word[:1].isalnum() or word == "-" for word in line.words[at : at + size])
         if is_plausible and is_unbroken and knows(line.written(at, at + size)):
             return at + size
     return shaped
+
+
+def foreign_end(line: Line, first: int) -> int:
+    """The index after a name in a script that has no capitals, such as 靖国通り or 세종대로, in a language that has."""
+    words, at = line.words, first
+    if (words[at].isascii() and not words[at].isdigit()) or not line.language.about.get("spaces", True):
+        return first
+    while words[at][:1].isalnum() or _is_caseless(words[at]):
+        is_glued = at > first and line.spans[at - 1][1] == line.spans[at][0]
+        opens_with_number = (
+            at == first and words[at].isdigit() and _is_caseless(line.text[line.spans[at][1] : line.spans[at][1] + 1])
+        )
+        if not (is_glued or opens_with_number or _is_caseless(words[at])):
+            break
+        at += 1
+    return at if any(map(_is_caseless, words[first:at])) else first
+
+
+def _is_caseless(word: str) -> bool:
+    return bool(word) and unicodedata.category(word[0]) in ("Lo", "Mn", "Mc") and word[0] not in "ºª"
 
 
 def plain_end(line: Line, first: int) -> int:

@@ -59,6 +59,8 @@ def _read(line: Line, at: int, knows: Knows | None) -> Read:
 def _name_end(line: Line, at: int, knows: Knows | None) -> tuple[int, bool]:
     """Where a name that begins here ends, and whether it is a proper one."""
     shape = line.shapes[at]
+    if (after := names.foreign_end(line, at)) > at:
+        return after, True
     if shape == "H":
         return names.unspaced_end(line, at, knows)
     after = names.proper_end(line, at) if shape not in "xcXjk" else at
