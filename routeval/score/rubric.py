@@ -35,7 +35,12 @@ def route_score(trace: Trace) -> int:
     if has_right_corridor and breaks <= {"missing_steps"} and len(faults) <= MOST_LOCAL_FAULTS and trace.names_a_way:
         return 2
     is_real_route_elsewhere = kinds == {"wrong_destination"} and trace.named_roads > 2
-    return int(is_real_route_elsewhere or trace.progress >= USEFUL_STRETCH * (2 if "reversed" in breaks else 1))
+    is_only_vague = kinds == {"open_choice"} and has_right_corridor
+    return int(
+        is_only_vague
+        or is_real_route_elsewhere
+        or trace.progress >= USEFUL_STRETCH * (2 if "reversed" in breaks else 1)
+    )
 
 
 def leg_verdict(trace: Trace) -> LegVerdict:

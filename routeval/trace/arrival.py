@@ -192,8 +192,10 @@ class Arriver:
         if not before.course or road.index < 0 or not self._plan.manoeuvres[road.index].is_named:
             return
         approach = self._approach(road)
+        signs = [name.text for name in manoeuvre.step.signs if name.proper]
         names = (name.text for step in manoeuvre.steps for name in step.names if name.proper)
-        is_signed = manoeuvre.step.ramp or any(map(self._destination.is_called, names))
+        is_its_exit = manoeuvre.step.ramp and (not signs or any(map(self._destination.is_called, signs)))
+        is_signed = is_its_exit if manoeuvre.step.ramp else any(map(self._destination.is_called, names))
         if is_signed or approach.beyond_m < VIEW_M:
             yield from self._entrances(before, manoeuvre, math.inf if is_signed else 2 * VIEW_M)
         if approach.arrives and (manoeuvre.optional or not manoeuvre.is_measured):

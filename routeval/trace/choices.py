@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from routeval.core.geo import turn_deg
+from routeval.core.geo import bearing_deg, turn_deg
 from routeval.network.index import RoadClass
 from routeval.network.junctions import JUNCTION_M, VIEW_M, turnings
 from routeval.network.view import Arm, StreetView
@@ -23,7 +23,7 @@ def choice_at(stretch: Stretch, start: MappedPlace, destination: MappedPlace, *,
     is_told = manoeuvre.is_directed or step.roundabout_exit or step.exit
     if is_told or step.becomes or step.turn == "around":
         return "settled"
-    if not has_other_way(stretch):
+    if not has_other_way(stretch) or _keeps_its_heading(stretch):
         return "only_way"
     if stretch.start and not is_last and start.beyond_m(stretch.end) < JUNCTION_M:
         return "settled"
@@ -72,6 +72,19 @@ def has_other_way(stretch: Stretch) -> bool:
             if is_rival and is_near and is_opposed and _runs_on(view, other.arm, other.arm.length_m):
                 return True
     return False
+
+
+def _keeps_its_heading(stretch: Stretch) -> bool:
+    """Whether it only names the road that "walk north" has set the reader on."""
+    course = stretch.label.parent.course if stretch.label and stretch.label.parent else None
+    if (
+        course is None
+        or course.manoeuvre.is_named
+        or course.manoeuvre.heading_deg is None
+        or stretch.manoeuvre.step.turn
+    ):
+        return False
+    return abs(turn_deg(course.manoeuvre.heading_deg, bearing_deg(stretch.begin, stretch.end))) < STRAIGHT_DEG
 
 
 def _runs_on(view: StreetView, arm: Arm, metres: float) -> bool:

@@ -61,7 +61,7 @@ class Evidence:
         self.too_far_m = self.told_m or math.inf
         others = [step for step in manoeuvre.steps if not step.distance_m and _travels(step)]
         # Part of the way has no stated length.
-        self.at_least = any(step.item not in {other.item for other in self.lengths} or step.vague for step in others)
+        self.at_least = any(step.vague or all(_is_apart(step, other) for other in self.lengths) for step in others)
 
     def marks(self, visit: Visit) -> Marks:
         pending, marks = [], {}
@@ -245,6 +245,12 @@ class Evidence:
 def _travels(step: Step) -> bool:
     """Whether it sends the reader some way, and does not only remark on the view."""
     return bool(step.count or step.vague or any(clue.role != "toward" and not clue.side for clue in step.clues))
+
+
+def _is_apart(step: Step, length: Step) -> bool:
+    """Whether a length is not that of this step: it is in another item, or a later sentence sets out from its end."""
+    has_ended = any(clue.role == "end" for clue in step.clues) and step.span[1] <= length.span[0]
+    return step.item != length.item or (has_ended and length.opens != "clause" and not length.roads)
 
 
 def _marks_of(target: Target, key: Key, marks: Marks) -> tuple[Mark, ...]:

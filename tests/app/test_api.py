@@ -134,7 +134,11 @@ def published(name):
 
 def test_the_published_schemas_are_current():
     def keys(schema):
-        return {name: list(part["properties"]) for name, part in {"": schema, **schema.get("$defs", {})}.items()}
+        parts = {"": schema, **schema.get("$defs", {})}.items()
+        return {
+            name: {key: sorted(each.get("enum", [])) for key, each in part["properties"].items()}
+            for name, part in parts
+        }
 
     for name, schema in all_schemas().items():
         assert keys(published(name)) == keys(schema), "run: python -m routeval.app.schemas docs/schemas"

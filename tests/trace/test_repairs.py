@@ -4,7 +4,7 @@ from routeval.core.geo import great_circle_m
 from routeval.score.reward import reward_of
 from tests.drawn import draw, street
 from tests.trace.answers import assert_fault, assert_sound, grade, listed
-from tests.trace.towns import COUNTY_STEPS, county, grid, grid_with
+from tests.trace.towns import COUNTY_STEPS, county, grid, grid_with, motorway
 
 TANNER, WEAVER, COOPER, GLAZIER = COUNTY_STEPS
 
@@ -88,3 +88,20 @@ def test_each_part_of_park_then_walk_is_held_to_its_own_rules():
     assert_sound(sound)
     assert_fault(backwards, "wrong_way", at="right onto Medlar")
     assert sound.result.mode == "drive"
+
+
+def test_the_destination_does_not_choose_the_exit_for_an_invented_sign():
+    def leave(exit):
+        steps = "Head north on Amber Road.", "Merge onto I-47 East.", f"Take the {exit} exit.", "Turn right."
+        return grade(motorway(), "s", "d", listed(*steps))
+
+    assert_sound(leave("Kestwick"))
+    assert leave("Moonbeam Boulevard").score < 3
+
+
+def test_a_length_that_sets_out_from_a_corner_is_not_that_of_the_whole_road():
+    def told(words):
+        return grade(grid(), "P", "T", f"Head east on Sorrel Street. {words} you are there.")
+
+    assert_sound(told("Go straight across at Dunlin Avenue. After 200 m"))
+    assert_fault(told("After 200 m"), "wrong_destination", at="200 m")

@@ -59,6 +59,11 @@ def _go(d: Draft, cue: Cue) -> None:
         d.role = None if cue.detail != "on" else d.role
 
 
+def _park(d: Draft, cue: Cue) -> None:
+    if d.steps:  # before any step, "leave the car" is advice to walk the whole way
+        d.vehicle = "parked"
+
+
 def _face(d: Draft, cue: Cue) -> None:
     d.role, d.moving, d.remark = None, True, False
 
@@ -146,7 +151,7 @@ _READERS: dict[str, Callable[[Draft, Cue], None]] = {
     "go": _go, "face": _face, "follow": _take, "take": _take, "onto": _take, "leave": _leave, "start": _leave,
     "on": _on, "to": _to, "pass": _pass, "with": _with, "remark": _remark, "signs": _signs, "vague": _vague,
     "back": _back, "becomes": _becomes, "ahead": _ahead, "onward": _onward,
-    "correction": _flag("correcting"), "again": _flag("restating"), "park": _flag("vehicle", "parked"),
+    "correction": _flag("correcting"), "again": _flag("restating"), "park": _park,
     "veer": manoeuvres.read_veer, "turn": manoeuvres.read_turn, "straight": manoeuvres.read_straight,
     "ramp": manoeuvres.read_ramp, "exit": manoeuvres.read_exit, "nth": manoeuvres.read_nth,
     "heading": travel.read_heading, "distance": travel.read_distance, "count": travel.read_count,
