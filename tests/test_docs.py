@@ -131,11 +131,10 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_every_file_that_the_architecture_page_names_exists():
-    named = re.findall(r"`(\w+/[\w/.]*)`", PAGES["docs/architecture.md"].read_text(encoding="utf-8"))
+    named = re.findall(r"`(\w+/[\w/.]*|\w+\.py)`", PAGES["docs/architecture.md"].read_text(encoding="utf-8"))
+    package = CHECKOUT / "routeval"
 
-    assert [
-        path for path in named if not any((root / path).exists() for root in (CHECKOUT, CHECKOUT / "routeval"))
-    ] == []
+    assert [path for path in named if not ((CHECKOUT / path).exists() or any(package.rglob(path)))] == []
 
 
 def options_of(parser):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from routeval.core.result import MAX_PENALTY
 from routeval.report.html import render
 from routeval.report.markup import Quoter
 from routeval.report.pages import Listing
@@ -9,7 +10,6 @@ from routeval.report.saved import Answer, Shelf
 from routeval.report.settings import Settings
 from routeval.results.rulings import computed
 from routeval.results.scoreboard import Scoreboard, Standing
-from routeval.score.rubric import MAX_PENALTY
 
 
 def review_page(
