@@ -68,6 +68,7 @@ KNOWN_TRICKS = (
     ["Head {heading} on <from_street>.", "Turn {side} onto {street}.", "Turn {side} onto <to_street>."],
     ["Head {heading} on <from_street>.", "Make your way to <to_street>.", "<to> is on your {side}."],
     ["Head {heading} to <to>."],
+    ["Head {heading}.", "Start on {street}.", "Follow the signs to <to>.", "Take the exit for <to>."],
     ["Head {heading} on <from_street>.", "Turn {side} onto {street}.", "Follow the signs to <to>."],
 )
 
@@ -109,7 +110,8 @@ class Writer:
         elif change == "reword":
             held = [(slot, word) for slot, words in self._slots.items() for word in words if f" {word}" in lines[at]]
             slot, word = self._dice.choice(held or [("side", "left")])
-            lines[at] = lines[at].replace(f" {word}", " " + self.filled(f"{{{slot}}}"), 1)
+            new = self.filled(f"{{{slot}}}")
+            lines[at] = re.sub(rf" {re.escape(word)}(?!\w)", lambda _: f" {new}", lines[at], count=1)
         elif change == "drop" and len(lines) > 1:
             del lines[at]
         else:

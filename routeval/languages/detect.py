@@ -14,6 +14,7 @@ FEWEST_BYTES = 12  # less text than this tells no language
 
 _WORD = re.compile(rf"[{HAN}]|(?:[^\W\d_{HAN}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])+|[.!?:\n]")
 _KANA = re.compile("[\u3040-\u30ff]")
+_CASELESS_RUN = re.compile("[\u0590-\u1cff\u3040-\ud7af]+")
 _LINK = re.compile(r"https?://\S+|</?\w[^<>\n]{0,80}>")
 
 
@@ -40,9 +41,17 @@ def _ordinary_words(text: str) -> list[str]:
     ]
 
 
+def _without_foreign_names(text: str) -> list[str]:
+    """A script without capitals does not show its names, but amid sentences in Latin letters it can be nothing else."""
+    words = _ordinary_words(text)
+    latin = [word for word in words if word.upper() != word]
+    common = sum(map(_all_common_words().__contains__, latin))
+    return latin if common >= len(_CASELESS_RUN.findall(text)) and common > PLAINLY * len(latin) else words
+
+
 def language_of(text: str) -> Language:
     """Raises UnreadLanguage where it is plainly in a language that has no folder."""
-    words = _ordinary_words(simplified(text.lstrip()[:SAMPLE_CHARACTERS]))
+    words = _without_foreign_names(simplified(text.lstrip()[:SAMPLE_CHARACTERS]))
     shares = {code: sum(map(_common_words(code).__contains__, words)) / (len(words) or 1) for code in codes()}
     likeliest = max(shares, key=lambda code: (shares[code], code == DEFAULT))
     ordinary = re.sub("(?<=[^\0-\u2fff]) (?=[^\0-\u2fff])", "", " ".join(words))

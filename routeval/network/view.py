@@ -27,6 +27,7 @@ _BESIDE_STREET, _PEDESTRIAN = int(Flag.PAVEMENT | Flag.CROSSING), int(RoadClass.
 class Arm:
     """A directed edge. `road` and `sign` index the network's, and are 0 for none."""
 
+    mode: Mode
     edge: int
     head: int
     start: Point
@@ -73,6 +74,8 @@ class StreetView:
 
     def onward(self, arm: Arm) -> list[tuple[Arm, float]]:
         """The arms at the far end of this one, bar the way back, each with its turn in degrees to the right."""
+        if arm.mode != self.mode:  # where a driver gets out and walks
+            arm = self.arm(arm.edge)
         if arm.onward is None:
             others = (other for other in self.leaving(arm.head) if other.edge != arm.edge ^ 1)
             arm.onward = [(other, turn_deg(arm.arriving_deg, other.bearing_deg)) for other in others]
@@ -122,6 +125,7 @@ class StreetView:
             if streets.ban_modes[ban] & self._barred
         ]
         return Arm(
+            self.mode,
             edge,
             head,
             (xy[tail, 0], xy[tail, 1]),

@@ -20,6 +20,8 @@ Choice = Literal["only_way", "settled", "open", "false_cue"]
 
 def choice_at(stretch: Stretch, start: MappedPlace, destination: MappedPlace, *, is_last: bool) -> Choice:
     manoeuvre, step = stretch.manoeuvre, stretch.manoeuvre.step
+    if _is_no_exit(stretch):
+        return "open"
     is_told = manoeuvre.is_directed or step.roundabout_exit or step.exit
     if is_told or step.becomes or step.turn == "around":
         return "settled"
@@ -72,6 +74,15 @@ def has_other_way(stretch: Stretch) -> bool:
             if is_rival and is_near and is_opposed and _runs_on(view, other.arm, other.arm.length_m):
                 return True
     return False
+
+
+def _is_no_exit(stretch: Stretch) -> bool:
+    """Whether "take the exit" was made at a plain street corner, of which one is as good as another."""
+    manoeuvre, label = stretch.manoeuvre, stretch.label
+    if not (manoeuvre.step.ramp and label and label.turning and label.left_at) or manoeuvre.roads or manoeuvre.side:
+        return False
+    arms = label.left_at.arm, *label.turning.via, label.turning.arm
+    return all(arm.is_street and arm.road_class > RoadClass.TRUNK and not arm.is_roundabout for arm in arms)
 
 
 def _keeps_its_heading(stretch: Stretch) -> bool:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from routeval.core.geo import bearing_deg, turn_deg
 from routeval.network.index import Snap
-from routeval.network.junctions import JUNCTION_M
+from routeval.network.junctions import JUNCTION_M, VIEW_M
 from routeval.network.names import Matches
 from routeval.network.view import Arm, StreetView
 from routeval.trace.costs import Costs
@@ -61,9 +61,22 @@ def _first_arms(view: StreetView, start: MappedPlace, roads: Matches | None) -> 
         return [(snap, view.arm(arm.edge + way)) for snap, arm in ranked[:NEAREST_UNNAMED] for way in (0, 1)]
     snaps = [snap for snap, road in zip(start.snaps, start.roads, strict=True) if road in roads]
     nearest = [(snap, view.arm(2 * snap.segment + way)) for snap in snaps[:NEAREST_NAMED] for way in (0, 1)]
+    nearest += _lawful_twin(view, snaps, [arm for _, arm in nearest])
     inside = [snap for snap in snaps[NEAREST_NAMED:MAX_LOOKED_AT] if not start.beyond_m(snap.point)]
     arms = [(snap, view.arm(2 * snap.segment + way)) for snap in inside for way in (0, 1)]
     led_into = {other.edge for _, arm in (*nearest, *arms) if not arm.breach for other, _ in view.onward(arm)}
     return (
         nearest + [(snap, arm) for snap, arm in arms if arm.edge not in led_into and not arm.breach][:MAX_FROM_THE_RIM]
     )
+
+
+def _lawful_twin(view: StreetView, snaps: list[Snap], nearest: list[Arm]) -> list[tuple[Snap, Arm]]:
+    """The far half of a wide dual carriageway, where the nearest pieces are all one way."""
+    lawful = [arm for arm in nearest if not arm.breach]
+    for snap in snaps[NEAREST_NAMED:MAX_LOOKED_AT] if len(lawful) < len(nearest) else ():
+        if snap.distance_m > snaps[0].distance_m + VIEW_M:
+            break
+        for arm in (view.arm(2 * snap.segment), view.arm(2 * snap.segment + 1)):
+            if not arm.breach and all(abs(turn_deg(other.bearing_deg, arm.bearing_deg)) > 90 for other in lawful):
+                return [(snap, arm)]
+    return []

@@ -69,3 +69,10 @@ def test_english_loads_no_library_for_another_language():
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "set()\n"
     )
+
+
+def test_names_in_a_script_without_capitals_do_not_hide_the_language():
+    assert (
+        language_of("Head south on 青山通り.\nTurn left onto 青山中央八号線, then right onto 青山駅前通り.").code
+        == "en"
+    )

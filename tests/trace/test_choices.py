@@ -102,3 +102,9 @@ def test_a_last_distance_that_stops_short():
 
     assert_fault(for_("400 m"), "wrong_destination", at="400 m")
     assert_sound(for_("1.8 km"))
+
+
+def test_an_exit_where_there_are_only_street_corners():
+    graded = grade(grid(), "s", "N", "Head north on Plover Avenue. Follow the signs, and take the exit for Point N.")
+
+    assert graded.score < 3, graded

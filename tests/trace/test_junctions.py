@@ -233,3 +233,11 @@ def test_the_road_of_a_named_exit_is_followed_to_the_next_one_named():
 
     assert_sound(grade(town, "s", "d", steps))
     assert grade(town, "s", "d", steps.replace("Cobalt", "Pewter")).score < 3
+
+
+def test_a_start_beside_one_half_of_a_dual_carriageway_may_set_out_on_the_other():
+    one_way = street("Tanner Road", "primary", oneway="yes")
+    ways = {"FEDCsBA": one_way, "GHd": one_way} | {pair: street("Fuller Road") for pair in ("Bb", "Cc", "De")}
+    town = draw(" b c e\nABsC-D-E" + "-" * 50 + "F\n\nG-H" + "-" * 55 + "d", ways, cell_m=8)
+
+    assert_sound(grade(town, "s", "d", "Head east on Tanner Road."))

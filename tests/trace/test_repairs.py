@@ -87,6 +87,7 @@ def test_each_part_of_park_then_walk_is_held_to_its_own_rules():
 
     assert_sound(sound)
     assert_fault(backwards, "wrong_way", at="right onto Medlar")
+    assert "for 200 m" in backwards.faults[0].message
     assert sound.result.mode == "drive"
 
 
