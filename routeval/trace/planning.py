@@ -42,7 +42,7 @@ class _Planner:
         changes_mode = last is not None and step.mode not in (None, self._mode)
         self._mode = step.mode or self._mode
         self._back |= step.back or changes_mode
-        new = _looked_up(_with_count(step), self._lookup, self._mode)
+        new = _looked_up(_with_count(step), self._lookup, self._mode, is_first=last is None)
         if step.vague and not new.roads and not step.is_manoeuvre:
             self._add_vague(new)
         elif last and (step.is_empty or (not self._back and _carries_on(last, new))):
@@ -157,7 +157,7 @@ class _Planner:
         self._done.append(Manoeuvre([step], self._done[-1].mode, roads, [name], optional=True))
 
 
-def _looked_up(step: Step, lookup: Lookup, mode: Mode) -> Manoeuvre:
+def _looked_up(step: Step, lookup: Lookup, mode: Mode, *, is_first: bool) -> Manoeuvre:
     """Decide whether the step's name is a road to take, a road that may be taken, a place on the way, or nothing."""
     new = Manoeuvre([step], mode, lookup.roads(step.roads), list(step.roads), step.heading_deg)
     for other in step.alternatives[:1]:
@@ -183,7 +183,7 @@ def _looked_up(step: Step, lookup: Lookup, mode: Mode) -> Manoeuvre:
     elif not name.proper:  # "the promenade", or "elm" in an answer without capitals
         new.hinted = bool(new.roads) and (name.described or best > 0)
         new.optional = not insisted and not new.hinted and bool(new.roads)
-        if new.hinted and not insisted:
+        if new.hinted and not (insisted or is_first):
             new.roads, new.hinted = {}, False
     elif not new.roads or (best >= OWN_NAME - AS_GOOD / 2 and (step.tentative or lookup.is_place(name))):
         _demote(new)

@@ -92,3 +92,15 @@ def test_east_along_6th_street_in_austin_is_the_wrong_way_by_car_and_fine_on_foo
 
     assert_fault(graded("drive"), "wrong_way", at="East 6th Street", saying="westbound")
     assert_sound(graded("walk"))
+
+
+def test_a_first_road_that_is_only_described_is_found_by_its_name():
+    ways = {
+        "AsB": street("Ferry Road"),
+        "BX": street("Kiln Lane"),
+        "BCE": street("Gull Promenade"),
+        "Cd": street("Yew Road"),
+    }
+    town = draw("    E\nd---C\n\n\n\nA-s-B---X", ways, cell_m=40)
+
+    assert_sound(grade(town, "s", "d", "Follow the promenade north. Turn left onto Yew Road."))
