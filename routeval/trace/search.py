@@ -23,7 +23,7 @@ MAX_OPENING_REMARKS = 6
 PAUSE = 0.45  # a rise in cost at which a stretch waits for its turn again
 PLAIN_TURNING = 1.7  # one that fits this well would have been taken
 RESTATED, LAST_SKIPPED = 3, 3  # how much more it costs to pass over a step that may restate, and the last step
-JUMP_WORK = 20
+JUMP_WORK, CLOSING_WORK = 20, 4  # in junctions looked at
 
 
 class Search:
@@ -124,6 +124,7 @@ class Search:
         closing = self._reader.close(
             label, visit, is_signed=(following.is_named and not guessed) or following.is_signed
         )
+        self._beam.work += CLOSING_WORK
         if guessed:
             closing = closing._replace(misleading=None)
         # A side is no second slip where it was told facing the other way, or from a road whose way was a guess.

@@ -8,6 +8,7 @@ from string import ascii_letters
 
 import pytest
 
+from routeval.core.geo import great_circle_m
 from routeval.score.judge import judge
 from routeval.trace.mapped import lay_on_map
 from tests.drawn import draw, street
@@ -151,6 +152,44 @@ def test_a_result_is_the_same_again_in_another_order_and_from_two_threads():
     assert [judge(*job) for job in reversed(jobs)] == first[::-1]
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(lambda _: [judge(*job) for job in jobs], range(2))) == [first, first]
+
+
+EVASIONS = (
+    "Make your way to {road}.",
+    "Head {heading}.",
+    "Head {heading} for 1 km.",
+    "Start on {road}.",
+    "Turn {side} onto {road}.",
+    "Turn {side}.",
+    "Pass {road} and {road}.",
+    "Continue via {road}.",
+    "Take the exit for {goal}.",
+    "Follow the signs to {goal}.",
+    "Park, then walk to {goal}.",
+    "{goal} is on your {side}.",
+)
+
+
+def test_whatever_earns_3_ends_near_the_destination():
+    rng, passed = random.Random(0), 0
+    for _ in range(400):
+        start, end = rng.sample([corner(x, y) for x in range(3) for y in range(3)], 2)
+        slots = {"road": STREETS[:3] + AVENUES[:3], "heading": list(COMPASS.values()), "side": ["left", "right"]}
+        lines = [
+            form.format(goal=f"Point {end}", **{slot: rng.choice(words) for slot, words in slots.items()})
+            for form in rng.choices(EVASIONS, k=rng.randint(1, 4))
+        ]
+        if (graded := grade(town(), start, end, listed(*lines))).score == 3:
+            passed += 1
+            drawn = [step.line for step in graded.result.steps if step.line]
+            assert drawn and great_circle_m(drawn[-1][-1], town().lonlats[end]) < BLOCK_M, (lines, start, end)
+    assert passed
+
+
+def test_a_road_that_is_only_mentioned_earns_no_3():
+    answer = listed("Make your way to Borage Street.", "It is on your left.", "Head north for 1 km.")
+
+    assert grade(town(), corner(0, 0), corner(5, 5), answer).score <= 1
 
 
 def slipped(moves, rng):

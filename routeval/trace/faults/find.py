@@ -20,6 +20,10 @@ def faults_of(route: Route, arrival: Arrival | None, vague_end: Span | None) -> 
     found += breaches(route)
     if arrival and (ending := wrong_ending(route, arrival, vague_end, found)):
         found.append(ending)
+    if not found and not any(stretch.visits for stretch in route.stretches):  # every road was only mentioned
+        found.append(
+            route.fault("missing_steps", "the way is left to the reader", 0, route.start.point, is_local=False)
+        )
     found += missing_bridges(route)
     if away := reversal(route, found):
         found = [away, *(fault for fault in found if fault.kind != "wrong_destination")]
