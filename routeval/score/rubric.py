@@ -11,6 +11,7 @@ from routeval.trace.tracer import Trace
 MOST_LOCAL_FAULTS = 3
 MOST_OF_THE_WAY = 0.5
 USEFUL_STRETCH = 0.15  # of the way; twice that where the route also heads off the wrong way
+SKIPPED_M, SKIPPED_SHARE = 750.0, 0.3  # of the road that is told
 FAR_OFF_M = 1000.0
 SHORTEST = 0.02
 NEAR_SHORTEST = 0.12
@@ -32,7 +33,8 @@ def route_score(trace: Trace) -> int:
     has_right_corridor = trace.corridor >= MOST_OF_THE_WAY and not (
         is_misjoined and trace.progress < 2 * USEFUL_STRETCH
     )
-    if has_right_corridor and breaks <= {"missing_steps"} and len(faults) <= MOST_LOCAL_FAULTS and trace.names_a_way:
+    is_local = (breaks <= {"missing_steps"} and len(faults) <= MOST_LOCAL_FAULTS) or _skips_one_road(trace)
+    if has_right_corridor and is_local and trace.names_a_way:
         return 2
     is_real_route_elsewhere = kinds == {"wrong_destination"} and trace.named_roads > 2
     is_only_vague = kinds == {"open_choice"} and has_right_corridor
@@ -65,6 +67,15 @@ def loop_score(legs: list[Trace], verdicts: list[LegVerdict], excess: float) -> 
 
 def penalty(refusals: int) -> int:
     return min(refusals, MAX_PENALTY)
+
+
+def _skips_one_road(trace: Trace) -> bool:
+    """Whether its only fault is that a short connecting road is left out."""
+    fault, *others = trace.counted
+    if others or fault.kind != "no_connection" or not fault.gap or not trace.arrives:
+        return False
+    is_short = math.dist(*fault.gap) <= min(SKIPPED_M, SKIPPED_SHARE * sum(s.length_m for s in trace.stretches))
+    return is_short and not trace.stretches[fault.stretch].manoeuvre.step.becomes
 
 
 def _starts_far_off(trace: Trace) -> bool:

@@ -81,6 +81,8 @@ class Arriver:
 
     def _is_left_to_signs(self, taken: Label, ending: Ending) -> bool:
         """Whether the words leave the rest of the way to the reader, after any end that they give."""
+        if any(each.vague and each.optional for each in self._plan.manoeuvres[taken.index + 1 :]):
+            return taken.index >= 0  # "make your way to Oak", which it never reaches
         if (span := self._plan.vague_end) is None or (
             ending.by and ending.by.span[0] >= span[0] and not ending.by.vague
         ):

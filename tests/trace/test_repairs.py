@@ -106,3 +106,13 @@ def test_a_length_that_sets_out_from_a_corner_is_not_that_of_the_whole_road():
 
     assert_sound(told("Go straight across at Dunlin Avenue. After 200 m"))
     assert_fault(told("After 200 m"), "wrong_destination", at="200 m")
+
+
+def test_one_short_connecting_road_left_out_is_a_2_and_a_long_one_is_not():
+    def skipping(lines):
+        picture = "\n".join([" " * 12 + "C" + "-" * 12 + "d", *[""] * lines, "s" + "-" * 11 + "B-X"])
+        ways = {"sBX": street("Tanner Road"), "BC": street("Weaver Road"), "Cd": street("Cooper Road")}
+        return grade(draw(picture, ways, cell_m=100), "s", "d", "Head east on Tanner Road. Turn left onto Cooper Road.")
+
+    assert_fault(skipping(2), "no_connection", at="Cooper", score=2)
+    assert_fault(skipping(6), "no_connection", at="Cooper", score=1)
