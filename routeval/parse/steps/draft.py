@@ -20,6 +20,7 @@ class Draft:
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self.remarks: set[int] = set()  # the ids of the steps that only say what is seen
+        self.followed: set[int] = set()  # and of those that go along their road, not just onto it
         self.item = 0
         self.first_of_sentence = 0  # steps from this index on were made by the sentence being read
         self.first_of_clause = 0
@@ -33,6 +34,7 @@ class Draft:
         self.side_ahead: Side | None = None  # "on your left is", before the name
         self.onward_m: float | None = None  # the length of the manoeuvre that is about to be told
         self.led_by = ""  # the tag of the cue that gave the role
+        self.led_along = False
         self.acts_later = False  # this sentence has yet to say what to do
         self.names_later = False  # a proper name is still to come in this sentence
         self.road_next = False  # this heading is of the road that follows it

@@ -8,6 +8,7 @@ from routeval.network.spelling import as_ref, spell
 from routeval.parse.steps.draft import Draft
 
 MAX_BRACKET = 40
+MAX_OUTLINE = 3  # steps that sum a route up before it sets out
 MAX_LINK = 12  # characters of "and then" between two halves of one turn
 
 _LENGTH_CELL = re.compile(r"\|\W*\d[^|]{0,15}$")
@@ -23,7 +24,7 @@ def tidy(draft: Draft, plain: str) -> list[Step]:
             step.span = start, plain.find(")", end, end + MAX_BRACKET) + 1 or end
     _mark_descriptions(steps)
     _mark_preview(steps)
-    steps = _fold_late_turns(_fold_announcements(_fold_headings(_fold_remarks(steps, draft.remarks))))
+    steps = _fold_late_turns(_fold_announcements(_fold_headings(_fold_remarks(steps, draft.remarks))), draft.followed)
     for before, step in zip([None, *steps], steps, strict=False):
         if before is None or before.item != step.item:
             step.opens = "paragraph"
@@ -66,6 +67,11 @@ def _mark_preview(steps: list[Step]) -> None:
         first.tentative |= (
             first.heading_deg is None and not (first.is_manoeuvre or first.has_travel) and bool(steps[1].roads)
         )
+    sets_out = next((at for at, step in enumerate(steps) if step.is_manoeuvre or step.heading_deg is not None), 0)
+    if 0 < sets_out <= MAX_OUTLINE and steps[sets_out].turn is None and steps[sets_out].item == steps[0].item:
+        for step in steps[:sets_out]:  # "You cross town and go up the East Side. Head north"
+            is_placed = step.has_travel or any(name.road_like for name in step.roads)
+            step.tentative |= bool(step.roads) and not is_placed
 
 
 def _same_road(a: Step, b: Step) -> bool:
@@ -193,11 +199,12 @@ def _fold_headings(steps: list[Step]) -> list[Step]:
     return folded
 
 
-def _fold_late_turns(steps: list[Step]) -> list[Step]:
+def _fold_late_turns(steps: list[Step], followed: set[int]) -> list[Step]:
     """ "Exit onto Oak and turn right" is one turn, onto Oak."""
     folded: list[Step] = []
     for step in steps:
-        if folded and step.turn in ("left", "right") and not step.roads and _comes_out(folded, step):
+        is_bare_turn = step.turn in ("left", "right") and not step.roads
+        if folded and is_bare_turn and _comes_out(folded, step) and (folded[-1].ramp or id(folded[-1]) not in followed):
             last = folded.pop()
             span, signs = (last.span[0], step.span[1]), last.signs + step.signs
             folded.append(replace(step, span=span, roads=last.roads, ramp=last.ramp, exit=last.exit, signs=signs))

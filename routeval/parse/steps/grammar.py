@@ -26,7 +26,8 @@ def read_sentence(draft: Draft, cues: list[Cue], item: int) -> None:
         tag = cue.tag
         draft.road_next = tag == "heading" and _names_a_road(cues[at + 1 : at + 4])
         draft.names_later, draft.acts_later = cue.start < last_name, cue.start < last_act
-        draft.led_by = tag if tag in ("on", "onto", "take", "follow", "bare") else draft.led_by
+        if tag in ("on", "onto", "take", "follow", "bare"):
+            draft.led_by, draft.led_along = tag, cue.kind in ("on.along", "follow", "take")
         if role := _ROLES.get(cue.kind) or (tag not in _READERS and _ROLES.get(tag)):
             roles.expect(draft, role)
         elif tag in ("comma", "and", "then", "pause", "arrow"):
@@ -54,6 +55,9 @@ def _go(d: Draft, cue: Cue) -> None:
         d.vehicle = "driven"
     elif cue.detail == "walk" and d.vehicle in ("driven", "parked"):
         d.vehicle, d.new_mode = "left", "walk"
+    elif cue.detail == "out":  # "leave the roundabout" may only finish the step that entered it
+        last = next((step for step in reversed(d.steps) if step.is_manoeuvre or step.roads), None)
+        d.roundabout = not (last and last.roundabout)
     if not d.remark:
         d.moving, d.announcing = True, cue.detail == "soon"
         d.role = None if cue.detail != "on" else d.role
@@ -127,10 +131,11 @@ def _becomes(d: Draft, cue: Cue) -> None:
         step is None
         or step.roads
         or step.has_travel
-        or (d.is_sealed and step.degree != "slight")
+        or (d.is_sealed and (step.degree != "slight" or d.remark))
         or id(step) in d.remarks
     ):
         step = d.begin(cue)
+    d.sealed = None if d.sealed is step else d.sealed  # "at the bank, Elm bears left and becomes Oak" is one step
     step.becomes = cue.detail != "as" and (step.turn not in SIDES or step.degree == "slight")
     d.role, d.moving, d.remark, d.turned = "road", True, False, False
 

@@ -78,6 +78,8 @@ def _add_road(d: Draft, cue: Cue, role: Role) -> None:
         d.turned = d.led_by in ("onto", "take")
     if name.generic != "road" or step.turn == "either":
         step.roads.append(name)
+    if d.led_along:
+        d.followed.add(id(step))
     step.tentative = role == "perhaps" or (role == "bare" and not name.road_like and not step.is_manoeuvre)
     step.vague &= not step.back or d.led_by != "onto"
     d.moving, d.listed, d.noticed = True, "road", None
@@ -143,7 +145,8 @@ def read_it(d: Draft, cue: Cue) -> None:
     if d.role != "road":
         return
     seen = [c for s in d.steps[-1:] for c in s.clues if noticed and c.name is noticed.value and c.side]
-    if noticed and noticed.tag == "name" and (d.led_by != "follow" or seen or not d.steps):
+    sets_out = not d.steps or (len(d.steps) == 1 and d.turned and not d.steps[0].roads)
+    if noticed and noticed.tag == "name" and (d.led_by != "follow" or seen or sets_out):
         for clue in seen:
             d.steps[-1].clues.remove(clue)
         step = step if step and d.turned and not step.roads else d.begin(cue)

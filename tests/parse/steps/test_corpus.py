@@ -33,3 +33,11 @@ def test_a_span_covers_its_own_clause():
     clauses = [text[slice(*step.span)] for step in parse(text)]
 
     assert [[road for road in roads if road in clause] for clause in clauses] == [[road] for road in roads]
+
+
+def test_an_outline_before_the_first_heading_only_mentions_its_places():
+    outline = "Cross town, then go up the Old Quarter. Head north on Fir Street, then take Marlow."
+    told = "Go up the Old Quarter for a mile. Head north on Fir Street, then take Marlow."
+
+    assert [step.tentative for step in parse(outline) if step.roads] == [True, False, False]
+    assert not any(step.tentative for step in parse(told))

@@ -75,14 +75,19 @@ def _name_end(line: Line, at: int, knows: Knows | None) -> tuple[int, bool]:
         line.reshape(at, "C")
     # Where every noun has a capital, only the map tells a name from a thing.
     may_be_noun = shape == "C" and line.language.about.get("capital_nouns") and not spell(name).kind
+    is_place_of = line.shapes[at : at + 2] == "Vj" and line.language.phrases.words.get(line.words[at]) == "way.place"
+    if is_place_of and after > at and line.language.about.get("capital_nouns"):  # "der Parkplatz von Schloss Eibe"
+        may_be_noun, name = True, line.written(at, after)
     return after, not (may_be_noun and line.words[at - 1] in line.language.determiners and not knows(name))
 
 
 def _phrase(line: Line, at: int) -> tuple[str | None, int]:
     """The longest whose last word opens no name, as it would in "north East 5th" or "at the End Road"."""
     for kind, after in line.language.phrases.matches(line.words, at):
+        if kind.startswith("^") and at and line.words[at - 1] not in ".!":  # it must open its sentence
+            continue
         if after == at + 1 or line.shapes[after - 1] in "xcH" or names.proper_end(line, after - 1) <= after:
-            return kind, after
+            return kind.removeprefix("^"), after
     return None, at
 
 
