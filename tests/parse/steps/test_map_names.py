@@ -49,7 +49,7 @@ def test_a_german_noun_is_a_name_only_where_the_map_has_it(word, is_name):
     assert page.steps(page.blocks)[0].roads[0].proper == is_name
 
 
-def test_a_kind_of_place_with_its_owner_is_no_street_name():
+def test_a_kind_of_place_is_not_part_of_its_owners_name():
     page = Page("Rechts auf den Parkplatz von Schloss Marlow.", language("de"), ROADS.knows)
 
-    assert not any(name.proper for step in page.steps(page.blocks) for name in step.roads)
+    assert notation(page.steps(page.blocks)) == "RIGHT [Schloss Marlow]"

@@ -76,8 +76,8 @@ def _name_end(line: Line, at: int, knows: Knows | None) -> tuple[int, bool]:
     # Where every noun has a capital, only the map tells a name from a thing.
     may_be_noun = shape == "C" and line.language.about.get("capital_nouns") and not spell(name).kind
     is_place_of = line.shapes[at : at + 2] == "Vj" and line.language.phrases.words.get(line.words[at]) == "way.place"
-    if is_place_of and after > at and line.language.about.get("capital_nouns"):  # "der Parkplatz von Schloss Eibe"
-        may_be_noun, name = True, line.written(at, after)
+    if is_place_of and after > at and line.language.about.get("capital_nouns") and not knows(line.written(at, after)):
+        return at + 1, False  # "der Parkplatz von Schloss Eibe" is no one name
     return after, not (may_be_noun and line.words[at - 1] in line.language.determiners and not knows(name))
 
 
