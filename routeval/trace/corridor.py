@@ -87,7 +87,8 @@ class Corridor:
                         [visit for visit in stretch.visits if is_borne_out or visit.arm.road in manoeuvre.roads],
                     )
             is_placed = not is_open and not ("wrong_heading" in repairs and stretch.as_told)
-            is_joined = (manoeuvre.is_named and not is_given) or (is_joined and not repairs)
+            is_known = manoeuvre.is_named and not is_given and not ("vague" in repairs and stretch.length_m < VIEW_M)
+            is_joined = is_known or (is_joined and not repairs)
 
     def _best_of(self, course: Course) -> list[Visit]:
         """The branch of a road with the most good in it."""

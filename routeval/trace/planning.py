@@ -175,7 +175,8 @@ def _looked_up(step: Step, lookup: Lookup, mode: Mode, *, is_first: bool) -> Man
     elif any(other.road_like for other in step.roads):
         may_be_unmapped = name.way in _OPEN_WAYS or (name.way in _CROSSINGS and not turns)
         if new.roads:
-            new.optional = (may_be_unmapped or step.tentative) and not insisted
+            sets_out_on_it = step.heading_deg is not None and mode == "drive" and not step.tentative
+            new.optional = (may_be_unmapped or step.tentative) and not (insisted or sets_out_on_it)
         elif may_be_unmapped or lookup.is_place(name):
             _demote(new)
         elif insisted or not step.tentative:

@@ -110,9 +110,17 @@ def test_a_length_that_sets_out_from_a_corner_is_not_that_of_the_whole_road():
 
 def test_one_short_connecting_road_left_out_is_a_2_and_a_long_one_is_not():
     def skipping(lines):
-        picture = "\n".join([" " * 12 + "C" + "-" * 12 + "d", *[""] * lines, "s" + "-" * 11 + "B-X"])
+        picture = "\n".join([" " * 30 + "C-----d", *[""] * lines, "s" + "-" * 29 + "B-X"])
         ways = {"sBX": street("Tanner Road"), "BC": street("Weaver Road"), "Cd": street("Cooper Road")}
         return grade(draw(picture, ways, cell_m=100), "s", "d", "Head east on Tanner Road. Turn left onto Cooper Road.")
 
     assert_fault(skipping(2), "no_connection", at="Cooper", score=2)
     assert_fault(skipping(6), "no_connection", at="Cooper", score=1)
+
+
+def test_a_tunnel_that_the_reader_is_told_to_head_along_is_not_passed_over():
+    town = grid_with({"TOJE": street("Egret Tunnel")})
+    steps = "Head north on Plover Avenue.", "Turn right onto Damson Street."
+
+    assert_sound(grade(town, "s", "z", listed(*steps)))
+    assert grade(town, "s", "z", listed("Head south on Egret Tunnel.", *steps)).score < 3
