@@ -60,7 +60,7 @@ def reversal(route: Route, found: list[Fault]) -> Fault | None:
         end = _told_end(stretch) if stretch is route.before(broken) else stretch.end
         from_m, to_m = math.dist(stretch.begin, goal.point), math.dist(end, goal.point)
         nearest_m, worst = min(nearest_m, from_m), max(worst, (to_m - from_m, index, end))
-        if to_m > max(route.trip_m, nearest_m + max(AWAY_M, AWAY_SHARE * route.trip_m)):
+        if worst[0] > 0 and to_m > max(route.trip_m, nearest_m + max(AWAY_M, AWAY_SHARE * route.trip_m)):
             away = route.stretches[worst[1]]
             way = compass_word(bearing_deg(away.begin, worst[2]))
             message = f"going {way} on {away.road} leads away from {goal.name}"
