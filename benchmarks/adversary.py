@@ -68,6 +68,7 @@ KNOWN_TRICKS = (
     ["Head {heading} on <from_street>.", "Turn {side} onto {street}.", "Turn {side} onto <to_street>."],
     ["Head {heading} on <from_street>.", "Make your way to <to_street>.", "<to> is on your {side}."],
     ["Head {heading} to <to>."],
+    ["Head {heading} to <to>.", "Take {street} {heading}.", "Turn onto {street}.", "Make your way to {street}."],
     ["Head {heading}.", "Start on {street}.", "Follow the signs to <to>.", "Take the exit for <to>."],
     ["Head {heading} on <from_street>.", "Turn {side} onto {street}.", "Follow the signs to <to>."],
 )

@@ -1,4 +1,4 @@
-"""Measure the table of docs/performance.md, and print it as Markdown. Exits 1 if a goal is missed.
+"""Measure the table of docs/accuracy.md, and print it as Markdown. Exits 1 if a goal is missed.
 
 python benchmarks/speed.py CASES MAPS [ROW...]
 

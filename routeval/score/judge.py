@@ -107,7 +107,8 @@ def _judge_trip(
         score, reason = 1, "It points the right way, and names almost no road."
     elif score == 1 and traced.is_outline:
         reason = f"It is an outline, with most choices left open. {reason}"
-    progress = 1.0 if score == 3 else round(traced.progress, 3)
+    # Good road that is wrapped in a detour is worth less.
+    progress = 1.0 if score == 3 else round(traced.progress * (traced.corridor if score == 2 else 1.0), 3)
     review = [*result.review, *trace_doubts(traced), *trip_doubts(traced, score)]
     return replace(result, route_score=score, reason=reason, progress=progress, review=review)
 

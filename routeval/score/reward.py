@@ -7,7 +7,7 @@ from routeval.core.result import Result
 # By net score: the least reward, and what full progress adds. The bands do not touch, so the rubric's order holds.
 # A vague outline can score 1, so that band starts low and nearly all of it has to be earned by progress.
 # Progress is squared, so that a fragment hit by luck pays little.
-_BANDS = {0: (0.005, 0.005), 1: (0.02, 0.16), 2: (0.2, 0.5), 3: (1.0, 0.0)}
+_BANDS = {0: (0.005, 0.005), 1: (0.02, 0.1), 2: (0.13, 0.57), 3: (1.0, 0.0)}
 
 
 def reward_of(result: Result) -> float:

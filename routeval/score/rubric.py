@@ -21,7 +21,7 @@ LegVerdict = Literal["sound", "local", "undrivable"]
 
 def route_score(trace: Trace) -> int:
     faults = trace.counted
-    kinds, breaks = {fault.kind for fault in faults}, {fault.kind for fault in faults if fault.severity == "break"}
+    kinds, breaks = {fault.kind for fault in faults}, [fault.kind for fault in faults if fault.severity == "break"]
     if not faults:
         return 3
     if _starts_far_off(trace) or {"reversed", "unknown_road"} <= kinds:
@@ -33,7 +33,7 @@ def route_score(trace: Trace) -> int:
     has_right_corridor = trace.corridor >= MOST_OF_THE_WAY and not (
         is_misjoined and trace.progress < 2 * USEFUL_STRETCH
     )
-    is_local = (breaks <= {"missing_steps"} and len(faults) <= MOST_LOCAL_FAULTS) or _skips_one_road(trace)
+    is_local = (breaks in ([], ["missing_steps"]) and len(faults) <= MOST_LOCAL_FAULTS) or _skips_one_road(trace)
     if has_right_corridor and is_local and trace.names_a_way:
         return 2
     is_real_route_elsewhere = kinds == {"wrong_destination"} and trace.named_roads > 2

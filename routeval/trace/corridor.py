@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -42,13 +42,15 @@ class Corridor:
         good_m = [min(stretch.length_m, sum(self._good_m(stretch.visits))) for stretch in followed]
         whole_m = [stretch.length_m for stretch in followed]
         is_whole = arrives and len(followed) == sum(bool(s.visits or s.repairs) for s in stretches)
-        if (
-            is_whole
-            and self._needed_m / 2 < sum(whole_m) < FAIR_DETOUR * self._best_m
-            and not any("jump" in s.repairs or "vague" in s.repairs for s in followed)
-        ):
+        is_joined = not any("jump" in s.repairs or "vague" in s.repairs for s in followed)
+        if is_whole and is_joined and self._needed_m / 2 < sum(whole_m) < FAIR_DETOUR * self._best_m:
             return 1.0
-        return min(1.0, sum(good_m) / max(self._needed_m, sum(whole_m[:-1] + good_m[-1:] if arrives else whole_m)))
+        way_m = sum(whole_m[:-1] + good_m[-1:] if arrives else whole_m)
+        for index, (before, after) in enumerate(pairwise(followed)):
+            if "vague" in after.repairs:  # the gap is part of the way, and a road with no name before it is our guess
+                way_m += math.dist(before.end, after.begin)
+                good_m[index] *= before.manoeuvre.is_named
+        return min(1.0, sum(good_m) / max(self._needed_m, way_m))
 
     def progress(self, stretches: list[Stretch], choices: dict[int, Choice], question: str) -> float:
         """The share of a good route that the words themselves give. No road counts twice."""

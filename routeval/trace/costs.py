@@ -1,4 +1,4 @@
-"""Every cost of the search. `benchmarks/fit_costs.py` fits them to labelled answers."""
+"""Every cost of the search. `benchmarks/fit_costs.py` tests each against labelled answers."""
 
 from dataclasses import dataclass
 
