@@ -64,6 +64,9 @@ class Arriver:
         last, ending = reading.last, reading.ending
         taken = _taken(last)
         approach, self._by_signs = self._approach(taken), self._is_left_to_signs(taken, ending)
+        if last.parent and self._turns_into_it(last):
+            for other in self._by_entrance(last.parent, self._plan.manoeuvres[-1]):
+                return other
         if approach.arrives and not self._leads_away(taken, approach):
             return self._measured(last, taken, ending, approach)
         if last.index == len(self._plan.manoeuvres) - 1:
@@ -78,6 +81,12 @@ class Arriver:
             ending = _ending_at(approach, ending)
         gap_m = self._destination.beyond_m(_point_of(ending))
         return Arrival(last, ending, "by_signs" if self._by_signs else "elsewhere", gap_m)
+
+    def _turns_into_it(self, last: Label) -> bool:
+        """Whether the last step's unknown road is the destination, which the map need not name."""
+        name = self._plan.manoeuvres[-1].unknown
+        is_last = last.index == len(self._plan.manoeuvres) - 1
+        return is_last and name is not None and not name.road_like and self._destination.is_called(name.text)
 
     def _is_left_to_signs(self, taken: Label, ending: Ending) -> bool:
         """Whether the words leave the rest of the way to the reader, after any end that they give."""
@@ -186,7 +195,8 @@ class Arriver:
                 if nearly or (approach.arrives and approach.away_m < told.away_m - JUNCTION_M / 2):
                     assert other.evidence
                     missed = other.evidence.heading_off_deg(approach.visit) > HEADING_DEG
-                    yield Arrival(other, Ending(0.0, approach.visit, approach.metres, None, missed), "there")
+                    ending = Ending(0.0, approach.visit, approach.metres, None, missed)
+                    yield Arrival(other, ending, "there" if approach.arrives else "by_signs", approach.beyond_m)
 
     def _by_entrance(self, before: Label, manoeuvre: Manoeuvre) -> Iterator[Arrival]:
         """An unnamed last turn may be one that the destination's own sign shows, or one made with it in view."""
@@ -199,7 +209,8 @@ class Arriver:
         is_its_exit = manoeuvre.step.ramp and (not signs or any(map(self._destination.is_called, signs)))
         is_signed = is_its_exit if manoeuvre.step.ramp else any(map(self._destination.is_called, names))
         if is_signed or approach.beyond_m < VIEW_M:
-            yield from self._entrances(before, manoeuvre, math.inf if is_signed else 2 * VIEW_M)
+            reach_m = math.inf if is_its_exit else SIGNS_M if is_signed else 2 * VIEW_M
+            yield from self._entrances(before, manoeuvre, reach_m)
         if approach.arrives and (manoeuvre.optional or not manoeuvre.is_measured):
             assert before.evidence
             missed = before.evidence.heading_off_deg(approach.visit) > HEADING_DEG
@@ -222,8 +233,11 @@ class Arriver:
         tried = [(self._approach(label), label) for label in labels]
         if tried:
             approach, label = min(tried, key=lambda pair: pair[0].beyond_m)
-            if approach.arrives or (approach.beyond_m < SIGNS_M and (manoeuvre.step.ramp or self._by_signs)):
-                yield Arrival(label, Ending(0.0, approach.visit, approach.metres, None, False), "there")
+            ending = Ending(0.0, approach.visit, approach.metres, None, False)
+            if approach.arrives or (approach.beyond_m < SIGNS_M and manoeuvre.step.ramp):
+                yield Arrival(label, ending, "there")
+            elif approach.beyond_m < SIGNS_M and self._by_signs:
+                yield Arrival(label, ending, "by_signs", approach.beyond_m)
 
     def _approach(self, label: Label) -> Approach:
         opened = self._reader.open(label)

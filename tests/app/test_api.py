@@ -136,8 +136,7 @@ def test_the_published_schemas_are_current():
     def keys(schema):
         parts = {"": schema, **schema.get("$defs", {})}.items()
         return {
-            name: {key: sorted(each.get("enum", [])) for key, each in part["properties"].items()}
-            for name, part in parts
+            name: {key: set(each.get("enum", [])) for key, each in part["properties"].items()} for name, part in parts
         }
 
     for name, schema in all_schemas().items():

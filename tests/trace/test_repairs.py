@@ -124,3 +124,15 @@ def test_a_tunnel_that_the_reader_is_told_to_head_along_is_not_passed_over():
 
     assert_sound(grade(town, "s", "z", listed(*steps)))
     assert grade(town, "s", "z", listed("Head south on Egret Tunnel.", *steps)).score < 3
+
+
+def test_a_turn_into_the_destination_does_not_widen_what_may_be_left_to_signs():
+    ways = {"sBC": street("Tanner Road"), "BD": street(None, "service"), "nf": street("Fuller Road")}
+    town = draw("C\nB-D   n----f\n\n\n\n\ns", ways, cell_m=50)
+
+    def to(letter):
+        answer = "Head north on Tanner Road. Turn right into Corbel Mill, and follow the signs."
+        return grade(town, "s", town.place(letter, "Corbel Mill"), answer)
+
+    assert_sound(to("n"))
+    assert to("f").score < 3
