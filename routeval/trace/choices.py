@@ -7,6 +7,7 @@ from routeval.core.geo import bearing_deg, turn_deg
 from routeval.network.index import RoadClass
 from routeval.network.junctions import JUNCTION_M, VIEW_M, turnings
 from routeval.network.view import Arm, StreetView
+from routeval.trace.arrival import SIGNS_M
 from routeval.trace.following import STRAIGHT_DEG
 from routeval.trace.lookup import Target
 from routeval.trace.mapped import MappedPlace
@@ -20,7 +21,7 @@ Choice = Literal["only_way", "settled", "open", "false_cue"]
 
 def choice_at(stretch: Stretch, start: MappedPlace, destination: MappedPlace, *, is_last: bool) -> Choice:
     manoeuvre, step = stretch.manoeuvre, stretch.manoeuvre.step
-    if _is_no_exit(stretch):
+    if _is_no_exit(stretch) or _is_left_to_luck(stretch, is_last=is_last):
         return "open"
     is_told = manoeuvre.is_directed or step.roundabout_exit or step.exit
     if is_told or step.becomes or step.turn == "around":
@@ -74,6 +75,17 @@ def has_other_way(stretch: Stretch) -> bool:
             if is_rival and is_near and is_opposed and _runs_on(view, other.arm, other.arm.length_m):
                 return True
     return False
+
+
+def _is_left_to_luck(stretch: Stretch, *, is_last: bool) -> bool:
+    """Whether a way with no name is a bare heading after vague words, or a long "park, then walk there"."""
+    manoeuvre = stretch.manoeuvre
+    if manoeuvre.roads or manoeuvre.names or manoeuvre.step.is_manoeuvre:
+        return False
+    if manoeuvre.heading_deg is not None:
+        leads_to_a_street = any(target.roads for targets in manoeuvre.targets for target in targets)
+        return bool(manoeuvre.vague) and not (is_last or leads_to_a_street) and stretch.start is None
+    return is_last and manoeuvre.back and stretch.length_m > SIGNS_M
 
 
 def _is_no_exit(stretch: Stretch) -> bool:

@@ -108,3 +108,12 @@ def test_an_exit_where_there_are_only_street_corners():
     graded = grade(grid(), "s", "N", "Head north on Plover Avenue. Follow the signs, and take the exit for Point N.")
 
     assert graded.score < 3, graded
+
+
+def test_a_long_walk_from_the_car_needs_directions_and_a_short_one_does_not():
+    def to(letter):
+        answer = f"Drive east on Sorrel Street for 200 m. Park, then walk to Point {letter}."
+        return grade(grid(), "P", grid().place(letter), answer, mode="any")
+
+    assert to("R").score == 3
+    assert to("T").score < 3
