@@ -1,7 +1,6 @@
 """`routeval compare`: is the new run or model worse than the old one?"""
 
 import argparse
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,7 +38,7 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from routeval.core.records import record_line
+    from routeval.app.cli.compare_output import print_comparisons
     from routeval.results.comparison import RISK, MismatchError, compare
 
     args.new = args.new or args.old
@@ -58,13 +57,7 @@ def run(args: argparse.Namespace) -> int:
             f"the two were not measured alike: {error}. Grade both again (`routeval grade {args.old}/transcripts.jsonl"
             " --out DIR`), or add --allow-mismatch"
         ) from error
-    for comparison in comparisons:
-        if args.json:
-            sys.stdout.write(record_line(comparison))
-        else:
-            _show(comparison, risk)
-        for words in comparison.cautions:
-            caution(words)
+    print_comparisons(comparisons, _show, risk, as_json=args.json)
     if unpaired := sorted((old.keys() | new.keys()) - {name for pair in pairs for name in pair}):
         caution(f"not compared: {some_of(unpaired)}")
     if args.out:
@@ -113,18 +106,14 @@ def _pairs(old: list[str], new: list[str], args: argparse.Namespace) -> list[tup
 
 
 def _show(comparison: "RunComparison", risk: float) -> None:
+    from routeval.app.cli.compare_output import difference_words
     from routeval.results.comparison import DROP_THAT_MATTERS, VERDICT_WORDS
     from routeval.results.scoreboard import plural
 
     old, new, estimate, trips = comparison.old, comparison.new, comparison.estimate, comparison.trips
     for label, side in (("Old", old), ("New", new)):
         say(one_line(f"{label}: {side.model}, mean net {side.mean_net:.2f} from {plural(side.answers, 'answer')}"))
-    interval = (
-        ""
-        if estimate.low is None
-        else f" ({100 - 100 * risk:.3g}% interval {estimate.low:+.2f} to {estimate.high:+.2f})"
-    )
-    say(f"Difference: {estimate.difference:+.2f} over {plural(len(trips), 'trip')}{interval}")
+    say(difference_words(estimate, plural(len(trips), "trip"), risk))
     say(VERDICT_WORDS[estimate.verdict].format(drop=DROP_THAT_MATTERS))
     if estimate.verdict == "unclear" and (estimate.trips_needed or 0) > len(trips):
         say(f"Seeing a drop of {DROP_THAT_MATTERS} would take about {estimate.trips_needed} trips like these.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from rich import box
 from rich.table import Table
 
+from routeval.app.cli.compare_output import difference_words, print_comparisons
 from routeval.app.cli.output import caution, console, one_line, say, warn
 from routeval.core.errors import InputError
 from routeval.core.files import some_of
@@ -61,13 +62,7 @@ def compare_agents(args: argparse.Namespace) -> int:
     pairs = _pairs(list(old), list(new), args.old.samefile(args.new))
     risk = RISK / len(pairs)
     comparisons = [compare_walks(old[a], new[b], args.allow_mismatch, risk) for a, b in pairs]
-    for comparison in comparisons:
-        if args.json:
-            sys.stdout.write(record_line(comparison))
-        else:
-            _show(comparison, risk)
-        for words in comparison.cautions:
-            caution(words)
+    print_comparisons(comparisons, _show, risk, as_json=args.json)
     if args.fail_if_worse and any(each.estimate.verdict == "worse" for each in comparisons):
         return 3
     if args.fail_if_worse and any(each.status == "error" for _, b in pairs for each in new[b]):
@@ -110,10 +105,5 @@ def _show(comparison: WalkComparison, risk: float) -> None:
         tokens = row.means["input_tokens"] + row.means["output_tokens"]
         figures = f"score {row.means['score']:.2f}, arrived {row.means['success']:.0%}, {row.means['collisions']:.1f}"
         say(one_line(f"{label}: {row.entrant.name}, {figures} collisions and {tokens:,.0f} tokens an episode"))
-    interval = (
-        ""
-        if estimate.low is None
-        else f" ({100 - 100 * risk:.3g}% interval {estimate.low:+.2f} to {estimate.high:+.2f})"
-    )
-    say(f"Difference: {estimate.difference:+.2f} over {plural(len(comparison.differences), 'scenario')}{interval}")
+    say(difference_words(estimate, plural(len(comparison.differences), "scenario"), risk))
     say(VERDICT_WORDS[estimate.verdict].format(drop=f"{SCALE * DROP_THAT_MATTERS:.1f}") + "\n")
