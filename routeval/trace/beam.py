@@ -77,7 +77,7 @@ class Beam:
         limit = self._limits.get(index)
         if limit is None or cost == -math.inf:
             return True
-        return cost <= limit.cost and self._counts[index] < (1 if self.work > MAX_WORK else limit.readings)
+        return cost <= limit.cost and self._counts[index] < (1 if self.is_exhausted else limit.readings)
 
 
 def _usual_cost(reader: Reader, index: int) -> float:

@@ -49,8 +49,8 @@ def choice_at(stretch: Stretch, start: MappedPlace, destination: MappedPlace, *,
 def has_other_way(stretch: Stretch) -> bool:
     """Whether the reader could as lawfully have set off in another direction."""
     label, manoeuvre = stretch.label, stretch.manoeuvre
-    assert label and label.first and label.course
-    view, arm, turning = label.course.view, label.first.arm, label.turning
+    assert label and label.first
+    view, arm, turning = stretch.view, label.first.arm, label.turning
     if not (turning and label.left_at) or (label.parent and label.parent.index < 0):
         behind_m = arm.length_m - label.first.metres
         return not view.arm(arm.edge ^ 1).breach and _runs_on(view, view.arm(arm.edge ^ 1), behind_m)
